@@ -1,4 +1,4 @@
-// The JSON of the server's API, as vizserver/internal/api defines it. Times are milliseconds since the epoch.
+// The JSON of the server's API, as vizserver/internal/model/api defines it. Times are milliseconds since the epoch.
 
 type Millis = number | null;
 type StepStatus = 'running' | 'waiting' | 'pass' | 'fail' | 'done' | 'error' | 'interrupted';

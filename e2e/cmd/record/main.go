@@ -24,7 +24,7 @@ import (
 	"github.com/cwviz/cwviz/vizserver/replay"
 )
 
-const demoDir = "vizserver/internal/demo/recordings/"
+const demoDir = "vizserver/internal/cli/demo/recordings/"
 
 //go:embed scenes
 var sceneFiles embed.FS

@@ -16,9 +16,9 @@ import (
 	"github.com/cwviz/cwviz/hookfwd/state"
 	"github.com/cwviz/cwviz/vizserver/internal/control"
 	"github.com/cwviz/cwviz/vizserver/internal/graphs"
-	"github.com/cwviz/cwviz/vizserver/internal/hub"
-	"github.com/cwviz/cwviz/vizserver/internal/terminal"
-	"github.com/cwviz/cwviz/vizserver/internal/words"
+	"github.com/cwviz/cwviz/vizserver/internal/output/terminal"
+	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
+	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
 // app is what the commands share.
@@ -90,7 +90,7 @@ func realFolder(path string) (string, error) {
 }
 
 // remark tells the user something that is not the command's output.
-func (a *app) remark(text string) { fmt.Fprintln(a.stderr, words.Printable(text)) }
+func (a *app) remark(text string) { fmt.Fprintln(a.stderr, textutil.Printable(text)) }
 
 // printJSON indents for a person, and not for a program.
 func (a *app) printJSON(value any) error {

@@ -16,7 +16,7 @@ import (
 	"github.com/peterbourgon/ff/v4/ffhelp"
 
 	"github.com/cwviz/cwviz/hookfwd/version"
-	"github.com/cwviz/cwviz/vizserver/internal/words"
+	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
 // The exit codes that all commands share.
@@ -71,7 +71,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	if code, ok := errors.AsType[exitError](err); ok || err == nil {
 		return int(code)
 	}
-	fmt.Fprintln(stderr, "cwviz-serve:", words.Printable(err.Error()))
+	fmt.Fprintln(stderr, "cwviz-serve:", textutil.Printable(err.Error()))
 	if _, ok := errors.AsType[usageError](err); ok {
 		fmt.Fprintf(stderr, "usage: %s\nSee --help.\n", root.GetSelected().Usage)
 		return exitUsage

@@ -11,9 +11,9 @@ import (
 
 	"github.com/cwviz/cwviz/hookfwd/mailbox"
 	"github.com/cwviz/cwviz/hookfwd/state"
-	"github.com/cwviz/cwviz/vizserver/internal/claudecode"
 	"github.com/cwviz/cwviz/vizserver/internal/control"
-	"github.com/cwviz/cwviz/vizserver/internal/daemon"
+	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
+	"github.com/cwviz/cwviz/vizserver/internal/web/daemon"
 )
 
 func (a *app) controlHookCommand() *ff.Command {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/peterbourgon/ff/v4"
 
-	"github.com/cwviz/cwviz/vizserver/internal/browser"
-	"github.com/cwviz/cwviz/vizserver/internal/daemon"
-	"github.com/cwviz/cwviz/vizserver/internal/demo"
+	"github.com/cwviz/cwviz/vizserver/internal/cli/demo"
+	"github.com/cwviz/cwviz/vizserver/internal/web/browser"
+	"github.com/cwviz/cwviz/vizserver/internal/web/daemon"
 )
 
 func (a *app) demoCommand() *ff.Command {

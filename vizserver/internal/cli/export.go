@@ -13,8 +13,8 @@ import (
 	"github.com/peterbourgon/ff/v4"
 
 	"github.com/cwviz/cwviz/hookfwd/state"
-	"github.com/cwviz/cwviz/vizserver/internal/export"
-	"github.com/cwviz/cwviz/vizserver/internal/terminal"
+	"github.com/cwviz/cwviz/vizserver/internal/output/export"
+	"github.com/cwviz/cwviz/vizserver/internal/output/terminal"
 )
 
 func (a *app) exportCommand() *ff.Command {

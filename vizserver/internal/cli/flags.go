@@ -11,7 +11,7 @@ import (
 
 	"github.com/peterbourgon/ff/v4"
 
-	"github.com/cwviz/cwviz/vizserver/internal/export"
+	"github.com/cwviz/cwviz/vizserver/internal/output/export"
 )
 
 // parse reads the command line, and then the variables of the chosen command alone, so that no other's can fail it.

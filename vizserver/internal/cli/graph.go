@@ -8,9 +8,9 @@ import (
 	"github.com/peterbourgon/ff/v4"
 
 	"github.com/cwviz/cwviz/vizgraph"
-	"github.com/cwviz/cwviz/vizserver/internal/api"
 	"github.com/cwviz/cwviz/vizserver/internal/graphs"
-	"github.com/cwviz/cwviz/vizserver/internal/words"
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
 const graphFormats = "yaml|json|mermaid"
@@ -55,7 +55,7 @@ func (a *app) loadGraph(path string, report io.Writer) (*vizgraph.Graph, error) 
 		if finding.Line > 0 {
 			place = fmt.Sprintf("%s:%d", path, finding.Line)
 		}
-		fmt.Fprintln(report, words.Printable(fmt.Sprintf("%s: %s: %s", place, finding.Code, finding.Message)))
+		fmt.Fprintln(report, textutil.Printable(fmt.Sprintf("%s: %s: %s", place, finding.Code, finding.Message)))
 	}
 	if choice.Graph == nil {
 		return nil, exitError(exitFailure)
@@ -68,7 +68,7 @@ func (a *app) printGraph(graph *vizgraph.Graph, format string) error {
 	case "json":
 		return a.printJSON(graph)
 	case "mermaid":
-		_, err := io.WriteString(a.stdout, words.Printable(graph.Mermaid(vizgraph.MermaidOptions{})))
+		_, err := io.WriteString(a.stdout, textutil.Printable(graph.Mermaid(vizgraph.MermaidOptions{})))
 		return err
 	default:
 		text, err := graph.YAML()

@@ -6,7 +6,7 @@ import (
 	"github.com/peterbourgon/ff/v4"
 
 	"github.com/cwviz/cwviz/hookfwd/project"
-	"github.com/cwviz/cwviz/vizserver/internal/mcp"
+	"github.com/cwviz/cwviz/vizserver/internal/output/mcp"
 )
 
 func (a *app) mcpCommand() *ff.Command {

@@ -14,12 +14,12 @@ import (
 
 	"github.com/cwviz/cwviz/hookfwd/launch"
 	"github.com/cwviz/cwviz/hookfwd/state"
-	"github.com/cwviz/cwviz/vizserver/internal/api"
-	"github.com/cwviz/cwviz/vizserver/internal/browser"
-	"github.com/cwviz/cwviz/vizserver/internal/client"
-	"github.com/cwviz/cwviz/vizserver/internal/hub"
-	"github.com/cwviz/cwviz/vizserver/internal/scriptfile"
-	"github.com/cwviz/cwviz/vizserver/internal/words"
+	"github.com/cwviz/cwviz/vizserver/internal/graphs/scriptfile"
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
+	"github.com/cwviz/cwviz/vizserver/internal/textutil"
+	"github.com/cwviz/cwviz/vizserver/internal/web/browser"
+	"github.com/cwviz/cwviz/vizserver/internal/web/client"
 )
 
 func (a *app) openCommand() *ff.Command {
@@ -138,6 +138,6 @@ func (a *app) printWayIn(server state.Server, link string, why error) error {
 	if strings.Contains(link, server.Address()) {
 		text += fmt.Sprintf(wayThrough, browser.Tunnel(server.Port))
 	}
-	_, err := fmt.Fprint(a.stdout, words.Printable(text))
+	_, err := fmt.Fprint(a.stdout, textutil.Printable(text))
 	return err
 }

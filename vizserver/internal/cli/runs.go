@@ -11,11 +11,11 @@ import (
 	"github.com/peterbourgon/ff/v4"
 
 	"github.com/cwviz/cwviz/hookfwd/project"
-	"github.com/cwviz/cwviz/vizserver/internal/api"
-	"github.com/cwviz/cwviz/vizserver/internal/digest"
-	"github.com/cwviz/cwviz/vizserver/internal/hub"
-	"github.com/cwviz/cwviz/vizserver/internal/run"
-	"github.com/cwviz/cwviz/vizserver/internal/terminal"
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/output/digest"
+	"github.com/cwviz/cwviz/vizserver/internal/output/terminal"
+	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
 )
 
 func (a *app) runsCommand() *ff.Command {

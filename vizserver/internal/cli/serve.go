@@ -13,7 +13,7 @@ import (
 	"github.com/peterbourgon/ff/v4"
 
 	"github.com/cwviz/cwviz/hookfwd/state"
-	"github.com/cwviz/cwviz/vizserver/internal/daemon"
+	"github.com/cwviz/cwviz/vizserver/internal/web/daemon"
 )
 
 const serveHelp = `With no command, serves the page until it is stopped. RUN is a run's id, a unique

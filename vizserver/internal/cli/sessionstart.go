@@ -8,7 +8,7 @@ import (
 	"github.com/peterbourgon/ff/v4"
 
 	"github.com/cwviz/cwviz/hookfwd/project"
-	"github.com/cwviz/cwviz/vizserver/internal/digest"
+	"github.com/cwviz/cwviz/vizserver/internal/output/digest"
 )
 
 const sessionStartName = "session-start"

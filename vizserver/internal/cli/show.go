@@ -6,9 +6,9 @@ import (
 
 	"github.com/peterbourgon/ff/v4"
 
-	"github.com/cwviz/cwviz/vizserver/internal/api"
-	"github.com/cwviz/cwviz/vizserver/internal/hub"
-	"github.com/cwviz/cwviz/vizserver/internal/terminal"
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/output/terminal"
+	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
 )
 
 type showOptions struct{ json, watch, all bool }

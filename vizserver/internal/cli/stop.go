@@ -9,7 +9,7 @@ import (
 
 	"github.com/cwviz/cwviz/hookfwd/launch"
 	"github.com/cwviz/cwviz/hookfwd/state"
-	"github.com/cwviz/cwviz/vizserver/internal/client"
+	"github.com/cwviz/cwviz/vizserver/internal/web/client"
 )
 
 func (a *app) stopCommand() *ff.Command {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/peterbourgon/ff/v4"
 
-	"github.com/cwviz/cwviz/vizserver/internal/words"
+	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
 func (a *app) validateCommand() *ff.Command {
@@ -25,7 +25,7 @@ Example:
 			for _, path := range paths {
 				graph, err := a.loadGraph(path, a.stdout)
 				if failure = cmp.Or(failure, err); err == nil {
-					fmt.Fprintf(a.stdout, "%s: ok, %s\n", words.Printable(path), words.Count(len(graph.Nodes), "node"))
+					fmt.Fprintf(a.stdout, "%s: ok, %s\n", textutil.Printable(path), textutil.Count(len(graph.Nodes), "node"))
 				}
 			}
 			return failure

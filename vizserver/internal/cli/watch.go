@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/cwviz/cwviz/vizserver/internal/api"
-	"github.com/cwviz/cwviz/vizserver/internal/hub"
-	"github.com/cwviz/cwviz/vizserver/internal/run"
-	"github.com/cwviz/cwviz/vizserver/internal/terminal"
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/output/terminal"
+	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
 )
 
 // The exit codes of show --watch.

@@ -11,8 +11,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/cwviz/cwviz/hookfwd/mailbox"
-	"github.com/cwviz/cwviz/vizserver/internal/api"
-	"github.com/cwviz/cwviz/vizserver/internal/hub"
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
 )
 
 const (

@@ -6,12 +6,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/cwviz/cwviz/vizserver/internal/api"
-	"github.com/cwviz/cwviz/vizserver/internal/claudecode"
-	"github.com/cwviz/cwviz/vizserver/internal/clip"
-	"github.com/cwviz/cwviz/vizserver/internal/hub"
-	"github.com/cwviz/cwviz/vizserver/internal/run"
-	"github.com/cwviz/cwviz/vizserver/internal/words"
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
+	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
+	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
 // annotations lay a run's log over what is observed of it.
@@ -54,7 +53,7 @@ func (a *annotations) Events() (events []run.Event) {
 			events = append(events, run.Event{Kind: run.StepHold, AgentID: id})
 		}
 		if agent.got[agent.stop] {
-			events = append(events, run.Event{Kind: run.StepAbort, AgentID: id, Summary: clip.Line(stopCause(&a.book.actions[agent.stop]), longestCause)})
+			events = append(events, run.Event{Kind: run.StepAbort, AgentID: id, Summary: textutil.OneLine(stopCause(&a.book.actions[agent.stop]), longestCause)})
 		}
 	}
 	return events
@@ -65,7 +64,7 @@ func (a *annotations) Decorate(shown *api.Run, site hub.Site) {
 		shown.Problems = append(slices.Clip(shown.Problems), "Its controls could not be read ("+a.err.Error()+"), so none is in force.")
 	}
 	if a.book.damaged > 0 {
-		shown.Problems = append(slices.Clip(shown.Problems), words.Count(a.book.damaged, "line")+" of its controls could not be read, so an action may be missing.")
+		shown.Problems = append(slices.Clip(shown.Problems), textutil.Count(a.book.damaged, "line")+" of its controls could not be read, so an action may be missing.")
 	}
 	if shown.Status == run.Running {
 		if time.Since(a.checkedAt) > time.Second {

@@ -12,12 +12,12 @@ import (
 	"github.com/matryer/is"
 
 	"github.com/cwviz/cwviz/hookfwd/mailbox"
-	"github.com/cwviz/cwviz/vizserver/internal/api"
-	"github.com/cwviz/cwviz/vizserver/internal/claudecode"
-	"github.com/cwviz/cwviz/vizserver/internal/claudecode/claudetest"
 	"github.com/cwviz/cwviz/vizserver/internal/control"
 	"github.com/cwviz/cwviz/vizserver/internal/graphs"
-	"github.com/cwviz/cwviz/vizserver/internal/hub"
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
+	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
+	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode/claudetest"
 )
 
 type row = claudetest.Row

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cwviz/cwviz/vizserver/internal/api"
-	"github.com/cwviz/cwviz/vizserver/internal/claudecode"
-	"github.com/cwviz/cwviz/vizserver/internal/hub"
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
+	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
 )
 
 // An agent's first tool call can come before its journal row or its prompt is on disk.

@@ -7,9 +7,9 @@ import (
 	"github.com/cwviz/cwviz/hookfwd/mailbox"
 	"github.com/cwviz/cwviz/hookfwd/project"
 	"github.com/cwviz/cwviz/vizgraph"
-	"github.com/cwviz/cwviz/vizserver/internal/api"
 	"github.com/cwviz/cwviz/vizserver/internal/graphs"
-	"github.com/cwviz/cwviz/vizserver/internal/hub"
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
 )
 
 // atGate is why an agent on a gated node is held.

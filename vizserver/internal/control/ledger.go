@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/cwviz/cwviz/vizserver/internal/api"
-	"github.com/cwviz/cwviz/vizserver/internal/run"
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 )
 
 // ledger is what a run's log adds up to.

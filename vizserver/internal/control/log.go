@@ -16,9 +16,9 @@ import (
 
 	"github.com/cwviz/cwviz/hookfwd/mailbox"
 	"github.com/cwviz/cwviz/hookfwd/state"
-	"github.com/cwviz/cwviz/vizserver/internal/api"
-	"github.com/cwviz/cwviz/vizserver/internal/claudecode"
-	"github.com/cwviz/cwviz/vizserver/internal/run"
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
 )
 
 // formatVersion is that of the logs. A log of a later one is neither used nor changed.

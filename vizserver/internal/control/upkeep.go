@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cwviz/cwviz/vizserver/internal/claudecode"
+	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/cwviz/cwviz/vizgraph"
-	"github.com/cwviz/cwviz/vizserver/internal/clip"
-	"github.com/cwviz/cwviz/vizserver/internal/run"
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
 // promptAsLabel is how many characters of its prompt Claude Code takes for the label of a step that has none.
@@ -94,7 +94,7 @@ func (c *chain) nodeOf(step *run.Step) string { return c.steps[step.Index].famil
 
 func (c *chain) add(step stepFacts) *family {
 	slice, stage, round := vizgraph.ReadLabel(step.label)
-	label := cmp.Or(step.label, strings.Join(strings.Fields(clip.Runes(step.prompt, promptAsLabel)), " "))
+	label := cmp.Or(step.label, strings.Join(strings.Fields(textutil.FirstRunes(step.prompt, promptAsLabel)), " "))
 	key := familyKey{stage: strings.TrimSpace(cmp.Or(step.stage, stage))}
 	if key.stage == "" {
 		key.phase, key.word = step.phase, firstWord(label)

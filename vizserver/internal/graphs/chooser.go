@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/cwviz/cwviz/vizgraph"
-	"github.com/cwviz/cwviz/vizserver/internal/api"
-	"github.com/cwviz/cwviz/vizserver/internal/verdict"
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/verdict"
 )
 
 // The values of Choice.Source.

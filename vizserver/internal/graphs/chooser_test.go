@@ -16,7 +16,7 @@ import (
 
 	"github.com/cwviz/cwviz/vizgraph"
 	"github.com/cwviz/cwviz/vizserver/internal/graphs"
-	"github.com/cwviz/cwviz/vizserver/internal/verdict"
+	"github.com/cwviz/cwviz/vizserver/internal/model/verdict"
 	"github.com/cwviz/cwviz/wfparse"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"github.com/cwviz/cwviz/hookfwd/project"
 	"github.com/cwviz/cwviz/vizgraph"
-	"github.com/cwviz/cwviz/vizserver/internal/api"
-	"github.com/cwviz/cwviz/vizserver/internal/verdict"
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/verdict"
 )
 
 // settling is how long after its last change a file may change again and keep its time.

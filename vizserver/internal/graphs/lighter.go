@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/cwviz/cwviz/vizgraph"
-	"github.com/cwviz/cwviz/vizserver/internal/overlay"
-	"github.com/cwviz/cwviz/vizserver/internal/run"
+	"github.com/cwviz/cwviz/vizserver/internal/model/overlay"
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 )
 
 // Lighter lays one run over the graph that was chosen for it, or over its linear graph.

@@ -7,8 +7,8 @@ import (
 	"github.com/matryer/is"
 
 	"github.com/cwviz/cwviz/vizserver/internal/graphs"
-	"github.com/cwviz/cwviz/vizserver/internal/overlay"
-	"github.com/cwviz/cwviz/vizserver/internal/run"
+	"github.com/cwviz/cwviz/vizserver/internal/model/overlay"
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 )
 
 func TestLighterFollowsTheChoice(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"unicode"
 
 	"github.com/cwviz/cwviz/vizgraph"
-	"github.com/cwviz/cwviz/vizserver/internal/clip"
-	"github.com/cwviz/cwviz/vizserver/internal/run"
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
 const (
@@ -155,6 +155,6 @@ func (ids idSet) take(id string) string {
 }
 
 func slug(title string) string {
-	words := strings.FieldsFunc(strings.ToLower(clip.Runes(title, 40)), func(r rune) bool { return isNotLetter(r) && !unicode.IsDigit(r) })
+	words := strings.FieldsFunc(strings.ToLower(textutil.FirstRunes(title, 40)), func(r rune) bool { return isNotLetter(r) && !unicode.IsDigit(r) })
 	return cmp.Or(strings.Join(words, "-"), "agents")
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/matryer/is"
 
 	"github.com/cwviz/cwviz/vizserver/internal/graphs"
-	"github.com/cwviz/cwviz/vizserver/internal/overlay"
-	"github.com/cwviz/cwviz/vizserver/internal/run"
+	"github.com/cwviz/cwviz/vizserver/internal/model/overlay"
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 )
 
 // addStep adds a finished step, written as "label", "phase|label" or "phase|label|stage".

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/cwviz/cwviz/vizgraph"
-	"github.com/cwviz/cwviz/vizserver/internal/clip"
+	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
 const (
@@ -94,7 +94,7 @@ func fileName(workflow string) string {
 		return name.String() + graphSuffix
 	}
 	sum := sha256.Sum256([]byte(workflow))
-	return fmt.Sprintf("%s%%-%x%s", clip.Bytes(name.String(), longestName-20), sum[:8], graphSuffix)
+	return fmt.Sprintf("%s%%-%x%s", textutil.FirstBytes(name.String(), longestName-20), sum[:8], graphSuffix)
 }
 
 // isDeviceName tells whether Windows would take a file of that name for a device.

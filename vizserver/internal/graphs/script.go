@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/cwviz/cwviz/vizserver/internal/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/wfparse"
 )
 

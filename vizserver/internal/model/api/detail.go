@@ -1,0 +1,106 @@
+package api
+
+import (
+	"encoding/json"
+
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+)
+
+// Details are the large texts of a run.
+type Details struct {
+	Script     string          `json:"script"`
+	ScriptPath string          `json:"script_path,omitempty"`
+	Args       json.RawMessage `json:"args,omitempty"`
+	Result     json.RawMessage `json:"result,omitempty"`
+	// ResultCut tells that Result is a string holding only the start of the result.
+	ResultCut bool   `json:"result_cut,omitempty"`
+	Error     string `json:"error,omitempty"`
+	// ErrorLine is the script line that threw.
+	ErrorLine int      `json:"error_line,omitempty"`
+	Logs      []string `json:"logs"`
+	// Resume is the tool call that continues a stopped, failed or interrupted run.
+	Resume string `json:"resume,omitempty"`
+}
+
+// StepDetails are the large texts of a step.
+type StepDetails struct {
+	Step   Step            `json:"step"`
+	Prompt string          `json:"prompt"`
+	Result json.RawMessage `json:"result,omitempty"`
+	// ResultCut tells that Result is a string holding only the start of the result.
+	ResultCut bool   `json:"result_cut,omitempty"`
+	Worktree  string `json:"worktree,omitempty"`
+	AgentType string `json:"agent_type,omitempty"`
+}
+
+// Transcript is a stretch of an agent's transcript, the oldest entry first.
+type Transcript struct {
+	Entries []Entry `json:"entries"`
+	// Before is the cursor for the entries before these, or null at the start.
+	Before *string `json:"before"`
+	// After is the cursor for the entries after these, those still to be written included.
+	After string `json:"after"`
+	// More tells that entries after these are there already.
+	More bool `json:"more"`
+}
+
+// EntryKind tells what a transcript entry is.
+type EntryKind string
+
+// The kinds of transcript entry.
+const (
+	EntryPrompt     EntryKind = "prompt"
+	EntryUser       EntryKind = "user"
+	EntryText       EntryKind = "text"
+	EntryThinking   EntryKind = "thinking"
+	EntryToolCall   EntryKind = "tool_call"
+	EntryToolResult EntryKind = "tool_result"
+	EntryError      EntryKind = "error"
+)
+
+// Entry is one message part.
+type Entry struct {
+	ID   string     `json:"id"`
+	Kind EntryKind  `json:"kind"`
+	At   run.Millis `json:"at"`
+	// Text is the message or the tool's output; for a tool call, its input as JSON.
+	Text string `json:"text"`
+	// Size is the whole text's length in bytes, given only when Text is cut.
+	Size int `json:"size,omitempty"`
+	// Tool and Input name a call in one line. ToolID pairs a call with its result.
+	Tool    string `json:"tool,omitempty"`
+	Input   string `json:"input,omitempty"`
+	ToolID  string `json:"tool_id,omitempty"`
+	IsError bool   `json:"is_error,omitempty"`
+}
+
+// Hello opens a live stream.
+type Hello struct {
+	Version string `json:"version"`
+	// Instance differs between servers; revisions compare only within one.
+	Instance string `json:"instance"`
+	// Now lets a page on another machine correct for its clock.
+	Now      run.Millis `json:"now"`
+	ReadOnly bool       `json:"read_only"`
+}
+
+// Changes are the list rows that changed since the stream last said.
+type Changes struct {
+	Runs    []Summary `json:"runs"`
+	Removed []string  `json:"removed,omitempty"`
+}
+
+// Access is the request and the answer of the routes that issue and redeem tickets.
+type Access struct {
+	Ticket   string `json:"ticket,omitempty"`
+	Token    string `json:"token,omitempty"`
+	ReadOnly bool   `json:"read_only"`
+	// Address is where people reach the server, and so where to use a ticket.
+	Address string `json:"address,omitempty"`
+}
+
+// PreviewFile is the request and the answer of the route that makes a preview.
+type PreviewFile struct {
+	Path string `json:"path,omitempty"`
+	ID   string `json:"id,omitempty"`
+}

@@ -1,0 +1,81 @@
+package api
+
+import "github.com/cwviz/cwviz/vizserver/internal/model/run"
+
+// Graph is a flowchart with a run laid over it.
+type Graph struct {
+	// Shape changes exactly when the graph must be laid out again.
+	Shape  string  `json:"shape"`
+	Entry  string  `json:"entry"`
+	Groups []Group `json:"groups"`
+	Nodes  []Node  `json:"nodes"`
+	Edges  []Edge  `json:"edges"`
+	// Slices are the slices seen in labels, in first-seen order.
+	Slices []string `json:"slices,omitempty"`
+}
+
+// Group is a phase band or a child workflow.
+type Group struct {
+	ID       string `json:"id"`
+	Label    string `json:"label"`
+	Detail   string `json:"detail,omitempty"`
+	Parent   string `json:"parent,omitempty"`
+	Workflow string `json:"workflow,omitempty"`
+}
+
+// Node is one box with its state.
+type Node struct {
+	ID    string `json:"id"`
+	Label string `json:"label"`
+	// Kind is "agent", "workflow", "branch", "fork", "join" or "terminal".
+	Kind  string `json:"kind"`
+	Group string `json:"group,omitempty"`
+	// Line is that of the agent( call, or for a node of a child workflow, of the parent's workflow( call. Zero is unknown.
+	Line     int  `json:"line"`
+	CallLine int  `json:"call_line,omitempty"`
+	Terminal bool `json:"terminal"`
+	// FanOut marks a node with one agent for each item of Over. Expected is their number, where it is known.
+	FanOut   bool   `json:"fan_out,omitempty"`
+	Over     string `json:"over,omitempty"`
+	Expected int    `json:"expected,omitempty"`
+	Gate     bool   `json:"gate,omitempty"`
+	// Looped marks a node in a loop. MaxRounds is that loop's bound, where it is known.
+	Looped    bool `json:"looped,omitempty"`
+	MaxRounds int  `json:"max_rounds,omitempty"`
+
+	Status run.Status `json:"status"`
+	// Round is the latest round, and zero before the first. Counts and Tally cover that round.
+	Round  int     `json:"round,omitempty"`
+	Counts Counts  `json:"counts,omitempty"`
+	Tally  []Tally `json:"tally,omitempty"`
+	// Tokens covers all rounds.
+	Tokens *run.Tokens `json:"tokens,omitempty"`
+	// History is given only by the graph route and exports. Before its first change a node is pending.
+	History []Change `json:"history,omitempty"`
+}
+
+// Tally counts the results with one verdict or finding. A node lists only its commonest few.
+type Tally struct {
+	Word  string `json:"word"`
+	Count int    `json:"count"`
+}
+
+// Change is a node's state from a moment on.
+type Change struct {
+	At     run.Millis `json:"at"`
+	Status run.Status `json:"status"`
+	Round  int        `json:"round,omitempty"`
+}
+
+// Edge is a route between two nodes.
+type Edge struct {
+	ID    string `json:"id"`
+	From  string `json:"from"`
+	To    string `json:"to"`
+	Label string `json:"label,omitempty"`
+	// Back marks an edge that starts a loop's next round.
+	Back  bool `json:"back,omitempty"`
+	Taken bool `json:"taken"`
+	// TakenAt is when the edge was first taken. It is given where Node.History is.
+	TakenAt run.Millis `json:"taken_at,omitempty"`
+}

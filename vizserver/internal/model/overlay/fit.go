@@ -1,0 +1,139 @@
+package overlay
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/cwviz/cwviz/vizgraph"
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+)
+
+// How well the end of a run fits a terminal. Values in between rank the ways that an object can fit.
+const (
+	contradicted = -1
+	unknown      = 0
+	sameShape    = 1 << 10
+	sameConstant = 1 << 20
+)
+
+// A result is what is known of the value that a run returned.
+type result struct {
+	// whole tells that value is all of it. Otherwise only some fields are known.
+	whole bool
+	value gjson.Result
+	// fields are spelled as in vizgraph.Returns.
+	fields map[string]string
+	word   string
+}
+
+func (s *scene) readResult() result {
+	end := s.run.End
+	if end == nil || end.Result == nil {
+		// A script that returns nothing has no result; a runner may just not have posted it.
+		return result{whole: end != nil && !s.run.Unattended}
+	}
+	r := result{whole: end.Result.JSON != "" && !end.Result.Cut, fields: map[string]string{}, word: end.Result.Verdict(s.rules).Word}
+	if !r.whole {
+		for _, fact := range end.Result.Facts {
+			r.fields[fact.Field] = fact.Value
+		}
+		return r
+	}
+	if r.value = gjson.Parse(end.Result.JSON); r.value.IsObject() {
+		for key, value := range r.value.ForEach {
+			r.fields[key.Str] = spell(value)
+		}
+	}
+	return r
+}
+
+func spell(value gjson.Result) string {
+	if value.Type == gjson.String {
+		return value.Str
+	}
+	return cmp.Or(value.Raw, "null")
+}
+
+func (s *scene) fit(terminal *node, r result) int {
+	failed := s.run.Status() == run.Failed
+	switch {
+	case failed && terminal.Throws:
+		return fitError(terminal, s.run.End)
+	case terminal.Throws, failed && s.plan.scripted:
+		return contradicted
+	case terminal.Returns != nil:
+		return r.fit(terminal.Returns)
+	case !s.plan.scripted && r.word != "" && (sameWord(r.word, terminal.ID) || sameWord(r.word, terminal.Label)):
+		return sameConstant
+	default:
+		return unknown
+	}
+}
+
+func fitError(terminal *node, end *run.End) int {
+	switch {
+	case end.Line == 0 && (strings.HasPrefix(end.Cause, "TypeError") || strings.HasPrefix(end.Cause, "ReferenceError")):
+		return contradicted
+	case end.Line == 0 || terminal.Line == 0:
+		return unknown
+	case end.Line == terminal.Line:
+		return sameConstant
+	default:
+		return contradicted
+	}
+}
+
+func (r result) fit(returns *vizgraph.Returns) int {
+	if returns.Value != "" {
+		switch {
+		case !r.whole:
+			return unknown
+		case spell(r.value) == returns.Value:
+			return sameConstant
+		default:
+			return contradicted
+		}
+	}
+	if len(returns.Keys)+len(returns.Fields)+len(returns.Starts) == 0 {
+		return unknown
+	}
+	if r.whole && !r.value.IsObject() {
+		return contradicted
+	}
+	fit := unknown
+	for field, constant := range returns.Fields {
+		if value, ok := r.fields[field]; value == constant && ok {
+			fit += sameConstant
+		} else if r.whole || ok && value != strings.TrimSpace(constant) {
+			return contradicted
+		}
+	}
+	for field, start := range returns.Starts {
+		if strings.HasPrefix(r.fields[field], start) {
+			fit += sameConstant
+		} else if r.whole {
+			return contradicted
+		}
+	}
+	if len(returns.Keys) == 0 {
+		return fit
+	}
+	for field := range r.fields {
+		if !slices.Contains(returns.Keys, field) {
+			return contradicted
+		}
+	}
+	if r.whole {
+		// A field whose value was undefined is left out of the result, but that is the rarer case.
+		fit += max(sameShape-(len(returns.Keys)-len(r.fields)), 1)
+	}
+	return fit
+}
+
+func sameWord(a, b string) bool {
+	spaced := strings.NewReplacer("_", " ", "-", " ")
+	return strings.EqualFold(spaced.Replace(a), spaced.Replace(b))
+}

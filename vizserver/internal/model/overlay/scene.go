@@ -1,0 +1,153 @@
+package overlay
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"github.com/cwviz/cwviz/vizgraph"
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/model/verdict"
+)
+
+// mostTallied is how many of its commonest words a node lists.
+const mostTallied = 4
+
+// A scene is a walked run as one call of Apply looks at it.
+type scene struct {
+	plan   *plan
+	run    *run.Run
+	rules  *verdict.Rules
+	placer *placer
+	walker *walker
+	slice  string
+	ending ending
+}
+
+func (s *scene) showsLane(lane int) bool {
+	return s.slice == "" || lane == sharedLane || s.placer.slices[lane] == s.slice
+}
+
+// visits yields the visits that are on a node and in the chosen slice.
+func (s *scene) visits() iter.Seq2[int, *visit] {
+	return func(yield func(int, *visit) bool) {
+		for i := range s.walker.visits {
+			if v := &s.walker.visits[i]; v.node != none && s.showsLane(v.lane) && !yield(i, v) {
+				return
+			}
+		}
+	}
+}
+
+// shown tells whether a visit counts for its node now. Open work is never hidden.
+func (v *visit) shown() bool { return v.replacedBy == none || v.status.Open() }
+
+// pathOf returns the path of a move, or nil if the move is in another slice or was not made.
+func (s *scene) pathOf(m move) *path {
+	var from *visit
+	if m.from != none {
+		from = &s.walker.visits[m.from]
+	}
+	to := &s.walker.visits[m.to]
+	if !s.showsLane(to.lane) || from != nil && (!s.showsLane(from.lane) || s.isOutrun(from)) {
+		return nil
+	}
+	if !m.doubtful {
+		return s.plan.certainPath(from, to.node, m.loop)
+	}
+	if found := s.plan.pathFrom(from, to.node, m.loop); found.detour <= pastFanOuts {
+		return found
+	}
+	return nil
+}
+
+// isOutrun tells whether a visit has yet to come to its join, which the winner of a race has gone through.
+func (s *scene) isOutrun(v *visit) bool {
+	n := &s.plan.nodes[v.node]
+	return !n.many && (v.status.Open() || v.status == run.Interrupted) &&
+		len(n.out) == 1 && s.plan.nodes[s.plan.edges[n.out[0]].to].Kind == vizgraph.KindJoin
+}
+
+// rulesOut tells whether the steps of an edge's nodes speak against it, though a move's path has it.
+func (s *scene) rulesOut(e *edge) bool {
+	c := &s.walker.verdicts[e.from]
+	switch {
+	case s.neverRan(e.from) && (e.On != "" || !s.plan.nodes[e.from].mayBeEmpty()), s.neverRan(e.to) && !s.plan.nodes[e.to].mayBeEmpty():
+		return true
+	case e.OrExhausted, !s.plan.nodes[e.from].many, c.visits == 0:
+		return false
+	}
+	// Which item went on is not known, so a move from a fan-out has no verdict of its own.
+	return e.On == vizgraph.Pass && c.fails == c.visits || e.On == vizgraph.Fail && c.passes == c.visits
+}
+
+// neverRan tells whether a script's agent is known not to have run. A graph written by hand may be passed by.
+func (s *scene) neverRan(node int) bool {
+	return s.plan.scripted && !s.walker.unmapped && s.plan.nodes[node].HasSteps() && s.walker.verdicts[node].visits == 0
+}
+
+// paint gives the nodes and edges of g their present state.
+func (s *scene) paint(g *api.Graph) {
+	b := newBoard(s)
+	for _, v := range s.visits() {
+		b.reach(v)
+		if v.shown() {
+			b.count(v, v.status, 1)
+			if v.carried {
+				// The bound is for one entry of the loop, and the round is no longer.
+				g.Nodes[v.node].MaxRounds = 0
+			}
+		}
+	}
+	for _, m := range s.walker.moves {
+		b.light(s.pathOf(m))
+	}
+	b.end()
+	b.settle()
+	for i := range g.Nodes {
+		g.Nodes[i].Status, g.Nodes[i].Round = b.state(i)
+		g.Nodes[i].Counts = b.nodes[i].counts()
+	}
+	for i := range g.Edges {
+		g.Edges[i].Taken = b.taken[i]
+	}
+	s.tally(g)
+}
+
+func (s *scene) tally(g *api.Graph) {
+	type key struct {
+		node int
+		word string
+	}
+	places := map[key]int{}
+	add := func(node int, word string) {
+		tally := &g.Nodes[node].Tally
+		// Most nodes have a few words, which are quicker to go through than to hash.
+		place := slices.IndexFunc((*tally)[:min(len(*tally), mostTallied)], func(t api.Tally) bool { return t.Word == word })
+		if place < 0 {
+			var ok bool
+			if place, ok = places[key{node, word}]; !ok {
+				place = len(*tally)
+				places[key{node, word}], *tally = place, append(*tally, api.Tally{Word: word})
+			}
+		}
+		(*tally)[place].Count++
+	}
+	for _, v := range s.visits() {
+		if !v.shown() {
+			continue
+		}
+		if v.verdict != "" {
+			add(v.node, v.verdict)
+		}
+		for _, word := range s.placer.steps[v.step].findings.of(v.last.Result, s.rules) {
+			add(v.node, word)
+		}
+	}
+	for i := range g.Nodes {
+		tally := g.Nodes[i].Tally
+		slices.SortFunc(tally, func(a, b api.Tally) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Word, b.Word)) })
+		g.Nodes[i].Tally = tally[:min(len(tally), mostTallied)]
+	}
+}

@@ -1,0 +1,145 @@
+// Package run folds events into the state of one workflow run. It is pure: no files, no clock.
+package run
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cwviz/cwviz/vizserver/internal/textutil"
+)
+
+// Run is everything known of one run. The zero value is a run with no events.
+type Run struct {
+	Name      string
+	StartedAt Millis
+	// Phases are the planned phases, if an event gave them.
+	Phases []string
+	// Steps are in the order in which they first started.
+	Steps []*Step
+	// End is nil until the run has ended for good.
+	End *End
+	// Wait is what the run waits for, when no step can be named.
+	Wait string
+	// Unattended marks a run that nobody reports the end of, so that it is over when its steps are.
+	Unattended bool
+	// UnkeptFailures counts failed steps that a limit kept out of Steps.
+	UnkeptFailures int
+
+	launchedAt Millis
+	lastAt     Millis
+	sequence   int
+	open       int
+	byCall     map[string]*Step
+	byAgent    map[string]*Step
+	byLabel    map[string][]*Step
+}
+
+// End is how a run ended.
+type End struct {
+	Status Status
+	At     Millis
+	// Cause is the first line of the script's error or of the first branch's, or a posted summary.
+	Cause string
+	// Line is the script line that threw, or zero.
+	Line int
+	// Thrown counts the branches of a completed run that threw, which parallel() and pipeline() hide from the script.
+	Thrown int
+	Result *Result
+}
+
+// Step is one agent() call.
+type Step struct {
+	// Index is the step's place in Run.Steps.
+	Index int
+	// Label is empty while only the prompt is known.
+	Label string
+	Phase string
+	// Slice, Stage and Round are set only when an event gave them.
+	Slice, Stage string
+	Round        int
+	// Attempts has at least one entry; the last is the one that counts.
+	Attempts []*Attempt
+	Report   Report
+}
+
+// Attempt is one agent that worked on a step.
+type Attempt struct {
+	AgentID string
+	// Trip counts how often a posted step had been reopened before this attempt. Each trip is a round.
+	Trip int
+	// Began and Ended order starts and stops across the run, from 1. Ended is zero until a stop.
+	Began, Ended int
+	Summary      string
+	Result       *Result
+	// Activity is nil until the transcript has been read.
+	Activity *Activity
+	Wait     string
+	Hold     string
+
+	outcome            Status
+	abort              string
+	startedAt, endedAt Millis
+}
+
+// Latest returns the attempt that counts.
+func (s *Step) Latest() *Attempt { return s.Attempts[len(s.Attempts)-1] }
+
+// Title returns the label, or for a client that writes none, the start of the prompt as Claude Code would make it one.
+func (s *Step) Title() string {
+	const promptRunes = 60
+	if s.Label != "" {
+		return s.Label
+	}
+	return strings.Join(strings.Fields(textutil.FirstRunes(s.Prompt(), promptRunes)), " ")
+}
+
+// Prompt returns the start of the step's task, if any attempt's transcript has been read.
+func (s *Step) Prompt() string {
+	for _, attempt := range s.Attempts {
+		if attempt.Activity != nil && attempt.Activity.Prompt != "" {
+			return attempt.Activity.Prompt
+		}
+	}
+	return ""
+}
+
+// Find returns the step that an agent worked on and that attempt, or nils.
+func (r *Run) Find(agentID string) (*Step, *Attempt) {
+	step := r.byAgent[agentID]
+	if step == nil {
+		return nil, nil
+	}
+	for _, attempt := range slices.Backward(step.Attempts) {
+		if attempt.AgentID == agentID {
+			return step, attempt
+		}
+	}
+	return nil, nil
+}
+
+// Status returns the run's status.
+func (r *Run) Status() Status {
+	switch {
+	case r.End != nil:
+		return r.End.Status
+	case r.Unattended && len(r.Steps) > 0 && r.open == 0:
+		return Completed
+	default:
+		return Running
+	}
+}
+
+// EndedAt returns when the run ended, or zero while it runs.
+func (r *Run) EndedAt() Millis {
+	switch {
+	case r.Status() == Running:
+		return 0
+	case r.End == nil:
+		return r.lastAt
+	case r.End.Status == Interrupted && r.lastAt > r.StartedAt:
+		// Nothing marks an interruption, so the last sign of life stands for it.
+		return r.lastAt
+	default:
+		return max(r.End.At, r.StartedAt)
+	}
+}

@@ -1,0 +1,116 @@
+// Package digest puts a run in a few words and its steps in order of urgency, for the terminal, MCP and exports.
+// It decides no status.
+package digest
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/textutil"
+)
+
+// WorstFirst lists the statuses of a step, the one that most needs a look first.
+var WorstFirst = []run.Status{run.Waiting, run.Error, run.Fail, run.Interrupted, run.Running, run.Done, run.Pass}
+
+// RunStatuses lists the statuses of a run.
+var RunStatuses = []run.Status{run.Running, run.Completed, run.Failed, run.Stopped, run.Interrupted}
+
+// Status words a run's status, and never calls a run that went wrong just "completed". It holds no foreign text.
+func Status(row *api.Summary) string {
+	switch completed := row.Status == run.Completed; {
+	case row.Outcome == run.Waiting:
+		return "waiting"
+	case completed && row.Outcome == run.Error:
+		return "completed with errors"
+	case completed && row.Outcome == run.Fail:
+		return "completed with failures"
+	case completed && row.Cause != "":
+		return "completed with warnings"
+	default:
+		return cmp.Or(string(row.Status), "unreadable")
+	}
+}
+
+// Counts gives "1 error, 4 done".
+func Counts(counts api.Counts) string {
+	var parts []string
+	for _, status := range WorstFirst {
+		if counts[status] > 0 {
+			parts = append(parts, fmt.Sprint(counts[status], " ", status))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Total is the number of steps counted.
+func Total(counts api.Counts) (total int) {
+	for _, count := range counts {
+		total += count
+	}
+	return total
+}
+
+// CountsOf counts steps by status.
+func CountsOf(steps []*api.Step) api.Counts {
+	counts := api.Counts{}
+	for _, step := range steps {
+		counts[step.Status]++
+	}
+	return counts
+}
+
+// Urgent returns the steps, first those that wait or went wrong, then those at work, then the rest in the run's order.
+func Urgent(steps []api.Step) []*api.Step {
+	sorted := make([]*api.Step, len(steps))
+	for i := range steps {
+		sorted[i] = &steps[i]
+	}
+	slices.SortStableFunc(sorted, func(a, b *api.Step) int { return urgency(b) - urgency(a) })
+	return sorted
+}
+
+func urgency(step *api.Step) int {
+	reasons := []bool{
+		step.Attention == api.AttentionWaiting, step.Attention == api.AttentionError, step.Attention == api.AttentionFail,
+		step.Status == run.Interrupted && !step.Superseded, step.Attention == api.AttentionQuiet, step.Status == run.Running,
+		step.Attention == api.AttentionRestarted,
+	}
+	if i := slices.Index(reasons, true); i >= 0 {
+		return len(reasons) - i
+	}
+	return 0
+}
+
+// IsOrdinary reports whether a step needs no look, now or later.
+func IsOrdinary(step *api.Step) bool { return urgency(step) == 0 }
+
+// Label names a step as the page does. Old clients write no label.
+func Label(step *api.Step) string { return cmp.Or(step.Label, fmt.Sprint("Agent ", step.Index+1)) }
+
+// Note says what a step's status does not: its verdict, cause, attempts and the like. It holds foreign text.
+func Note(step *api.Step, now time.Time) string {
+	parts := []string{step.Verdict, step.Cause}
+	if step.Attention == api.AttentionQuiet {
+		parts = append(parts, "quiet for "+Duration(now.Sub(step.ActiveAt.Time())))
+	}
+	if step.Attempts > 1 {
+		parts = append(parts, textutil.Count(step.Attempts, "attempt"))
+	}
+	if step.Superseded {
+		parts = append(parts, "done again later")
+	}
+	if step.Cached {
+		parts = append(parts, "cached")
+	}
+	return Join("; ", parts...)
+}
+
+// Join joins the parts that are not empty.
+func Join(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)
+}

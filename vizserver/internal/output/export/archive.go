@@ -1,0 +1,102 @@
+package export
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/parallel"
+	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
+	"github.com/cwviz/cwviz/webassets"
+)
+
+// archive is the JSON export: what GET /api/runs/{id} gives, with the large texts in their places.
+type archive struct {
+	// Version rises when a field changes its meaning or goes.
+	Version int `json:"cwviz_export"`
+	api.Head
+	api.Details
+	Graph       api.Graph                 `json:"graph"`
+	Steps       []archivedStep            `json:"steps"`
+	Actions     []api.Action              `json:"actions,omitempty"`
+	Transcripts map[string]api.Transcript `json:"transcripts,omitempty"`
+}
+
+type archivedStep struct {
+	api.Step
+	Prompt    string          `json:"prompt"`
+	Result    json.RawMessage `json:"result,omitempty"`
+	ResultCut bool            `json:"result_cut,omitempty"`
+	Worktree  string          `json:"worktree,omitempty"`
+	AgentType string          `json:"agent_type,omitempty"`
+}
+
+func encodeJSON(s *hub.Snapshot) ([]byte, error) {
+	transcripts, err := readTranscripts(s)
+	if err != nil {
+		return nil, err
+	}
+	steps := make([]archivedStep, len(s.Steps))
+	for i, step := range s.Steps {
+		steps[i] = archivedStep{step.Step, step.Prompt, step.Result, step.ResultCut, step.Worktree, step.AgentType}
+	}
+	return jsonLine(archive{1, s.Run.Head, s.Details, s.Run.Graph, steps, s.Run.Actions, transcripts})
+}
+
+func jsonLine(value any) ([]byte, error) {
+	data, err := json.Marshal(value)
+	return append(data, '\n'), err
+}
+
+// encodeHTML gives the page the answers that a server would.
+func encodeHTML(s *hub.Snapshot) ([]byte, error) {
+	transcripts, err := readTranscripts(s)
+	if err != nil {
+		return nil, err
+	}
+	answers := map[string]any{"": s.Run, "/graph": s.Run.Graph, "/details": s.Details}
+	for slice, graph := range s.Slices {
+		// The run has the list, and a copy for each slice would grow as its square.
+		graph.Slices = nil
+		answers["/graph?slice="+slice] = graph
+	}
+	for i, step := range s.Steps {
+		answers["/steps/"+strconv.Itoa(i)] = step
+	}
+	for agentID, transcript := range transcripts {
+		answers["/agents/"+agentID+"/transcript"] = transcript
+	}
+	responses, size := make(map[string]json.RawMessage, len(answers)), 0
+	for route, answer := range answers {
+		data, err := json.Marshal(answer)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", route, err)
+		}
+		responses["/api/runs/"+s.Run.ID+route], size = data, size+len(data)
+	}
+	const roomForThePage = 4 << 20
+	page := bytes.NewBuffer(make([]byte, 0, size+roomForThePage))
+	err = webassets.Export(page, s.Run.ID, responses)
+	return page.Bytes(), err
+}
+
+func readTranscripts(s *hub.Snapshot) (map[string]api.Transcript, error) {
+	agentIDs := slices.Collect(maps.Keys(s.Transcripts))
+	read, faults := make([]api.Transcript, len(agentIDs)), make([]error, len(agentIDs))
+	parallel.Each(len(agentIDs), func(i int) {
+		pages := s.Transcripts[agentIDs[i]]
+		pages.Whole = true
+		read[i], faults[i] = pages.After("0", math.MaxInt)
+	})
+	transcripts := make(map[string]api.Transcript, len(agentIDs))
+	for i, agentID := range agentIDs {
+		transcripts[agentID] = read[i]
+	}
+	return transcripts, errors.Join(faults...)
+}

@@ -1,0 +1,109 @@
+// Package export writes a run as one file that outlives Claude Code's own. The command and the route share it.
+package export
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/output/digest"
+	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
+	"github.com/cwviz/cwviz/vizserver/internal/textutil"
+)
+
+// Options say what to export.
+type Options struct {
+	// Format is one of Formats; empty is HTML.
+	Format string
+	// Transcripts adds them, and the tool calls that steps are in, to HTML and JSON.
+	Transcripts bool
+	// Tokens are the server's, which are taken out wherever an agent repeated one.
+	Tokens []string
+}
+
+// File is a finished export.
+type File struct {
+	// Name is safe as a file's name on any system, and in a header.
+	Name, ContentType string
+	Data              []byte
+}
+
+// The formats, and the content type of those that are JSON.
+const (
+	HTML     = "html"
+	Mermaid  = "mermaid"
+	Formats  = "html|mermaid|json|otlp"
+	JSONType = "application/json"
+)
+
+type format struct {
+	name, suffix, contentType string
+	parts                     hub.Parts
+	encode                    func(*hub.Snapshot) ([]byte, error)
+}
+
+// formats has a suffix before any that it ends in.
+var formats = []format{
+	{HTML, ".html", "text/html; charset=utf-8", hub.Parts{Texts: true, Slices: true}, encodeHTML},
+	{Mermaid, ".mmd", "text/plain; charset=utf-8", hub.Parts{}, encodeMermaid},
+	{"otlp", ".otlp.json", JSONType, hub.Parts{}, encodeOTLP},
+	{"json", ".json", JSONType, hub.Parts{Texts: true}, encodeJSON},
+}
+
+// FormatOf returns the format that a file's name stands for, or else HTML.
+func FormatOf(path string) string {
+	i := slices.IndexFunc(formats, func(f format) bool { return strings.HasSuffix(strings.ToLower(path), f.suffix) })
+	return formats[max(0, i)].name
+}
+
+// Run exports a run. A request that cannot be met is an *api.Fault.
+func Run(found *hub.Run, options Options) (*File, error) {
+	i := slices.IndexFunc(formats, func(f format) bool { return f.name == cmp.Or(options.Format, HTML) })
+	if i < 0 {
+		return nil, &api.Fault{Code: "bad_format", Field: "format", Message: "format must be one of " + Formats}
+	}
+	f := formats[i]
+	f.parts.Transcripts = f.parts.Texts && options.Transcripts
+	snapshot, err := found.Snapshot(f.parts)
+	if err != nil {
+		return nil, err
+	}
+	// A file takes no actions.
+	snapshot.Run.Controls = false
+	if !f.parts.Transcripts {
+		withholdToolCalls(snapshot)
+	}
+	data, err := f.encode(snapshot)
+	if err != nil {
+		return nil, fmt.Errorf("export as %s: %w", f.name, err)
+	}
+	return &File{fileName(&snapshot.Run.Summary) + f.suffix, f.contentType, digest.Redact(data, options.Tokens...)}, nil
+}
+
+// withholdToolCalls takes out the commands and paths that agents were working with, which belong to their transcripts.
+func withholdToolCalls(s *hub.Snapshot) {
+	s.Run.Steps = slices.Clone(s.Run.Steps)
+	for i := range s.Run.Steps {
+		step := &s.Run.Steps[i]
+		if step.Tool = nil; step.Status == run.Waiting {
+			// The cause is "permission for Bash: " and then the command.
+			step.Cause, _, _ = strings.Cut(step.Cause, ": ")
+		}
+		if i < len(s.Steps) {
+			s.Steps[i].Step = *step
+		}
+	}
+	if waiting := s.Run.Counts[run.Waiting]; waiting > 0 {
+		s.Run.Cause = textutil.Count(waiting, "agent") + " waiting for the user"
+	}
+}
+
+func fileName(row *api.Summary) string {
+	const longest = 60
+	unsafe := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }
+	return strings.Join(strings.FieldsFunc(textutil.FirstBytes(row.Name, longest)+" "+textutil.FirstBytes(row.ID, longest), unsafe), "-")
+}

@@ -1,0 +1,106 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/output/digest"
+)
+
+type inspectRunArgs struct {
+	Run    string `json:"run,omitempty" jsonschema:"a run's id or a unique start of one; this project's last run unless given"`
+	Offset int    `json:"offset,omitempty" jsonschema:"how many steps to pass over, to read on"`
+}
+
+type runReply struct {
+	runRow
+	Verdict    string      `json:"verdict,omitempty"`
+	Error      string      `json:"error,omitempty"`
+	ErrorLine  int         `json:"error_line,omitempty"`
+	ScriptPath string      `json:"script_path,omitempty"`
+	Resume     string      `json:"resume,omitempty"`
+	Problems   []string    `json:"problems,omitempty"`
+	Tokens     *run.Tokens `json:"tokens,omitempty"`
+	Phases     []phaseRow  `json:"phases,omitempty"`
+	Steps      []stepRow   `json:"steps"`
+	Actions    []string    `json:"user_actions,omitempty"`
+	LastLogs   []string    `json:"last_logs,omitempty"`
+	LeftOut    omissions   `json:"left_out,omitempty"`
+}
+
+type phaseRow struct {
+	Title  string     `json:"title"`
+	Counts api.Counts `json:"counts"`
+}
+
+type stepRow struct {
+	Step    int        `json:"step"`
+	AgentID string     `json:"agent_id,omitempty"`
+	Label   string     `json:"label"`
+	Phase   string     `json:"phase,omitempty"`
+	Status  run.Status `json:"status"`
+	Note    string     `json:"note,omitempty"`
+	Took    string     `json:"took,omitempty"`
+	// InTool is only the tool's name: its input is part of the transcript.
+	InTool string `json:"in_tool,omitempty"`
+}
+
+func newStepRow(step *api.Step) stepRow {
+	now, tool := time.Now(), cmp.Or(step.Tool, new(run.ToolCall))
+	return stepRow{
+		step.Index, line(step.AgentID, shortLine), line(digest.Label(step), shortLine), line(step.Phase, shortLine), step.Status,
+		line(digest.Note(step, now), longLine), digest.Took(step.Status, step.StartedAt, step.EndedAt, now), line(tool.Name, shortLine),
+	}
+}
+
+func (t *Tools) inspectRun(_ context.Context, args inspectRunArgs) (any, error) {
+	const mostSteps = 40
+	found, err := t.find(args.Run)
+	if err != nil {
+		return nil, err
+	}
+	shown, err := found.Exact()
+	if err != nil {
+		return nil, err
+	}
+	reply := &runReply{runRow: newRunRow(shown.Summary), Verdict: line(shown.Verdict, shortLine), Tokens: shown.Tokens}
+	reply.Problems = fit(shown.Problems, shortList, toLongLine)
+	reply.LeftOut.note(len(shown.Problems)-len(reply.Problems), "problem", "cwviz-serve show lists all")
+	reply.Phases = fit(shown.Phases, shortList, func(p api.Phase) phaseRow { return phaseRow{line(p.Title, shortLine), p.Counts} })
+	reply.LeftOut.note(len(shown.Phases)-len(reply.Phases), "phase", "")
+
+	offset := min(max(0, args.Offset), len(shown.Steps))
+	steps := digest.Urgent(shown.Steps)[offset:]
+	reply.Steps = fit(steps[:min(len(steps), mostSteps)], longList, newStepRow)
+	rest := steps[len(reply.Steps):]
+	reply.LeftOut.note(len(rest), "step", fmt.Sprintf("they are %s; offset %d gives the next", digest.Counts(digest.CountsOf(rest)), offset+len(reply.Steps)))
+
+	reply.Actions = fitLast(shown.Actions, shortList, func(a api.Action) string {
+		return toLongLine(digest.Join(", ", string(a.Kind)+" for "+digest.Target(shown, &a), digest.ActionNote(&a)))
+	})
+	reply.LeftOut.note(len(shown.Actions)-len(reply.Actions), "action", "cwviz-serve show lists all")
+
+	details, err := found.Details()
+	reply.addDetails(&details)
+	return reply, err
+}
+
+func toLongLine(text string) string { return line(text, longLine) }
+
+func (r *runReply) addDetails(details *api.Details) {
+	r.Error, r.ErrorLine, r.ScriptPath = line(details.Error, 2*longLine), details.ErrorLine, line(details.ScriptPath, longLine)
+	if len(encode(details.Resume)) <= shortList {
+		r.Resume = details.Resume
+	} else {
+		r.LeftOut = append(r.LeftOut, "the resume call, whose arguments are too long; cwviz-serve show prints it")
+	}
+	r.LastLogs = fitLast(details.Logs, shortList, toLongLine)
+	r.LeftOut.note(len(details.Logs)-len(r.LastLogs), "log line", "")
+	if len(details.Result) > 0 {
+		r.LeftOut = append(r.LeftOut, "the script's result; read_result gives it")
+	}
+}

@@ -1,0 +1,83 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/output/digest"
+	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
+)
+
+type runRow struct {
+	ID      string     `json:"id"`
+	Name    string     `json:"name"`
+	Status  run.Status `json:"status"`
+	Outcome run.Status `json:"outcome"`
+	Cause   string     `json:"cause,omitempty"`
+	Project string     `json:"project"`
+	Started string     `json:"started,omitempty"`
+	Took    string     `json:"took,omitempty"`
+	Counts  api.Counts `json:"counts"`
+}
+
+func newRunRow(r api.Summary) runRow {
+	return runRow{
+		line(r.ID, shortLine), line(r.Name, shortLine), r.Status, r.Outcome, line(r.Cause, longLine), line(r.Project, longLine),
+		timestamp(r.StartedAt), digest.Took(r.Status, r.StartedAt, r.EndedAt, time.Now()), r.Counts,
+	}
+}
+
+type listRunsArgs struct {
+	Query       string `json:"query,omitempty" jsonschema:"words that must each be in the run's name, id, project or cause"`
+	Status      string `json:"status,omitempty" jsonschema:"running, completed, failed, stopped or interrupted"`
+	ThisProject bool   `json:"this_project,omitempty" jsonschema:"only runs of this session's project"`
+	Limit       int    `json:"limit,omitempty" jsonschema:"how many runs: 15 unless given, 50 at most"`
+	Cursor      string `json:"cursor,omitempty" jsonschema:"the next of an earlier reply"`
+}
+
+func (t *Tools) listRuns(_ context.Context, args listRunsArgs) (any, error) {
+	const usual, most = 15, 50
+	if args.Status = strings.ToLower(args.Status); args.Status != "" && !slices.Contains(digest.RunStatuses, run.Status(args.Status)) {
+		return nil, fmt.Errorf("status must be one of %v", digest.RunStatuses)
+	}
+	query := hub.Query{Words: args.Query, Status: args.Status, Cursor: args.Cursor, Limit: min(cmp.Or(max(0, args.Limit), usual), most)}
+	if args.ThisProject {
+		query.Project = t.Project
+	}
+	list, err := t.Hub.List(query)
+	if fitting := len(fit(list.Runs, longList, newRunRow)); fitting < len(list.Runs) {
+		// A shorter page has a cursor of its own.
+		query.Limit = max(1, fitting)
+		list, err = t.Hub.List(query)
+	}
+	reply := struct {
+		Runs    []runRow  `json:"runs"`
+		Next    *string   `json:"next,omitempty"`
+		LeftOut omissions `json:"left_out,omitempty"`
+	}{Runs: fit(list.Runs, longList, newRunRow), Next: list.Next}
+	if list.Next != nil {
+		reply.LeftOut = omissions{"older runs; give next as cursor for them"}
+	}
+	return reply, err
+}
+
+// find takes "last" to be this project's last run, if it has any: that is the one that a session means.
+func (t *Tools) find(name string) (*hub.Run, error) {
+	if name = cmp.Or(name, hub.Last); name == hub.Last {
+		if newest := t.Hub.NewestIn(t.Project); newest != nil {
+			return newest, nil
+		}
+	}
+	found, err := t.Hub.Find(name)
+	if errors.Is(err, hub.ErrNotFound) {
+		err = fmt.Errorf("%w; list_runs gives the ids", err)
+	}
+	return found, err
+}

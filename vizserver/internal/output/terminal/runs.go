@@ -1,0 +1,71 @@
+package terminal
+
+import (
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/output/digest"
+)
+
+// Runs draws a list. What went wrong stands under its run on a terminal, and on the run's own line in a pipe.
+func (s Screen) Runs(runs []api.Summary, now time.Time) []string {
+	columns := []column{
+		{title: "RUN"}, {title: "NAME", least: 14}, {title: "STATUS"}, {title: "AGENTS", right: true, optional: true},
+		{title: "PROJECT", least: 7, optional: true}, {title: "STARTED", optional: true}, {title: "TOOK", right: true, optional: true},
+		{title: "NOTE"},
+	}
+	rows := make([][]cell, len(runs))
+	for i := range runs {
+		r := &runs[i]
+		rows[i] = []cell{
+			text(r.ID), styled(bold, r.Name), s.status(r.Outcome, digest.Status(r)), text(strconv.Itoa(digest.Total(r.Counts))),
+			text(s.project(r.Project)), text(s.moment(r.StartedAt, now)), text(digest.Took(r.Status, r.StartedAt, r.EndedAt, now)),
+		}
+		if s.IsPipe() {
+			rows[i] = append(rows[i], text(runNote(r)))
+		}
+	}
+	table := s.table(columns, rows)
+	if s.IsPipe() {
+		return table
+	}
+	lines := []string{table[0]}
+	for i := range runs {
+		lines = append(lines, table[i+1])
+		if note := runNote(&runs[i]); note != "" {
+			lines = append(lines, s.line(gap(2), styled(faint, "└ "+note)))
+		}
+	}
+	return lines
+}
+
+func runNote(r *api.Summary) string {
+	if r.Cause == "" && r.Status == run.Running && r.Phase != "" {
+		return "at " + r.Phase + ": " + digest.Counts(r.Counts)
+	}
+	return r.Cause
+}
+
+func (s Screen) project(path string) string {
+	if s.IsPipe() || path == "" {
+		return path
+	}
+	return filepath.Base(path)
+}
+
+// moment gives a local time, on a terminal without what it shares with now.
+func (s Screen) moment(at run.Millis, now time.Time) string {
+	switch t := at.Time(); {
+	case at == 0:
+		return ""
+	case s.IsPipe(), t.Year() != now.Year():
+		return t.Format("2006-01-02 15:04")
+	case t.YearDay() != now.YearDay():
+		return t.Format("2 Jan 15:04")
+	default:
+		return t.Format("15:04")
+	}
+}

@@ -1,0 +1,64 @@
+package hub
+
+import (
+	"github.com/cwviz/cwviz/vizgraph"
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
+)
+
+// Snapshot is a run at one moment, so that its parts agree even while it is live.
+type Snapshot struct {
+	// Run has exact tokens, and its graph has history. What it points to must not be changed.
+	Run api.Run
+	// Plan is the graph without the run; it is nil for a preview that could not be drawn.
+	Plan    *vizgraph.Graph
+	Details api.Details
+	Steps   []api.StepDetails
+	// Transcripts has the pages of every attempt, by agent id.
+	Transcripts map[string]claudecode.Pages
+	// Slices has the graph of each slice.
+	Slices map[string]api.Graph
+}
+
+// Parts names the costly parts of a Snapshot, which are left out unless asked for.
+type Parts struct {
+	// Texts stands for Details and Steps.
+	Texts, Transcripts, Slices bool
+}
+
+// Snapshot returns the run as it is now.
+func (r *Run) Snapshot(parts Parts) (*Snapshot, error) {
+	s := &Snapshot{Transcripts: map[string]claudecode.Pages{}, Slices: map[string]api.Graph{}}
+	return s, r.readCounted(func(m *model) {
+		s.Run = *r.view(m)
+		s.Run.Graph, s.Plan = m.history(s.Run.Steps, "")
+		if parts.Slices {
+			for _, slice := range s.Run.Graph.Slices {
+				s.Slices[slice], _ = m.history(s.Run.Steps, slice)
+			}
+		}
+		if parts.Texts {
+			s.addTexts(m)
+		}
+		if source, ok := m.source.(*files); ok && parts.Transcripts {
+			s.addTranscripts(m, source.reader)
+		}
+	})
+}
+
+func (s *Snapshot) addTexts(m *model) {
+	s.Details, s.Steps = m.source.details(m.run), make([]api.StepDetails, len(s.Run.Steps))
+	for i, step := range s.Run.Steps {
+		s.Steps[i] = m.stepDetails(step)
+	}
+}
+
+func (s *Snapshot) addTranscripts(m *model, reader *claudecode.Reader) {
+	for _, step := range m.run.Steps {
+		for _, attempt := range step.Attempts {
+			if pages, ok := reader.Pages(attempt.AgentID); ok {
+				s.Transcripts[attempt.AgentID] = pages
+			}
+		}
+	}
+}

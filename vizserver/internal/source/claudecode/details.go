@@ -1,0 +1,122 @@
+package claudecode
+
+import (
+	"cmp"
+	"encoding/json"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/textutil"
+)
+
+// MaxTextBytes is the most of one prompt, result or transcript entry that is given out.
+const MaxTextBytes = 16 << 20
+
+// scriptCache pins a script that was read from a file, so that a later edit does not redraw the run.
+type scriptCache struct {
+	taskID string
+	script Script
+}
+
+// Script returns the source as the run launched it: the current record's, a hook's, the saved copy, or last the file.
+func (r *Reader) Script() Script {
+	launched := r.currentLaunch()
+	switch {
+	case r.told.current && r.record.script != "":
+		return Script{Source: r.record.script}
+	case launched.script != "":
+		return Script{Source: launched.script}
+	case r.script.script.Source != "" && r.script.taskID == launched.taskID:
+		return r.script.script
+	}
+	if path := r.scriptPath(launched.scriptPath); path != "" {
+		r.script = scriptCache{launched.taskID, readScript(path, cmp.Or(launched.at, r.told.startedAt))}
+	}
+	if r.script.script.Source == "" && r.record != nil && r.record.script != "" {
+		return Script{r.record.script, "This is the script from before the run was resumed; the resumed one was not found."}
+	}
+	return r.script.script
+}
+
+// scriptPath prefers the path that the run named, unless that went with a session that has moved.
+func (r *Reader) scriptPath(named string) string {
+	if named != "" && exists(named) {
+		return named
+	}
+	saved, _ := savedCopy(r.sessions, r.id)
+	return cmp.Or(saved, named)
+}
+
+// Details returns the run's large texts.
+func (r *Reader) Details() api.Details {
+	launched := r.currentLaunch()
+	details := api.Details{Script: r.Script().Source, Logs: []string{}}
+	if r.told.current {
+		document, _ := readJSON(r.record.path, MaxRecordBytes)
+		launched.scriptPath, launched.args = document.Get("scriptPath").Str, document.Get("args").Raw
+		if result := document.Get("result"); result.Type != gjson.Null {
+			details.Result, details.ResultCut = shorten(result.Raw)
+		}
+		if r.record.end.Status == run.Failed {
+			details.Error, details.ErrorLine = document.Get("error").String(), r.record.end.Line
+		}
+		for _, line := range document.Get("logs").Array() {
+			details.Logs = append(details.Logs, line.String())
+		}
+	}
+	details.ScriptPath = r.scriptPath(launched.scriptPath)
+	if isJSON(launched.args) {
+		details.Args = json.RawMessage(launched.args)
+	}
+	if r.told.ended() && details.ScriptPath != "" && (!r.told.current || r.record.end.Status != run.Completed) {
+		details.Resume = resumeCall(details.ScriptPath, r.id, string(details.Args))
+	}
+	return details
+}
+
+func resumeCall(scriptPath, runID, args string) string {
+	call := "Workflow({scriptPath: " + quote(scriptPath) + ", resumeFromRunId: " + quote(runID)
+	if args != "" {
+		call += ", args: " + gjson.Get(args, "@ugly").Raw
+	}
+	return call + "})"
+}
+
+func quote(text string) string { return string(gjson.AppendJSONString(nil, text)) }
+
+func shorten(value string) (json.RawMessage, bool) {
+	short, cut := run.Shorten(value, MaxTextBytes)
+	return json.RawMessage(short), cut
+}
+
+// Result returns an agent's whole result as JSON, or nothing if it has none.
+func (r *Reader) Result(agentID string) string {
+	if known := r.agents.byID[agentID]; known != nil && known.stopped {
+		return known.result.get("result")
+	}
+	return ""
+}
+
+// StepDetails returns the large texts of one agent.
+func (r *Reader) StepDetails(agentID string) (details api.StepDetails) {
+	if r.agents.byID[agentID] == nil || !isID(agentID) {
+		return details
+	}
+	details.Result, details.ResultCut = shorten(r.Result(agentID))
+	var finder promptFinder
+	for _, session := range r.sessions {
+		firstRows(session.agent(r.id, agentID, ".jsonl"), func(line row) bool {
+			if m, ok := parseMessage(line.text); ok && finder.isPrompt(&m) {
+				details.Prompt = strings.Clone(textutil.FirstBytes(unframe(textOf(m.content)), MaxTextBytes))
+			}
+			return !finder.found
+		})
+		if meta, err := readJSON(session.agent(r.id, agentID, ".meta.json"), MaxTextBytes); err == nil {
+			details.Worktree, details.AgentType = meta.Get("worktreePath").Str, meta.Get("agentType").Str
+		}
+	}
+	return details
+}

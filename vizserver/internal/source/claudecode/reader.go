@@ -1,0 +1,258 @@
+package claudecode
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+)
+
+const (
+	// launchGrace is how long a run that a hook announced may have no files.
+	launchGrace = 10 * time.Second
+	// doubtWindow is how fresh a journal must be for a missing client to be checked twice.
+	doubtWindow = time.Minute
+)
+
+// Reader follows the files of one run. It is not safe for concurrent use.
+type Reader struct {
+	id       string
+	clients  *Clients
+	sessions []Session
+	// writers are the sessions less those that only link to another's folder, so that no file is read twice.
+	writers  []Session
+	cwd      string
+	hadFiles bool
+
+	journal   journal
+	record    *record
+	recordErr error
+	agents    agents
+
+	launches   launchFinder
+	hooked     map[string]launch
+	lastHooked string
+	launcher   *Client
+	owner      *Client
+	left       leaving
+	script     scriptCache
+	prompts    prompts
+
+	// told is the frame that the events so far were given in, and pending is what has not been given yet.
+	told    frame
+	pending Update
+}
+
+// Update is what a reader has learned since it was last asked.
+type Update struct {
+	// Reset tells that Events are the whole run, and that all earlier events are void.
+	Reset  bool
+	Events []run.Event
+}
+
+// NewReader returns a reader that has read nothing yet. The launcher is what an earlier reader's Launcher gave, or nil.
+func NewReader(runID string, clients *Clients, launcher *Client) *Reader {
+	return &Reader{id: runID, clients: clients, launcher: launcher, pending: Update{Reset: true}}
+}
+
+// Include adds sessions that hold files of the run.
+func (r *Reader) Include(sessions ...Session) {
+	all := slices.Clone(r.sessions)
+	for _, session := range sessions {
+		if !slices.Contains(all, session) {
+			all = append(all, session)
+		}
+	}
+	r.setSessions(all)
+}
+
+// Hear takes note of a hook. Hooks may be late, repeated or lost, so they only add to what the files say.
+func (r *Reader) Hear(hook *Hook) {
+	switch {
+	case hook.Kind == HookPermission:
+		r.prompts.heard = append(r.prompts.heard, heardPrompt{hook, time.Now()})
+	case hook.Kind == HookLaunch && hook.RunID == r.id:
+		if r.hooked == nil {
+			r.hooked = map[string]launch{}
+		}
+		launched := hook.launch
+		launched.at = run.MillisOf(time.Now())
+		r.hooked[hook.TaskID], r.lastHooked = launched, hook.TaskID
+		r.launcher = cmp.Or(hook.client, r.launcher)
+		r.Include(hook.Session)
+	}
+}
+
+// Poll reads what has changed, but of transcripts only those that statuses depend on.
+// A reading of the clients that was made at the given time or later is good enough.
+func (r *Reader) Poll(since time.Time) Update {
+	r.readFiles()
+	r.owner = nil
+	if !r.recordIsCurrent() {
+		r.findOwner(since)
+		// The search may have turned up the record.
+		if r.recordIsCurrent() {
+			r.owner = nil
+		}
+	}
+	r.readBusyAgents()
+	if now := r.frame(); now != r.told {
+		r.told, r.pending.Reset = now, true
+	}
+	r.updateWaits()
+	return r.take()
+}
+
+func (r *Reader) take() Update {
+	update := r.pending
+	if update.Reset {
+		update.Events = r.replay()
+	}
+	r.pending = Update{}
+	return update
+}
+
+func (r *Reader) emit(event run.Event) {
+	if !r.pending.Reset {
+		r.pending.Events = append(r.pending.Events, event)
+	}
+}
+
+// readFiles reads the record before the journal, so that no record is ahead of the starts that it lists.
+func (r *Reader) readFiles() {
+	if slices.ContainsFunc(r.sessions, func(s Session) bool { return !s.holds(r.id) }) {
+		r.relocate()
+	}
+	r.readRecord()
+	if err := r.readJournal(); errors.Is(err, errRewritten) {
+		r.relocate()
+		r.forgetJournal()
+		r.readRecord()
+		_ = r.readJournal()
+	}
+}
+
+func (r *Reader) relocate() {
+	if found := search(r.id, r.sessions); len(found) > 0 {
+		kept := slices.DeleteFunc(slices.Clone(r.sessions), func(s Session) bool { return !slices.Contains(found, s) })
+		r.setSessions(append(kept, slices.DeleteFunc(found, func(s Session) bool { return slices.Contains(kept, s) })...))
+	}
+}
+
+// setSessions keeps the sessions in the order in which the run went through them.
+func (r *Reader) setSessions(sessions []Session) {
+	if slices.Equal(sessions, r.sessions) {
+		return
+	}
+	if len(sessions) > 1 {
+		written := map[Session]int64{}
+		for _, session := range sessions {
+			written[session] = r.orderOf(session)
+		}
+		slices.SortStableFunc(sessions, func(a, b Session) int { return cmp.Or(cmp.Compare(written[a], written[b]), cmp.Compare(a, b)) })
+	}
+	if len(sessions) < len(r.sessions) || !slices.Equal(sessions[:len(r.sessions)], r.sessions) {
+		r.forgetJournal()
+	}
+	r.sessions = sessions
+	r.writers = slices.DeleteFunc(slices.Clone(sessions), func(s Session) bool { return s != sessions[0] && s.borrows(r.id) })
+	r.Recount()
+}
+
+func (r *Reader) orderOf(session Session) int64 {
+	const afterAllJournals = 1 << 62
+	if info, err := os.Lstat(session.journal(r.id)); err == nil && !session.borrows(r.id) {
+		return info.ModTime().UnixMilli()
+	}
+	if info, err := os.Lstat(session.transcript()); err == nil {
+		return afterAllJournals + info.ModTime().UnixMilli()
+	}
+	return afterAllJournals
+}
+
+// findOwner looks twice before it calls a fresh run ownerless: the client may be newer than
+// the reading, or may have just left its record in a folder that is not known yet.
+func (r *Reader) findOwner(since time.Time) {
+	r.searchLaunches()
+	r.owner = r.claim().owner(r.clientsSince(since))
+	wasRunning := r.told.known && !r.told.ended()
+	if r.owner == nil && (wasRunning || r.recordErr != nil || time.Since(r.lastWrite().Time()) < doubtWindow) {
+		clients := r.clientsSince(time.Now())
+		r.relocate()
+		r.readFiles()
+		r.owner = r.claim().owner(clients)
+	}
+	if r.owner == nil || !isID(r.owner.SessionID) || holdsSession(r.sessions, r.owner) {
+		return
+	}
+	if cleared := Session(r.sessions[0].Project() + separator + r.owner.SessionID); cleared.holds(r.id) {
+		r.Include(cleared)
+		r.readFiles()
+	}
+}
+
+func (r *Reader) clientsSince(since time.Time) []Client { return r.clients.Since(r.Config(), since) }
+
+func (r *Reader) claim() *claim {
+	return &claim{
+		sessions: r.sessions, cwd: r.Cwd(), launchedAt: r.startedAt(), lastWrite: r.lastWrite(),
+		resumed: r.record != nil || r.agents.restarted, launcher: r.launcher, survivedLeaving: r.survivedLeaving,
+	}
+}
+
+// lastWrite is when the journal was last written, or before there is one, when the run was launched.
+func (r *Reader) lastWrite() run.Millis {
+	if written := r.journal.lastWrite(); written != 0 {
+		return written
+	}
+	if info, err := os.Lstat(r.sessions[0].run(r.id)); err == nil {
+		return run.MillisOf(info.ModTime())
+	}
+	return r.currentLaunch().at
+}
+
+// Exists reports whether the run has files, or was announced so lately that it may yet get them.
+func (r *Reader) Exists() bool {
+	if slices.ContainsFunc(r.sessions, func(s Session) bool { return s.holds(r.id) }) {
+		r.hadFiles = true
+		return true
+	}
+	return !r.hadFiles && time.Since(r.hooked[r.lastHooked].at.Time()) < launchGrace
+}
+
+// Launcher returns the process that a hook named as the run's client, or nil.
+func (r *Reader) Launcher() *Client { return r.launcher }
+
+// Unprovable reports whether the run counts as running only because its client cannot be proved dead.
+func (r *Reader) Unprovable() bool {
+	return r.owner != nil && (r.owner.foreign || r.owner.unreadable != nil)
+}
+
+// Session returns the session that the run was launched in.
+func (r *Reader) Session() Session { return r.sessions[0] }
+
+// Config returns the config folder that the run is in.
+func (r *Reader) Config() string { return r.Session().Config() }
+
+// Cwd returns the folder that the run's session works in, or nothing while that is unknown.
+func (r *Reader) Cwd() string {
+	if r.cwd == "" {
+		r.cwd = cmp.Or(r.Session().Cwd(), r.currentLaunch().cwd)
+	}
+	if r.cwd == "" && len(r.agents.all) > 0 {
+		r.cwd = firstText(r.Session().agent(r.id, r.agents.all[0].id, ".jsonl"), "cwd")
+	}
+	return r.cwd
+}
+
+// Watched returns the paths whose changes should wake the reader at once. Polling covers the rest.
+func (r *Reader) Watched() []string {
+	paths := []string{ClientsFolder(r.Config())}
+	for _, session := range r.sessions {
+		paths = append(paths, session.journal(r.id), session.records())
+	}
+	return paths
+}

@@ -1,0 +1,178 @@
+package claudecode
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/textutil"
+)
+
+const (
+	// MaxRecordBytes is the largest record that is read.
+	MaxRecordBytes = 256 << 20
+	maxCause       = 300
+)
+
+var errNotJSON = errors.New("not valid JSON")
+
+// record is what Claude Code writes when a launch ends, less the large values.
+type record struct {
+	path      string
+	seen      stamp
+	name      string
+	script    string
+	phases    []string
+	startedAt run.Millis
+	end       run.Event
+	agents    []recordedAgent
+	listed    map[string]bool
+	// leftQueued tells that the launch ended with agents that had not started.
+	leftQueued bool
+	// hasProgress is false of a record that has no list of agents, and so cannot be found stale.
+	hasProgress bool
+}
+
+func (r *record) lists(agentID string) bool { return r.listed[agentID] }
+
+type recordedAgent struct {
+	id, label, phase, state string
+	// preview is the start of the result.
+	preview string
+	report  run.Report
+}
+
+func readJSON(path string, limit int64) (gjson.Result, error) {
+	text, err := readFile(path, limit)
+	if text = strings.TrimPrefix(text, "\ufeff"); err == nil && !isJSON(text) {
+		err = &fs.PathError{Op: "read", Path: path, Err: errNotJSON}
+	}
+	return gjson.Parse(text), err
+}
+
+func readRecord(path string, seen stamp) (*record, error) {
+	document, err := readJSON(path, MaxRecordBytes)
+	if err != nil {
+		return nil, err
+	}
+	rec := &record{path: path, seen: seen, end: run.Event{Kind: run.RunStop}}
+	var status, failure string
+	var logs []gjson.Result
+	var written, duration run.Millis
+	document.ForEach(func(key, value gjson.Result) bool {
+		switch key.Str {
+		case "workflowName":
+			rec.name = shortCopy(value.Str)
+		case "script":
+			rec.script = strings.Clone(value.Str)
+		case "status":
+			status = value.Str
+		case "error":
+			failure = value.String()
+		case "result":
+			rec.end.Result = run.NewResult(value.Raw)
+		case "logs":
+			logs = value.Array()
+		case "startTime":
+			rec.startedAt = run.Millis(value.Int())
+		case "durationMs":
+			duration = run.Millis(value.Int())
+		case "timestamp":
+			written = parseTime(value.Str)
+		case "phases":
+			for _, title := range value.Get("#.title").Array() {
+				rec.phases = append(rec.phases, shortCopy(title.Str))
+			}
+		case "workflowProgress":
+			rec.agents, rec.hasProgress = recordedAgents(value), value.IsArray()
+		}
+		return true
+	})
+	rec.listed = make(map[string]bool, len(rec.agents))
+	for _, agent := range rec.agents {
+		rec.listed[agent.id] = true
+		rec.leftQueued = rec.leftQueued || agent.id == "" && agent.state == "start"
+	}
+	rec.end.At = cmp.Or(written, run.Millis(seen.modified/1e6))
+	if rec.startedAt != 0 && duration != 0 {
+		rec.end.At = rec.startedAt + duration
+	}
+	rec.describeEnd(status, failure, logs)
+	return rec, nil
+}
+
+func recordedAgents(progress gjson.Result) (agents []recordedAgent) {
+	progress.ForEach(func(_, item gjson.Result) bool {
+		if agent, ok := recordedAgentOf(item); ok {
+			agents = append(agents, agent)
+		}
+		return true
+	})
+	return agents
+}
+
+func recordedAgentOf(item gjson.Result) (agent recordedAgent, ok bool) {
+	var duration gjson.Result
+	var skipped bool
+	ok = true
+	item.ForEach(func(key, value gjson.Result) bool {
+		switch key.Str {
+		case "type":
+			ok = value.Str == "workflow_agent"
+		case "agentId":
+			agent.id = strings.Clone(value.Str)
+		case "label":
+			agent.label = shortCopy(withoutRetryMark(value.Str))
+		case "phaseTitle":
+			agent.phase = shortCopy(value.Str)
+		case "state":
+			agent.state = strings.Clone(value.Str)
+		case "resultPreview":
+			agent.preview = shortCopy(value.Str)
+		case "model":
+			agent.report.Model = shortCopy(value.Str)
+		case "error":
+			agent.report.Cause = textutil.OneLine(value.String(), maxCause)
+		case "skipped":
+			skipped = value.Bool()
+		case "cached":
+			agent.report.Cached = value.Bool()
+		case "queuedAt":
+			agent.report.QueuedAt = run.Millis(value.Int())
+		case "startedAt":
+			agent.report.StartedAt = run.Millis(value.Int())
+		case "durationMs":
+			duration = value
+		}
+		return true
+	})
+	if duration.Exists() && agent.report.StartedAt != 0 {
+		agent.report.EndedAt = agent.report.StartedAt + run.Millis(duration.Int())
+	}
+	if skipped {
+		agent.report.Cause = "skipped by the user"
+	}
+	return agent, ok
+}
+
+// withoutRetryMark takes " (retry N)" off a label: a restart is an attempt of the same step.
+func withoutRetryMark(label string) string {
+	start := strings.LastIndex(label, " (retry ")
+	if start >= 0 && strings.TrimLeft(label[start+len(" (retry "):], "0123456789") == ")" {
+		return label[:start]
+	}
+	return label
+}
+
+func parseTime(text string) run.Millis {
+	t, err := time.Parse(time.RFC3339, text)
+	if err != nil {
+		return 0
+	}
+	return run.MillisOf(t)
+}

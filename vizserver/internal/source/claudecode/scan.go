@@ -1,0 +1,160 @@
+package claudecode
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/parallel"
+)
+
+// Sighting is what a look at the folders shows of a run, with no file opened.
+type Sighting struct {
+	ID string
+	// Sessions hold a folder or a record of the run.
+	Sessions []Session
+	// LastWrite is when the journal or the record was last written. The run began no later.
+	LastWrite run.Millis
+	// Bytes is the size of both, which tells of a change when times are too coarse to.
+	Bytes int64
+}
+
+// Scan finds every run under the config folders. Folders that cannot be read are passed over.
+func Scan(configs []string) map[string]*Sighting {
+	var sessions []Session
+	for _, config := range configs {
+		for _, project := range foldersIn(projects(config)) {
+			for _, session := range foldersIn(project) {
+				sessions = append(sessions, Session(session))
+			}
+		}
+	}
+	return ScanSessions(sessions)
+}
+
+// ScanSessions finds the runs in some sessions.
+func ScanSessions(sessions []Session) map[string]*Sighting {
+	found := make([][]Sighting, len(sessions))
+	parallel.Each(len(sessions), func(i int) { found[i] = sessions[i].sightings() })
+	runs := map[string]*Sighting{}
+	for _, sightings := range found {
+		for i := range sightings {
+			next := &sightings[i]
+			if known := runs[next.ID]; known != nil {
+				known.Merge(next)
+				known.Bytes += next.Bytes
+			} else {
+				runs[next.ID] = next
+			}
+		}
+	}
+	return runs
+}
+
+// Merge adds the sessions and the time of another sighting of the same run.
+func (s *Sighting) Merge(other *Sighting) {
+	for _, session := range other.Sessions {
+		if !slices.Contains(s.Sessions, session) {
+			s.Sessions = append(slices.Clip(s.Sessions), session)
+		}
+	}
+	s.LastWrite = max(s.LastWrite, other.LastWrite)
+}
+
+// RecordedStart returns when the record says that its launch began, or zero. The run began no later.
+// It is for when file times say too little, as in a folder that was copied.
+func (s *Sighting) RecordedStart() (start run.Millis) {
+	for _, session := range s.Sessions {
+		withFile(session.record(s.ID), func(file *os.File, _ int64) {
+			chunk := chunks.Get().(*[chunkBytes]byte)
+			defer chunks.Put(chunk)
+			n, _ := file.Read(chunk[:chunkBytes/4])
+			// A number at the very end of what was read may be cut short.
+			if found := gjson.Get(borrow(chunk[:n]), "startTime"); found.Index+len(found.Raw) < n {
+				start = max(start, run.Millis(found.Int()))
+			}
+		})
+	}
+	return start
+}
+
+func (s Session) sightings() (found []Sighting) {
+	add := func(id string, paths ...string) {
+		for _, path := range paths {
+			if info, err := os.Lstat(path); err == nil {
+				found = append(found, Sighting{id, []Session{s}, run.MillisOf(info.ModTime()), info.Size()})
+				return
+			}
+		}
+	}
+	for _, id := range namesIn(s.runs()) {
+		if isID(id) {
+			add(id, s.journal(id), s.run(id))
+		}
+	}
+	for _, name := range namesIn(s.records()) {
+		if id, ok := strings.CutSuffix(name, ".json"); ok && strings.HasPrefix(id, "wf_") && isID(id) {
+			add(id, s.record(id))
+		}
+	}
+	return found
+}
+
+// FindSessions returns the folders that sessions with these ids have, or will have, in any project.
+func FindSessions(config string, ids ...string) (sessions []Session) {
+	for _, project := range foldersIn(projects(config)) {
+		for _, id := range ids {
+			if s := Session(filepath.Join(project, id)); isID(id) && s.Exists() {
+				sessions = append(sessions, s)
+			}
+		}
+	}
+	return sessions
+}
+
+// Exists reports whether the session has a folder or a transcript here.
+func (s Session) Exists() bool { return exists(s.transcript()) || exists(string(s)) }
+
+// search looks for a run wherever it can have gone: a session that moved to another project, or a new one after /clear.
+func search(runID string, known []Session) (found []Session) {
+	candidates := slices.Clone(known)
+	for _, session := range known {
+		candidates = append(candidates, FindSessions(session.Config(), session.ID())...)
+	}
+	searched := map[string]bool{}
+	for _, candidate := range candidates {
+		if searched[candidate.Project()] {
+			continue
+		}
+		searched[candidate.Project()] = true
+		for _, folder := range foldersIn(candidate.Project()) {
+			if Session(folder).holds(runID) {
+				found = append(found, Session(folder))
+			}
+		}
+	}
+	return found
+}
+
+func namesIn(folder string) []string {
+	entries, _ := os.ReadDir(folder)
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	return names
+}
+
+func foldersIn(parent string) (paths []string) {
+	entries, _ := os.ReadDir(parent)
+	for _, entry := range entries {
+		if entry.IsDir() || entry.Type()&os.ModeSymlink != 0 {
+			paths = append(paths, parent+separator+entry.Name())
+		}
+	}
+	return paths
+}

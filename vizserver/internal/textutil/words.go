@@ -1,0 +1,32 @@
+// Package textutil shortens, counts and cleans text for people to read.
+package textutil
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Count gives "1 agent" or "3 agents".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+// Printable removes what a terminal would act on or reorder. Line ends stay, and tabs become spaces.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n':
+			return r
+		case r == '\t':
+			return ' '
+		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r):
+			return -1
+		default:
+			return r
+		}
+	}, text)
+}

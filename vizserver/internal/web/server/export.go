@@ -1,0 +1,45 @@
+package server
+
+import (
+	"cmp"
+	"mime"
+	"net/http"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/output/export"
+)
+
+func (s *Server) exportRun(w http.ResponseWriter, r *http.Request) {
+	file, err := s.exported(r)
+	if err != nil {
+		answerError(w, err)
+		return
+	}
+	setPrivate(w, file.ContentType)
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": file.Name}))
+	w.Header().Set("Content-Length", strconv.Itoa(len(file.Data)))
+	// Each piece has its own deadline, so that a large file can cross a slow link.
+	const piece = 256 << 10
+	for data := range slices.Chunk(file.Data, piece) {
+		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(writePatience))
+		if _, err := w.Write(data); err != nil {
+			return
+		}
+	}
+}
+
+func (s *Server) exported(r *http.Request) (*export.File, error) {
+	query := r.URL.Query()
+	transcripts, err := strconv.ParseBool(cmp.Or(query.Get("transcripts"), "false"))
+	if err != nil {
+		return nil, &api.Fault{Code: "bad_transcripts", Field: "transcripts", Message: "transcripts must be true or false"}
+	}
+	found, err := s.Hub.Find(param(r, "id"))
+	if err != nil {
+		return nil, err
+	}
+	return export.Run(found, export.Options{Format: query.Get("format"), Transcripts: transcripts, Tokens: []string{s.access.token, s.access.readToken}})
+}
