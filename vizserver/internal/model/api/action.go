@@ -45,3 +45,6 @@ type Action struct {
 	Reached     int        `json:"reached,omitempty"`
 	DeliveredAt run.Millis `json:"delivered_at,omitempty"`
 }
+
+// Hold is what the user is asked to approve.
+type Hold struct{}

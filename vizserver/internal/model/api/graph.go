@@ -50,6 +50,8 @@ type Node struct {
 	Tally  []Tally `json:"tally,omitempty"`
 	// Tokens covers all rounds.
 	Tokens *run.Tokens `json:"tokens,omitempty"`
+	// TokensAtLeast tells that some of the node's use is missing from the files.
+	TokensAtLeast bool `json:"tokens_at_least,omitempty"`
 	// History is given only by the graph route and exports. Before its first change a node is pending.
 	History []Change `json:"history,omitempty"`
 }

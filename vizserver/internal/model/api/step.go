@@ -1,0 +1,79 @@
+package api
+
+import "github.com/cwviz/cwviz/vizserver/internal/model/run"
+
+// Attention is why a step should be looked at.
+type Attention string
+
+// The reasons for attention, the most urgent first. A step has the first that holds.
+const (
+	AttentionWaiting   Attention = "waiting"
+	AttentionError     Attention = "error"
+	AttentionFail      Attention = "fail"
+	AttentionQuiet     Attention = "quiet"
+	AttentionRestarted Attention = "restarted"
+)
+
+// Step is one agent() call.
+type Step struct {
+	StepState
+	// Tokens covers all attempts, and is null until it is counted.
+	Tokens *run.Tokens `json:"tokens"`
+	// Hold is what a step that is held at a gate asks to do.
+	Hold *Hold `json:"hold,omitempty"`
+	// Tool is the call that an open or interrupted step is in.
+	Tool *run.ToolCall `json:"tool,omitempty"`
+	// Earlier are the attempts before the latest, and the earlier rounds of a reopened posted step.
+	Earlier []Attempt `json:"earlier,omitempty"`
+}
+
+// StepState is the part of a step that == can compare.
+type StepState struct {
+	// Index is the step's place in Run.Steps, and its name in routes.
+	Index int `json:"index"`
+	// AgentID is the latest attempt's. Posted steps may have none.
+	AgentID string `json:"agent_id"`
+	Label   string `json:"label"`
+	Phase   string `json:"phase"`
+	// Node is empty for a step that matches no node.
+	Node    string     `json:"node"`
+	Status  run.Status `json:"status"`
+	Verdict string     `json:"verdict"`
+	// Cause says why the step died or what it waits for; for a posted step, its summary.
+	Cause     string    `json:"cause,omitempty"`
+	Attention Attention `json:"attention,omitempty"`
+	Attempts  int       `json:"attempts"`
+	Round     int       `json:"round"`
+	Slice     string    `json:"slice,omitempty"`
+	// Superseded marks a step whose work a later round or launch did again.
+	Superseded bool `json:"superseded,omitempty"`
+	// Replaced marks a superseded step that was of an earlier launch. It colours no node and is in no count.
+	Replaced bool `json:"replaced,omitempty"`
+	// Held marks a step that waits at a gate.
+	Held bool `json:"held,omitempty"`
+	// Cached marks a step that a resume did not run again.
+	Cached   bool       `json:"cached,omitempty"`
+	Model    string     `json:"model,omitempty"`
+	QueuedAt run.Millis `json:"queued_at,omitempty"`
+	// StartedAt and EndedAt are the latest attempt's.
+	StartedAt run.Millis `json:"started_at"`
+	EndedAt   run.Millis `json:"ended_at"`
+	// DurationMS is the time at work over all attempts and launches, without the pauses between them. Zero is unknown.
+	// For an open step it runs up to ActiveAt.
+	DurationMS int64 `json:"duration_ms,omitempty"`
+	// TokensAtLeast tells that some of the step's use is missing from the files.
+	TokensAtLeast bool `json:"tokens_at_least,omitempty"`
+	// WaitsUntil is when the usage limit that the step waits for resets.
+	WaitsUntil run.Millis `json:"waits_until,omitempty"`
+	// ActiveAt is when an open step last wrote to its transcript.
+	ActiveAt run.Millis `json:"active_at,omitempty"`
+}
+
+// Attempt is one agent that worked on a step.
+type Attempt struct {
+	AgentID   string     `json:"agent_id"`
+	Status    run.Status `json:"status"`
+	Cause     string     `json:"cause,omitempty"`
+	StartedAt run.Millis `json:"started_at"`
+	EndedAt   run.Millis `json:"ended_at"`
+}
