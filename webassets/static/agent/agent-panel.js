@@ -1,15 +1,14 @@
 import { stopDelivery } from '../controls/actions.js';
 import { AgentControls } from '../controls/agent-controls.js';
-import { dotted, duration, exact, timeOfDay } from '../lib/format.js';
+import { dotted, duration, exact, timeOfDay, TOKEN_KINDS } from '../lib/format.js';
 import { useElement } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { isOpen, STATUS_WORDS } from '../lib/status.js';
+import { stepMarks, stepName } from '../lib/step-words.js';
 import { attemptsOf, elapsed, queueTime } from '../lib/times.js';
-import { TOKEN_KINDS } from '../run/token-table.js';
 import { useNow } from '../state/connection.js';
 import { useResource } from '../state/resource.js';
 import { toNode } from '../state/route.js';
-import { stepMarks, stepName } from '../steps/words.js';
 import { Facts } from '../ui/facts.js';
 import { Link } from '../ui/link.js';
 import { Pending } from '../ui/pending.js';

@@ -1,8 +1,8 @@
 import { childWorkflowOf } from '../graph/nodes.js';
 import { html } from '../lib/html.js';
-import { Excerpt } from '../run/excerpt.js';
 import { useDetails } from '../state/resource.js';
 import { toLine } from '../state/route.js';
+import { Excerpt } from '../ui/excerpt.js';
 import { Link } from '../ui/link.js';
 import { Pending } from '../ui/pending.js';
 import { Section } from '../ui/section.js';

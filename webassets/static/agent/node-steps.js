@@ -1,10 +1,10 @@
 import { duration, shortTokens } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { isOpen, WORST_FIRST } from '../lib/status.js';
+import { stepName, stepWords } from '../lib/step-words.js';
 import { elapsed } from '../lib/times.js';
 import { useNow } from '../state/connection.js';
 import { toStep } from '../state/route.js';
-import { stepName, stepWords } from '../steps/words.js';
 import { Link } from '../ui/link.js';
 import { Section } from '../ui/section.js';
 import { StatusIcon } from '../ui/status-icon.js';

@@ -1,6 +1,6 @@
 import { duration } from '../lib/format.js';
 import { html } from '../lib/html.js';
-import { toolLine } from '../steps/words.js';
+import { toolLine } from '../lib/step-words.js';
 import { LongText } from '../ui/long-text.js';
 
 /** @param {Step} step @param {number} now @param {boolean} stopped */

@@ -1,7 +1,7 @@
 // Finds and names the actions of a run. The server decides how far each has got.
 import { dotted, exact, timeOfDay } from '../lib/format.js';
+import { stepName } from '../lib/step-words.js';
 import { attemptsOf } from '../lib/times.js';
-import { stepName } from '../steps/words.js';
 
 /** @type {Record<ActionKind, {word: string, icon: string}>} */
 export const ACTION_KINDS = {

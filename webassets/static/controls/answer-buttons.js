@@ -1,8 +1,8 @@
 import { html } from '../lib/html.js';
+import { stepName } from '../lib/step-words.js';
 import { useStore } from '../lib/store.js';
 import { connection } from '../state/connection.js';
 import { exported } from '../state/exported.js';
-import { stepName } from '../steps/words.js';
 import { act, failureWords, useSending } from './act.js';
 import { stepDraft, useDraft } from './drafts.js';
 import { ask } from './question.js';

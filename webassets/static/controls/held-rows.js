@@ -1,8 +1,8 @@
 import { plural } from '../lib/format.js';
 import { html } from '../lib/html.js';
-import { AttentionRow } from '../run/attention-row.js';
+import { stepName, toolLine } from '../lib/step-words.js';
 import { toNode, toStep, toSteps } from '../state/route.js';
-import { stepName, toolLine } from '../steps/words.js';
+import { AttentionRow } from '../ui/attention-row.js';
 import { IconButton } from '../ui/icon-button.js';
 import { Link } from '../ui/link.js';
 import { useCanControl } from './act.js';

@@ -1,9 +1,9 @@
 import { plural } from '../lib/format.js';
 import { useElement } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
+import { stepName, toolLine } from '../lib/step-words.js';
 import { createStore } from '../lib/store.js';
 import { ApiError } from '../state/api.js';
-import { stepName, toolLine } from '../steps/words.js';
 import { useLayoutEffect, useState } from '../third_party/preact.js';
 import { act, useSending } from './act.js';
 import { nodeName } from './actions.js';

@@ -1,9 +1,9 @@
 import { dotted, duration, exact, plural, shortTokens, totalTokens } from '../lib/format.js';
 import { boxStyle, html } from '../lib/html.js';
 import { isOpen, STATUS_WORDS } from '../lib/status.js';
+import { stepWords } from '../lib/step-words.js';
 import { elapsed } from '../lib/times.js';
 import { navigate, toNode } from '../state/route.js';
-import { stepWords } from '../steps/words.js';
 import { Component } from '../third_party/preact.js';
 import { Icon } from '../ui/icon.js';
 import { StatusCounts } from '../ui/status-counts.js';

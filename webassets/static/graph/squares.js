@@ -1,8 +1,8 @@
 import { dotted, exact } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { WORST_FIRST } from '../lib/status.js';
+import { stepName, stepWords } from '../lib/step-words.js';
 import { navigate, toStep } from '../state/route.js';
-import { stepName, stepWords } from '../steps/words.js';
 
 /** The sizes of square that fill the room, with the rows of each that fit. graph.css draws them. */
 const GRIDS = [{ size: 'large', pitch: 16, rows: 2 }, { size: 'small', pitch: 11, rows: 3 }, { size: 'tiny', pitch: 8, rows: 4 }];

@@ -1,7 +1,7 @@
 import { plural, timeOfDay } from '../lib/format.js';
 import { html } from '../lib/html.js';
+import { isUnmapped } from '../lib/step-words.js';
 import { navigate, toSteps } from '../state/route.js';
-import { isUnmapped } from '../steps/words.js';
 import { Empty } from '../ui/empty.js';
 import { Link } from '../ui/link.js';
 import { Pending } from '../ui/pending.js';

@@ -6,8 +6,8 @@ import { html } from '../lib/html.js';
 import { endedOnBadVerdict, runLook, runWords } from '../lib/status.js';
 import { navigate, toStep, toSteps } from '../state/route.js';
 import { useMemo } from '../third_party/preact.js';
+import { AttentionRow } from '../ui/attention-row.js';
 import { Link } from '../ui/link.js';
-import { AttentionRow } from './attention-row.js';
 import { ConcernRow } from './concern-row.js';
 import { concernsOf, queuedStops } from './concerns.js';
 

@@ -1,10 +1,10 @@
 import { duration } from '../lib/format.js';
 import { html } from '../lib/html.js';
+import { stepName } from '../lib/step-words.js';
 import { useNow } from '../state/connection.js';
 import { toStep, toSteps } from '../state/route.js';
-import { stepName } from '../steps/words.js';
+import { AttentionRow } from '../ui/attention-row.js';
 import { Link } from '../ui/link.js';
-import { AttentionRow } from './attention-row.js';
 
 const MOST_LINKS = 3;
 

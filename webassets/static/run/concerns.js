@@ -1,6 +1,6 @@
 import { stepOfAction } from '../controls/actions.js';
 import { exact, plural } from '../lib/format.js';
-import { toolLine } from '../steps/words.js';
+import { toolLine } from '../lib/step-words.js';
 
 /**
  * Steps that need a look for the same reason. `filter` finds them in the table of steps.

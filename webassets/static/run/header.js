@@ -2,7 +2,6 @@ import { baseName, compact, duration, exact, moment, shortTokens } from '../lib/
 import { html } from '../lib/html.js';
 import { countAll, runLook, runWords } from '../lib/status.js';
 import { elapsed } from '../lib/times.js';
-import { Preferences } from '../shell/preferences.js';
 import { useNow } from '../state/connection.js';
 import { exported } from '../state/exported.js';
 import { toggleSidebar } from '../state/panels.js';
@@ -10,6 +9,7 @@ import { toSteps } from '../state/route.js';
 import { Facts } from '../ui/facts.js';
 import { IconButton } from '../ui/icon-button.js';
 import { Link } from '../ui/link.js';
+import { Preferences } from '../ui/preferences.js';
 import { StatusCounts } from '../ui/status-counts.js';
 import { StatusIcon } from '../ui/status-icon.js';
 import { StatusPill } from '../ui/status-pill.js';

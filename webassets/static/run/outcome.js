@@ -3,13 +3,13 @@ import { html } from '../lib/html.js';
 import { useDetails } from '../state/resource.js';
 import { toLine } from '../state/route.js';
 import { CopyButton } from '../ui/copy-button.js';
+import { Excerpt } from '../ui/excerpt.js';
 import { Facts } from '../ui/facts.js';
 import { Link } from '../ui/link.js';
 import { LongText } from '../ui/long-text.js';
 import { Pending } from '../ui/pending.js';
 import { Section } from '../ui/section.js';
 import { ValueSection } from '../ui/value-section.js';
-import { Excerpt } from './excerpt.js';
 
 /** How a run ended, and what it was given. @param {{run: Run}} props */
 export function Outcome({ run }) {

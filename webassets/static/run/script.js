@@ -8,9 +8,9 @@ import { CopyButton } from '../ui/copy-button.js';
 import { Empty } from '../ui/empty.js';
 import { Link } from '../ui/link.js';
 import { Pending } from '../ui/pending.js';
+import { SourceLine, splitLines } from '../ui/source-line.js';
 import { StatusIcon } from '../ui/status-icon.js';
 import { VirtualList } from '../ui/virtual-list.js';
-import { SourceLine, splitLines } from './source-line.js';
 
 const LINE_HEIGHT = 21;
 

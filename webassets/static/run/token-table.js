@@ -1,10 +1,7 @@
-import { exact, percent, totalTokens } from '../lib/format.js';
+import { exact, percent, TOKEN_KINDS, totalTokens } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { Link } from '../ui/link.js';
 import { Section } from '../ui/section.js';
-
-/** @type {[keyof Tokens, string][]} */
-export const TOKEN_KINDS = [['input', 'Input'], ['output', 'Output'], ['cache_read', 'Cache read'], ['cache_write', 'Cache written']];
 
 /**
  * One breakdown of a run's tokens. Rows that used none are left out.

@@ -1,13 +1,13 @@
-import { compact, exact, totalTokens } from '../lib/format.js';
+import { compact, exact, TOKEN_KINDS, totalTokens } from '../lib/format.js';
 import { useThrottled } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
+import { NO_PHASE, phaseName, stepName } from '../lib/step-words.js';
 import { toNode, toStep, toSteps } from '../state/route.js';
-import { NO_PHASE, phaseName, stepName } from '../steps/words.js';
 import { useMemo } from '../third_party/preact.js';
 import { Empty } from '../ui/empty.js';
 import { Link } from '../ui/link.js';
 import { Pending } from '../ui/pending.js';
-import { TOKEN_KINDS, TokenTable } from './token-table.js';
+import { TokenTable } from './token-table.js';
 
 const MOST_AGENTS = 15;
 

@@ -1,12 +1,12 @@
 import { compact, duration, exact } from '../lib/format.js';
 import { useKeys } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
+import { NO_PHASE, phaseName } from '../lib/step-words.js';
 import { adjust, navigate, NO_STEP_FILTERS } from '../state/route.js';
 import { Link } from '../ui/link.js';
 import { SearchField } from '../ui/search-field.js';
 import { Select } from '../ui/select.js';
 import { STEP_KINDS } from './selection.js';
-import { NO_PHASE, phaseName } from './words.js';
 
 const STATUSES = [['', 'Status'], ...Object.entries(STEP_KINDS).map(([value, { label }]) => [value, label])];
 const DURATIONS = [['', 'Duration'], ...[1, 10, 60, 300, 1800].map((s) => [String(s), `${duration(s * 1000).replace(' 00s', '')} or more`])];

@@ -1,8 +1,8 @@
 // The filters and orders that the timeline, the table and the J and K keys share.
 import { totalTokens } from '../lib/format.js';
 import { STATUS_WORDS, WORST_FIRST } from '../lib/status.js';
+import { isUnmapped, NO_PHASE, stepName } from '../lib/step-words.js';
 import { elapsed } from '../lib/times.js';
-import { isUnmapped, NO_PHASE, stepName } from './words.js';
 
 /** @type {Record<string, {label: string, test: (step: Step) => unknown}>} */
 export const STEP_KINDS = {

@@ -1,6 +1,7 @@
 import { duration, shortTokens, timeOfDay } from '../lib/format.js';
 import { html, memo } from '../lib/html.js';
 import { isOpen } from '../lib/status.js';
+import { stepName, stepNote, stepWords } from '../lib/step-words.js';
 import { elapsed } from '../lib/times.js';
 import { useNow } from '../state/connection.js';
 import { navigate, toStep } from '../state/route.js';
@@ -11,7 +12,6 @@ import { VirtualList } from '../ui/virtual-list.js';
 import { StepFilters } from './filters.js';
 import { NoSteps } from './no-steps.js';
 import { selectSteps } from './selection.js';
-import { stepName, stepNote, stepWords } from './words.js';
 
 const ROW_HEIGHT = 36;
 const COLUMNS = [['label', 'Step'], ['status', 'Status'], ['phase', 'Phase'], ['', 'Started'], ['duration', 'Duration'], ['tokens', 'Tokens']];

@@ -1,11 +1,11 @@
 import { clamp, dotted, duration, percent, shortTokens } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { STATUS_WORDS } from '../lib/status.js';
+import { stepName, stepNote } from '../lib/step-words.js';
 import { attemptsOf, elapsed, endOf, queueTime } from '../lib/times.js';
 import { toStep } from '../state/route.js';
 import { Link } from '../ui/link.js';
 import { StatusIcon } from '../ui/status-icon.js';
-import { stepName, stepNote } from './words.js';
 
 /** Places a stretch of time on a track. What lies outside the span is hidden. @param {number} from @param {number} to @param {Span} span */
 export function barStyle(from, to, span) {

@@ -3,6 +3,7 @@ import { ActionMarks, ActionRow } from '../controls/timeline-actions.js';
 import { exact, percent } from '../lib/format.js';
 import { useElement } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
+import { phaseName } from '../lib/step-words.js';
 import { endOf, firstStart, spanOf } from '../lib/times.js';
 import { useNow } from '../state/connection.js';
 import { useState } from '../third_party/preact.js';
@@ -16,7 +17,6 @@ import { NoSteps } from './no-steps.js';
 import { byPhase, selectSteps } from './selection.js';
 import { useTimeWindow } from './time-window.js';
 import { barStyle, TimelineRow } from './timeline-row.js';
-import { phaseName } from './words.js';
 
 /** @typedef {{key: string, title: string, count: number, steps: Step[], actions: Action[]}} Heading */
 /** @typedef {Heading | Step | Action} Line */

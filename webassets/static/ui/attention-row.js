@@ -1,6 +1,6 @@
 import { html } from '../lib/html.js';
-import { Icon } from '../ui/icon.js';
-import { StatusIcon } from '../ui/status-icon.js';
+import { Icon } from './icon.js';
+import { StatusIcon } from './status-icon.js';
 
 /**
  * One line of the attention list; its children are what can be done about it.

@@ -1,5 +1,5 @@
-import { dotted } from '../lib/format.js';
-import { STATUS_WORDS } from '../lib/status.js';
+import { dotted } from './format.js';
+import { STATUS_WORDS } from './status.js';
 
 /** Stands for the empty phase title in an address, where empty means no filter. */
 export const NO_PHASE = '(none)';

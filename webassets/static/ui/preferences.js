@@ -4,7 +4,7 @@ import { exported } from '../state/exported.js';
 import { canNotify, notifications, toggleNotifications } from '../state/notifications.js';
 import { showShortcuts } from '../state/panels.js';
 import { toggleTheme } from '../state/theme.js';
-import { IconButton } from '../ui/icon-button.js';
+import { IconButton } from './icon-button.js';
 
 /** The switches that belong to the page rather than to a run. */
 export function Preferences() {
