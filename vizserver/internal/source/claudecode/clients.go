@@ -29,10 +29,14 @@ type Client struct {
 	cwd          string
 	startedAt    run.Millis
 	sessionSince run.Millis
-	// prompting tells that the client shows a permission prompt. statusAt is when its status last changed.
+	// waitingFor is what the client waits for the user to answer, in its own words: "permission prompt",
+	// "sandbox request", "worker request", "input needed" or "dialog open". It is empty when the client is not waiting.
+	waitingFor string
+	// prompting tells that the client shows a permission prompt.
 	prompting bool
 	idle      bool
-	statusAt  run.Millis
+	// statusAt is when the client last changed between busy, idle and waiting.
+	statusAt run.Millis
 }
 
 // Clients reads the session files of config folders. It is safe for concurrent use.
@@ -113,6 +117,10 @@ func readClient(path string, last clientFile) (clientFile, error) {
 }
 
 func parseClient(file gjson.Result) Client {
+	var waitingFor string
+	if file.Get("status").Str == "waiting" {
+		waitingFor = file.Get("waitingFor").Str
+	}
 	return Client{
 		PID:          int(file.Get("pid").Int()),
 		SessionID:    file.Get("sessionId").Str,
@@ -121,7 +129,8 @@ func parseClient(file gjson.Result) Client {
 		cwd:          file.Get("cwd").Str,
 		startedAt:    run.Millis(file.Get("startedAt").Int()),
 		sessionSince: run.Millis(file.Get("sessionSince").Int()),
-		prompting:    file.Get("status").Str == "waiting" && file.Get("waitingFor").Str == "permission prompt",
+		waitingFor:   waitingFor,
+		prompting:    waitingFor == "permission prompt",
 		idle:         file.Get("status").Str == "idle",
 		statusAt:     run.Millis(file.Get("statusUpdatedAt").Int()),
 	}
