@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode"
 
+	"github.com/cwviz/cwviz/hookfwd/printable"
 	"github.com/cwviz/cwviz/hookfwd/project"
 	"github.com/cwviz/cwviz/installer/internal/change"
 	"github.com/cwviz/cwviz/installer/internal/check"
@@ -17,13 +17,7 @@ type printer struct{ w io.Writer }
 
 // printf drops control characters, which could come from a repository's own files.
 func (p printer) printf(format string, args ...any) {
-	text := strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return -1
-		}
-		return r
-	}, fmt.Sprintf(format, args...))
-	_, _ = io.WriteString(p.w, text)
+	_, _ = io.WriteString(p.w, printable.Text(fmt.Sprintf(format, args...)))
 }
 
 func (p printer) row(name, format string, args ...any) {
