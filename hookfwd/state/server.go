@@ -2,14 +2,13 @@ package state
 
 import (
 	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/cwviz/cwviz/hookfwd/atomicfile"
 	"github.com/cwviz/cwviz/hookfwd/proc"
 )
 
@@ -71,18 +70,7 @@ func WriteServer(dir string, s Server) error {
 	}
 	defer unlock()
 
-	temp, err := os.CreateTemp(dir, "server-*.tmp")
-	if err != nil {
-		return err
-	}
-	_, err = temp.Write(append(data, '\n'))
-	if err = errors.Join(err, temp.Close()); err == nil {
-		err = outlastReaders(func() error { return os.Rename(temp.Name(), serverPath(dir)) })
-	}
-	if err != nil {
-		_ = os.Remove(temp.Name())
-	}
-	return err
+	return atomicfile.Write(serverPath(dir), append(data, '\n'), 0o600)
 }
 
 // RemoveServer removes server.json if it still holds token, so that a server
@@ -105,17 +93,7 @@ func RemoveServer(dir, token string) error {
 	if !holdsToken() {
 		return nil
 	}
-	return outlastReaders(func() error { return os.Remove(serverPath(dir)) })
-}
-
-// outlastReaders retries on Windows, which cannot replace or remove a file that a hook is reading.
-func outlastReaders(change func() error) error {
-	err := change()
-	for tries := 0; err != nil && runtime.GOOS == "windows" && tries < 100; tries++ {
-		time.Sleep(lockPoll)
-		err = change()
-	}
-	return err
+	return atomicfile.Remove(serverPath(dir))
 }
 
 func lockServerFile(dir string) (unlock func(), err error) {

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 
 	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/cwviz/cwviz/hookfwd/atomicfile"
 )
 
 // Change is a file's content before and after. Nil means that there is no such file.
@@ -61,41 +63,11 @@ func (c Change) Apply() error {
 	if !same(now.Before, c.Before) {
 		return fmt.Errorf("%s changed meanwhile; try again", c.Path)
 	}
-	switch {
-	case c.After == nil:
-		return os.Remove(c.Path)
-	case c.Before == nil:
-		if err := os.MkdirAll(filepath.Dir(c.Path), 0o777); err != nil {
-			return err
-		}
-		return os.WriteFile(c.Path, c.After, 0o666)
+	if c.After == nil {
+		return atomicfile.Remove(c.Path)
 	}
-	if err := replace(c.Path, c.After); err != nil {
-		return fmt.Errorf("write %s: %w", c.Path, err)
-	}
-	return nil
-}
-
-func replace(path string, content []byte) error {
-	path, err := filepath.EvalSymlinks(path)
-	if err != nil {
+	if err := os.MkdirAll(filepath.Dir(c.Path), 0o777); err != nil {
 		return err
 	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return err
-	}
-	temp, err := os.CreateTemp(filepath.Dir(path), ".cwviz-*.tmp")
-	if err != nil {
-		return err
-	}
-	keepOwner(temp, info)
-	_, err = temp.Write(content)
-	if err = errors.Join(err, temp.Chmod(info.Mode().Perm()), temp.Sync(), temp.Close()); err == nil {
-		err = os.Rename(temp.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(temp.Name())
-	}
-	return err
+	return atomicfile.Edit(c.Path, c.After)
 }

@@ -1,4 +1,4 @@
-package change
+package atomicfile
 
 import (
 	"io/fs"
