@@ -72,7 +72,7 @@ func statusesOf(v value) []value {
 }
 
 func isStatus(text string) bool {
-	return len(text) <= maxID && slug(text) != "" && len(strings.Fields(text)) <= 3 && !strings.HasSuffix(text, ".")
+	return len(text) <= maxID && vizgraph.Slug(text) != "" && len(strings.Fields(text)) <= 3 && !strings.HasSuffix(text, ".")
 }
 
 // finishByStatus ends once for each word of the status, on the condition that picks it where syntax shows one.

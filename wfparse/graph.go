@@ -3,7 +3,6 @@ package wfparse
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/cwviz/cwviz/vizgraph"
@@ -19,27 +18,14 @@ type drawing struct {
 	loops map[*loop]*vizgraph.Loop
 	// groups holds the id of each group, by its parent's id and its label, or by its child workflow.
 	groups            map[any]string
-	nodeIDs, otherIDs idSet
-}
-
-// An idSet hands out ids, and numbers those that repeat.
-type idSet map[string]int
-
-func (ids idSet) claim(stem string) string {
-	id := stem
-	for ids[id] > 0 {
-		ids[stem]++
-		id = stem + "-" + strconv.Itoa(ids[stem])
-	}
-	ids[id] = 1
-	return id
+	nodeIDs, otherIDs vizgraph.IDSet
 }
 
 func newDrawing(p *plan, meta Meta) *drawing {
 	d := &drawing{
 		plan: p, meta: meta, nodes: map[*node]*vizgraph.Node{}, loops: map[*loop]*vizgraph.Loop{},
 		graph:  &vizgraph.Graph{Name: meta.Name, Description: meta.Description},
-		groups: map[any]string{}, nodeIDs: idSet{}, otherIDs: idSet{},
+		groups: map[any]string{},
 	}
 	// Terminals choose their ids first, so that done is always the terminal.
 	ends := d.addTerminals()
@@ -63,7 +49,7 @@ func (d *drawing) addTerminals() (all []*vizgraph.Node) {
 	for _, n := range d.order {
 		if n.role == roleEnd {
 			terminal := d.terminals[n.end]
-			terminal.ID = d.nodeIDs.claim(terminal.ID)
+			terminal.ID = d.nodeIDs.Take(terminal.ID)
 			d.nodes[n], all = terminal, append(all, terminal)
 		}
 	}
@@ -83,11 +69,11 @@ func (d *drawing) addCalls() {
 		if n.role == roleWorkflow {
 			target := outline(call.label, maxMessage).caption()
 			name.caption = cmp.Or(strings.TrimSuffix(target[strings.LastIndexAny(target, `/\`)+1:], ".js"), "workflow")
-			name.id, drawn.Kind = cmp.Or(slug(name.caption), "workflow"), vizgraph.KindWorkflow
+			name.id, drawn.Kind = cmp.Or(vizgraph.Slug(name.caption), "workflow"), vizgraph.KindWorkflow
 		} else {
 			name = call.naming()
 		}
-		drawn.ID, drawn.Label = d.nodeIDs.claim(cmp.Or(name.id, "agent")), clip(name.caption, maxLabel)
+		drawn.ID, drawn.Label = d.nodeIDs.Take(cmp.Or(name.id, "agent")), clip(name.caption, maxLabel)
 		drawn.Group = d.groupOf(call, drawn.Label)
 		d.nodes[n], nodes, calls, names = drawn, append(nodes, drawn), append(calls, call), append(names, name)
 	}
@@ -120,7 +106,7 @@ func (d *drawing) groupOf(call *agentCall, label string) (id string) {
 
 func (d *drawing) group(key any, group vizgraph.Group) string {
 	if d.groups[key] == "" {
-		group.ID = d.otherIDs.claim(cmp.Or(slug(group.Label), "phase"))
+		group.ID = d.otherIDs.Take(cmp.Or(vizgraph.Slug(group.Label), "phase"))
 		d.groups[key], d.graph.Groups = group.ID, append(d.graph.Groups, group)
 	}
 	return d.groups[key]
@@ -159,11 +145,11 @@ func (d *drawing) addControls() {
 		case n.index == 0:
 			stem, drawn.Group = "start", ""
 		case n.role == roleBranch:
-			stem = "if-" + cmp.Or(slug(drawn.Label), stem)
+			stem = "if-" + cmp.Or(vizgraph.Slug(drawn.Label), stem)
 		case drawn.Group != "":
 			stem = drawn.Group + "-" + stem
 		}
-		drawn.ID = d.nodeIDs.claim(stem)
+		drawn.ID = d.nodeIDs.Take(stem)
 		d.nodes[n] = &drawn
 	}
 }
@@ -216,9 +202,9 @@ func (d *drawing) addLoops() {
 			}
 		}
 		if drawn.ID = cmp.Or(head, "main") + "-loop"; l.over != "" {
-			drawn.ID = "each-" + cmp.Or(slug(l.over), "item")
+			drawn.ID = "each-" + cmp.Or(vizgraph.Slug(l.over), "item")
 		}
-		drawn.ID = d.otherIDs.claim(drawn.ID)
+		drawn.ID = d.otherIDs.Take(drawn.ID)
 		if end, ok := d.ends[l]; ok {
 			drawn.MaxRounds, drawn.OnRoundsExhausted = end.rounds, d.nodes[end.to].ID
 		}

@@ -12,8 +12,6 @@ import (
 const (
 	// maxVariants bounds the patterns for the label or the phase of one node.
 	maxVariants = 24
-	// labelFromPrompt is the number of UTF-16 units of its prompt that label a call with no label.
-	labelFromPrompt = 60
 )
 
 // A naming is what a call is called in the picture and how its steps are labelled.
@@ -47,7 +45,7 @@ func nameCall(call *agentCall) (n naming) {
 		shape := outline(firstOption(call.prompt), maxMessage)
 		sentence := firstSentence(shape.caption())
 		n.caption = cmp.Or(call.hint, sentence, "agent")
-		n.id = cmp.Or(slug(call.hint), slug(firstWords(strings.Join(shape.literals, " "), 3)), "agent")
+		n.id = cmp.Or(vizgraph.Slug(call.hint), vizgraph.Slug(firstWords(strings.Join(shape.literals, " "), 3)), "agent")
 		return n
 	}
 	label = named(label, nameOf(call.label))
@@ -63,9 +61,9 @@ func nameCall(call *agentCall) (n naming) {
 			shape = chosen
 		}
 	}
-	n.caption, n.id = shape.caption(), slug(strings.Join(shape.literals, " "))
+	n.caption, n.id = shape.caption(), vizgraph.Slug(strings.Join(shape.literals, " "))
 	if _, stage, _ := vizgraph.ReadLabel(strings.Join(shape.literals, "1")); len(shape.holes) > 0 && strings.Contains(n.general, "/"+stage+":r") && stage != "" {
-		n.caption, n.id = stage, slug(stage)
+		n.caption, n.id = stage, vizgraph.Slug(stage)
 		if n.general == "*/"+stage+":r*" {
 			n.stage = stage
 		}
@@ -94,7 +92,7 @@ func shapeOfChoice(c *choice, fansOut bool) (_ template, ok bool) {
 	stem := slices.MinFunc(shapes, func(a, b template) int { return len(a.caption()) - len(b.caption()) })
 	start, listed := stem.caption(), strings.Join(constants, " / ")
 	switch {
-	case len(shapes) > 1 && slug(start) != "" && !slices.ContainsFunc(shapes, func(t template) bool { return !strings.HasPrefix(t.caption(), start) }):
+	case len(shapes) > 1 && vizgraph.Slug(start) != "" && !slices.ContainsFunc(shapes, func(t template) bool { return !strings.HasPrefix(t.caption(), start) }):
 		return stem, true
 	case len(constants) > 1 && len(constants) == len(shapes) && (!fansOut || len(constants) == len(c.options) && len(listed) <= maxLabel):
 		return template{literals: []string{listed}}, true
@@ -106,10 +104,10 @@ func shapeOfChoice(c *choice, fansOut bool) (_ template, ok bool) {
 func nameByOtherMeans(call *agentCall, label string) (caption, id string) {
 	phase, _ := firstOption(call.phase).(string)
 	stem := cmp.Or(call.hint, strings.ToLower(collapse(phase)), firstWords(outline(firstOption(call.prompt), maxMessage).literals[0], 3), "agent")
-	if slug(label) == "" {
-		return stem, cmp.Or(slug(stem), "agent")
+	if vizgraph.Slug(label) == "" {
+		return stem, cmp.Or(vizgraph.Slug(stem), "agent")
 	}
-	return stem + " " + label, cmp.Or(slug(stem), "agent")
+	return stem + " " + label, cmp.Or(vizgraph.Slug(stem), "agent")
 }
 
 func firstOption(v value) value { return optionsOf(v)[0] }
@@ -126,14 +124,14 @@ func firstSentence(text string) string {
 
 // promptLabels returns the patterns of the labels that the client makes from a prompt.
 func promptLabels(prompt value) (patterns []string) {
-	for _, variant := range variants(prompt, 3*labelFromPrompt, maxVariants) {
+	for _, variant := range variants(prompt, 3*vizgraph.DefaultLabelLength, maxVariants) {
 		units := utf16.Encode([]rune(variant.literals[0]))
 		switch {
-		case len(units) < labelFromPrompt && len(variant.holes) == 0:
+		case len(units) < vizgraph.DefaultLabelLength && len(variant.holes) == 0:
 			patterns = append(patterns, variant.pattern())
 		default:
 			// The last unit is left open, since the cut may split a character.
-			start := strings.TrimRight(string(utf16.Decode(units[:min(len(units), labelFromPrompt-1)])), "\uFFFD")
+			start := strings.TrimRight(string(utf16.Decode(units[:min(len(units), vizgraph.DefaultLabelLength-1)])), "\uFFFD")
 			patterns = append(patterns, vizgraph.Pattern(collapse(start), ""))
 		}
 	}
@@ -189,7 +187,7 @@ func setSelectors(nodes []*vizgraph.Node, calls []*agentCall, names []naming) {
 			node.StepKey = n.general
 		case alone && n.stage != "" && uses[n.stage] == 0:
 			node.Stage = n.stage
-		case alone && slug(n.general) != "":
+		case alone && vizgraph.Slug(n.general) != "":
 			node.Match.Labels = []string{n.general}
 		case slices.Contains(n.specific, "*") && slices.ContainsFunc(n.specific, func(p string) bool { return p != "*" }):
 			// The labels that are known still count for more than a guess.

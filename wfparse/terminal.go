@@ -17,7 +17,7 @@ func terminals(endings []*ending) map[*ending]*vizgraph.Node {
 	byKey, byEnding := map[string]*vizgraph.Node{}, map[*ending]*vizgraph.Node{}
 	for _, e := range endings {
 		label := e.label(e.isPlain() && plain != nil && (e.line == plain.line || e.worked && e.reason == ""))
-		own := &vizgraph.Node{ID: cmp.Or(slug(label), "end"), Label: label, Line: e.line, Terminal: true, Throws: e.throws, Returns: e.returns}
+		own := &vizgraph.Node{ID: cmp.Or(vizgraph.Slug(label), "end"), Label: label, Line: e.line, Terminal: true, Throws: e.throws, Returns: e.returns}
 		key := own.ID
 		if e.throws {
 			key = fmt.Sprint(e.line, label)
@@ -53,7 +53,7 @@ func (e *ending) label(done bool) string {
 		return "Done"
 	case e.status != "":
 		return capitalise(strings.Join(strings.FieldsFunc(strings.ToLower(e.status), isNotWord), " "))
-	case slug(e.reason) != "":
+	case vizgraph.Slug(e.reason) != "":
 		return capitalise(clip(strings.TrimRight(e.reason, ".:"), maxReason))
 	case e.throws:
 		return "Error"

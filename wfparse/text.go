@@ -243,19 +243,3 @@ func clip(text string, limit int) string {
 	}
 	return strings.TrimRight(text, " ,.:;-…") + "…"
 }
-
-// slug makes an id of the first words of text.
-func slug(text string) string {
-	id := ""
-	for word := range strings.FieldsFuncSeq(strings.ToLower(text), isNotWord) {
-		switch {
-		case id == "":
-			id = word[:runeStart(word, maxID)]
-		case len(id)+len(word) < maxID:
-			id += "-" + word
-		default:
-			return id
-		}
-	}
-	return id
-}

@@ -89,7 +89,7 @@ func (t *tracer) picture() *vizgraph.Graph {
 	d := newDrawing(p, t.root.meta)
 	if len(p.terminals) == 0 {
 		t.note(CodeUnsupportedTerminal, t.at, "the script has no way to end, and runs until it is stopped")
-		d.graph.Nodes = append(d.graph.Nodes, vizgraph.Node{ID: d.nodeIDs.claim("stopped"), Label: "Stopped", Terminal: true})
+		d.graph.Nodes = append(d.graph.Nodes, vizgraph.Node{ID: d.nodeIDs.Take("stopped"), Label: "Stopped", Terminal: true})
 	}
 	for _, l := range t.loops {
 		if drawn := d.loops[l]; drawn != nil && drawn.Over == "" && drawn.MaxRounds == 0 && !l.inChild {
