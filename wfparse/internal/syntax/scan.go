@@ -24,6 +24,9 @@ type scanner struct {
 	last int
 	// afterHead tells that the latest bracket to close was the head of an if or a loop.
 	afterHead bool
+	// exportAt is the offset of the first top-level "export", and tooDeepAt that of the first bracket past the limits, or -1.
+	exportAt, tooDeepAt int
+	usings              []usingKeyword
 }
 
 type bracket struct {
@@ -35,10 +38,9 @@ type bracket struct {
 	parameters int
 }
 
-// scan returns the offsets of the first top-level "export" and of the first bracket past the limits, or -1.
-func scan(text string) (exportAt, tooDeepAt int) {
-	s := scanner{text: text, last: -1}
-	exportAt = -1
+// scan finds what the parser must not be given: the keywords that it does not know, and nesting past the limits.
+func scan(text string) *scanner {
+	s := &scanner{text: text, last: -1, exportAt: -1, tooDeepAt: -1}
 	for ; s.at < len(text); s.at++ {
 		switch c := text[s.at]; c {
 		case ' ', '\t', '\n', '\r':
@@ -58,19 +60,23 @@ func scan(text string) (exportAt, tooDeepAt int) {
 			s.open = append(s.open, bracket{head: c == '(' && slices.Contains([]string{"if", "while", "for"}, s.lastWord())})
 		case ')', ']', '}':
 			if !s.close() {
-				return exportAt, s.at
+				s.tooDeepAt = s.at
+				return s
 			}
 		case 'e':
-			if exportAt < 0 && len(s.open) == 0 && s.atExport() {
-				exportAt = s.at
+			if s.exportAt < 0 && len(s.open) == 0 && s.atExport() {
+				s.exportAt = s.at
 			}
+		case 'u':
+			s.noteUsing()
 		}
 		if len(s.open) > maxBracketDepth {
-			return exportAt, s.at
+			s.tooDeepAt = s.at
+			return s
 		}
 		s.last = min(s.at, len(text)-1)
 	}
-	return exportAt, -1
+	return s
 }
 
 func isWordByte(c byte) bool {

@@ -18,9 +18,14 @@ const opening, closing = "async function workflow(){", "\n}"
 // Script is a parsed workflow script.
 type Script struct {
 	// Body holds the top-level statements. After an error, it holds those that could be read.
-	Body []ast.Statement
-	text string
-	file *file.File
+	Body    []ast.Statement
+	text    string
+	file    *file.File
+	wrapper *ast.FunctionLiteral
+	// exportAt is the offset in the source of the first top-level "export", or -1.
+	exportAt int
+	// usings has an entry for each const that the source spells as using. It is true for await using.
+	usings map[file.Idx]bool
 }
 
 // Error is the reason why a script has no usable tree.
@@ -40,14 +45,17 @@ func Parse(source string) (*Script, *Error) {
 	if !utf8.ValidString(source) {
 		source = strings.ToValidUTF8(source, "\uFFFD")
 	}
-	exportAt, tooDeepAt := scan(source)
-	s := &Script{text: opening + source + closing}
-	if exportAt >= 0 {
-		s.text = opening + source[:exportAt] + "      " + source[exportAt+len("export"):] + closing
+	found := scan(source)
+	// Keywords that the parser does not know are overwritten by text of the same length, so that positions stay.
+	text := []byte(opening + source + closing)
+	if found.exportAt >= 0 {
+		copy(text[len(opening)+found.exportAt:], "      ")
 	}
+	s := &Script{exportAt: found.exportAt, usings: replaceUsings(text, found.usings)}
+	s.text = string(text)
 	s.file = file.NewFile("", s.text, 1)
-	if tooDeepAt >= 0 {
-		return s, &Error{At: file.Idx(len(opening) + tooDeepAt + 1), Message: "brackets are nested too deeply", TooDeep: true}
+	if found.tooDeepAt >= 0 {
+		return s, &Error{At: file.Idx(len(opening) + found.tooDeepAt + 1), Message: "brackets are nested too deeply", TooDeep: true}
 	}
 	return s, s.parse()
 }
@@ -62,7 +70,7 @@ func (s *Script) parse() (fault *Error) {
 	// With source maps on, the parser would read the files that a comment names.
 	program, err := parser.ParseFile(nil, "", s.text, parser.IgnoreRegExpErrors, parser.WithDisableSourceMaps)
 	wrapper := program.Body[0].(*ast.FunctionDeclaration).Function
-	s.Body = wrapper.Body.List
+	s.wrapper, s.Body = wrapper, wrapper.Body.List
 	if list, ok := errors.AsType[parser.ErrorList](err); ok {
 		message := list[0].Message
 		if rest := s.text[min(list[0].Offset, len(s.text)):]; strings.HasPrefix(rest, "import") || strings.HasPrefix(rest, "export") {
@@ -75,6 +83,12 @@ func (s *Script) parse() (fault *Error) {
 	}
 	return nil
 }
+
+// Function returns the async function whose body the script is. It is nil if the text could not be parsed at all.
+func (s *Script) Function() *ast.FunctionLiteral { return s.wrapper }
+
+// File returns the text that the tree's positions refer to.
+func (s *Script) File() *file.File { return s.file }
 
 func (s *Script) offset(at file.Idx) int {
 	return min(max(int(at)-1, len(opening)), len(s.text)-len(closing))
