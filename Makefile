@@ -12,12 +12,13 @@ CLAUDE         := .tools/claude-$(CLAUDE_VERSION)/package-lock.json
 LINT_VERSION   := v2.12.2
 LINT           := .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
 PAGE_TOOLS     := webassets/tools/node_modules/.package-lock.json
+API_TYPES      := webassets/types/api.d.ts
 
 TESTFLAGS ?=
 FUZZTIME  ?= 1m
 PLATFORMS ?= $(foreach system,linux darwin windows,$(system)/amd64 $(system)/arm64)
 
-.PHONY: build install demo test tools lint tidy vendor screenshot bench fuzz dist release help
+.PHONY: build install demo test tools lint types tidy vendor screenshot bench fuzz dist release help
 
 build: ## Build the three binaries into bin/
 	CGO_ENABLED=0 go build $(BUILD) -o bin/ $(COMMANDS)
@@ -41,7 +42,11 @@ lint: $(LINT) $(PAGE_TOOLS) ## Check the Go and the JavaScript, and compile for 
 	GOLANGCI_LINT_CACHE='$(abspath .tools/lint-cache)' $(LINT) run $(MODULES:%=./%/...)
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet work
 	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go vet work
+	go run ./e2e/cmd/apitypes | diff --strip-trailing-cr $(API_TYPES) - || { echo "$(API_TYPES) is stale: run make types"; exit 1; }
 	npm run --prefix webassets/tools lint
+
+types: ## Generate the page's types from the API's Go types
+	types=$$(go run ./e2e/cmd/apitypes) && printf '%s\n' "$$types" > $(API_TYPES)
 
 # go mod tidy ignores go.work, so it works on a copy of each go.mod that has go.work's replacements.
 tidy: ## Tidy every go.mod and go.sum

@@ -2,6 +2,9 @@
 
 type Children = import('preact').ComponentChildren;
 
+/** A run as state/current.js keeps it, with the list that the server leaves out when it is empty. */
+type Run = RunResponse & { actions: Action[] };
+
 /** What the address says. An absent field is the empty string. */
 type Route = Record<
   | 'run' | 'workflow' | 'view' | 'node' | 'step' | 'agent' | 'slice' | 'at' | 'line'

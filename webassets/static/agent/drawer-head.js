@@ -3,7 +3,7 @@ import { navigate, NO_DRAWER } from '../state/route.js';
 import { IconButton } from '../ui/icon-button.js';
 import { StatusIcon } from '../ui/status-icon.js';
 
-/** A drawer's title, with a line under it for its children. @param {{status: NodeStatus, title: string, children?: Children}} props */
+/** A drawer's title, with a line under it for its children. @param {{status: Status, title: string, children?: Children}} props */
 export function DrawerHead({ status, title, children }) {
   return html`
     <div class="drawer-head">

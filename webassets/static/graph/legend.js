@@ -2,7 +2,7 @@ import { html } from '../lib/html.js';
 import { STATUS_WORDS } from '../lib/status.js';
 import { StatusIcon } from '../ui/status-icon.js';
 
-/** @type {[NodeStatus, string][]} */
+/** @type {[Status, string][]} */
 const MEANINGS = [
   ['running', 'an agent is at work'],
   ['retry', 'running again, in a later round'],

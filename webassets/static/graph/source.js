@@ -4,6 +4,7 @@ import { Icon } from '../ui/icon.js';
 import { Popover } from '../ui/popover.js';
 import { Findings } from './findings.js';
 
+/** @type {Record<string, {icon: string, title: string, about: string}>} */
 const SOURCES = {
   script: { icon: 'code', title: 'From the script', about: 'This graph is read from the script, without running it.' },
   config: { icon: 'file', title: 'From a graph file', about: 'This graph is the one in the graph file.' },

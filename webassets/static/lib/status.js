@@ -1,9 +1,9 @@
 // Words and orders for statuses. The server decides every status; nothing here does.
 
-/** Step statuses, the one that most needs a look first. @type {StepStatus[]} */
+/** Step statuses, the one that most needs a look first. @type {Status[]} */
 export const WORST_FIRST = ['waiting', 'error', 'fail', 'interrupted', 'running', 'done', 'pass'];
 
-/** @type {Record<NodeStatus | RunStatus, string>} */
+/** @type {Record<Status, string>} */
 export const STATUS_WORDS = {
   running: 'Running',
   waiting: 'Waiting',

@@ -4,7 +4,7 @@ import { toolLine } from '../lib/step-words.js';
 
 /**
  * Steps that need a look for the same reason. `filter` finds them in the table of steps.
- * @typedef {{key: string, kind: Attention | 'stopping', look: NodeStatus, title: string, reason: string, steps: Step[], filter: Partial<Route>}} Concern
+ * @typedef {{key: string, kind: Attention | 'stopping', look: Status, title: string, reason: string, steps: Step[], filter: Partial<Route>}} Concern
  */
 
 /** More causes than this are gathered in one row, so that a thousand different errors do not make a thousand rows. */
@@ -12,7 +12,7 @@ const MOST_ROWS_A_KIND = 4;
 
 /**
  * The kinds of attention, the most urgent first.
- * @type {{kind: Attention, look: NodeStatus, title: (count: number) => string, reason: (step: Step) => string}[]}
+ * @type {{kind: Attention, look: Status, title: (count: number) => string, reason: (step: Step) => string}[]}
  */
 const KINDS = [
   { kind: 'waiting', look: 'waiting', title: (n) => `${exact(n)} waiting for you`, reason: (step) => step.cause || toolLine(step) },

@@ -5,7 +5,7 @@ import { connection } from '../state/connection.js';
 import { current } from '../state/current.js';
 import { STATUS_SHAPES } from '../ui/status-icon.js';
 
-/** @param {NodeStatus | 'preview'} look */
+/** @param {Status} look */
 function iconAddress(look) {
   const colour = getComputedStyle(document.documentElement).getPropertyValue(`--${look}`) || 'gray';
   const { solid = '', line = '', mark = '', faint = '' } = STATUS_SHAPES[look] ?? STATUS_SHAPES.pending;
@@ -16,7 +16,7 @@ function iconAddress(look) {
   return `data:image/svg+xml,${encodeURIComponent(svg)}`;
 }
 
-/** @returns {[title: string, look: NodeStatus | 'preview']} */
+/** @returns {[title: string, look: Status]} */
 function describe() {
   const { run } = current.get();
   const { state } = connection.get();

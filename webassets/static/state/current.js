@@ -13,7 +13,7 @@ const withLists = (head) => ({ ...head, phases: head.phases ?? [], models: head.
 /** @param {Graph} graph @returns {Graph} */
 export const wholeGraph = (graph) => ({ ...graph, groups: graph.groups ?? [], nodes: graph.nodes ?? [], edges: graph.edges ?? [] });
 
-/** @param {Run} run @param {{fetched?: boolean}} [origin] */
+/** @param {RunResponse} run @param {{fetched?: boolean}} [origin] */
 export function showRun(run, origin) {
   const steps = run.steps ?? [];
   current.set({ ...origin, run: { ...withLists(run), graph: wholeGraph(run.graph), steps, actions: run.actions ?? [] } });

@@ -17,7 +17,7 @@ async function onHello(hello) {
   const old = connection.get();
   const unbroken = old.state === 'live' && old.hello?.instance === hello.instance;
   const epoch = old.epoch + (unbroken || !old.hello ? 0 : 1);
-  connection.set({ state: 'live', epoch, hello, skew: hello.now - Date.now() });
+  connection.set({ state: 'live', epoch, hello, skew: Number(hello.now) - Date.now() });
   if (!hello.read_only) shareToken();
   await loadRuns({ keep: unbroken });
   watchRuns(runList.get().runs.values());

@@ -24,7 +24,7 @@ async function openNewest() {
 /** Shows the run that the address names by its id, a prefix or "last". What goes wrong is left for the stream to say. */
 async function fetchRun() {
   const name = route.get().run;
-  /** @type {Run | null} */
+  /** @type {RunResponse | null} */
   const run = await get(['runs', name], { wait: 'false' }).catch(() => null);
   if (!run || name !== route.get().run) return;
   if (run.id !== name) settleOn(run.id);

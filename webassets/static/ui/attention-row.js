@@ -4,7 +4,7 @@ import { StatusIcon } from './status-icon.js';
 
 /**
  * One line of the attention list; its children are what can be done about it.
- * @param {{kind: string, look: NodeStatus, icon?: string, title: string, reason?: Children, children?: Children}} props
+ * @param {{kind: string, look: Status, icon?: string, title: string, reason?: Children, children?: Children}} props
  */
 export function AttentionRow({ kind, look, icon, title, reason, children }) {
   return html`

@@ -7,7 +7,7 @@ const TICK = 'M5.1 8.2l2 2 3.8-4.2';
 
 /**
  * Each status has its own shape, so that colour is never the only sign. A `solid` shape has its `mark` cut out of it.
- * @type {Record<NodeStatus | 'preview', {solid?: string, line?: string, mark?: string, faint?: string}>}
+ * @type {Record<string, {solid?: string, line?: string, mark?: string, faint?: string}>}
  */
 export const STATUS_SHAPES = {
   running: { faint: RING, line: 'M8 1.75A6.25 6.25 0 0 1 14.25 8', solid: 'M8 5.25a2.75 2.75 0 1 0 0 5.5a2.75 2.75 0 1 0 0-5.5' },
@@ -24,7 +24,7 @@ export const STATUS_SHAPES = {
 };
 
 /** An empty label hides the icon from screen readers. */
-export const StatusIcon = memo((/** @type {{status: NodeStatus | 'preview', label?: string}} */ { status, label = STATUS_WORDS[status] }) => {
+export const StatusIcon = memo((/** @type {{status: Status, label?: string}} */ { status, label = STATUS_WORDS[status] }) => {
   const parts = Object.entries(STATUS_SHAPES[status] ?? STATUS_SHAPES.pending);
   return html`
     <span class="status-icon" data-look=${status} role=${label ? 'img' : undefined} aria-label=${label || undefined}>
