@@ -27,12 +27,19 @@ type Step struct {
 	Prompt string
 	// Overlaps tells that the step before this one was still running when this one started.
 	Overlaps bool
+	// Alone tells that every earlier step had ended when this one started.
+	Alone bool
 }
 
 // Match is where a step belongs.
 type Match struct {
 	// Node is the id of the step's node, or empty when no one node fits.
 	Node string
+	// Proved tells that the step's label, phase and prompt fit Node and no other. Otherwise Node, if there is one,
+	// was chosen by the closest fit or by the order of the steps, and can be wrong.
+	Proved bool
+	// Fits holds the id of every node that a step which is not proved can be on. It must not be changed.
+	Fits []string
 	// Slice, Stage and Round are read from the label; Round is zero when the label has none.
 	Slice, Stage string
 	Round        int
@@ -51,6 +58,9 @@ type Matcher struct {
 	patterned  []int
 	position   position
 	candidates []candidate
+	// fitting is reused from step to step, and lastFits is shared by neighbouring steps that fit the same nodes.
+	fitting  []candidate
+	lastFits []string
 }
 
 type selector struct {
@@ -113,26 +123,88 @@ func (m *Matcher) Match(step Step) Match {
 	} else {
 		m.gatherAll(step)
 	}
-	if !m.settled() {
-		match.WantsPrompt = step.Prompt == "" && slices.ContainsFunc(m.candidates, func(c candidate) bool {
-			return len(m.selectors[c.node].prompts) > 0
-		})
-		if step.Prompt == "" && !labelled {
-			m.position.missed = true
-			return match
-		}
+	m.findFitting(step.Prompt, labelled)
+	settled := m.settled()
+	match.WantsPrompt = step.Prompt == "" && (!settled && m.hasPrompts(m.candidates) || len(m.fitting) > 1 && m.hasPrompts(m.fitting))
+	if !settled {
 		m.narrowByPrompt(step.Prompt)
+	}
+	if node, ok := m.choose(step, labelled); ok {
+		match.Node = m.graph.Nodes[node].ID
+		match.Proved = !match.WantsPrompt && len(m.fitting) == 1 && m.fitting[0].node == node
+	} else {
+		m.position.missed = true
+	}
+	if !match.Proved {
+		match.Fits = m.fittingIDs()
+	}
+	return match
+}
+
+// choose picks one of the candidates by the order of the steps, unless that would be a mere guess.
+func (m *Matcher) choose(step Step, labelled bool) (node int, ok bool) {
+	if !labelled && step.Prompt == "" {
+		return 0, false
 	}
 	name := step.Label
 	if name == "" && len(step.Prompt) < cutPromptBytes {
 		name = step.Prompt
 	}
-	if node, ok := m.position.choose(m.candidates, name, step.Overlaps); ok {
-		match.Node = m.graph.Nodes[node].ID
-	} else {
-		m.position.missed = true
+	if step.Alone && m.mayFollowFanOut(name) {
+		m.position.lost = true
 	}
-	return match
+	return m.position.choose(m.candidates, name, step.Overlaps)
+}
+
+// mayFollowFanOut tells whether a new name fits both the latest fan-out, whose size is not known, and another node.
+// Once all of that fan-out's steps have ended, a late item of it looks just like the first step of what comes next.
+func (m *Matcher) mayFollowFanOut(name string) bool {
+	if _, seen := m.position.byName[name]; seen || len(m.candidates) < 2 {
+		return false
+	}
+	node, open := m.position.openFanOut(m.candidates)
+	return open && !m.position.wantsMore(node)
+}
+
+// findFitting lists the nodes that nothing known of the step rules out. It ignores the order of the steps.
+func (m *Matcher) findFitting(prompt string, labelled bool) {
+	m.fitting = append(m.fitting[:0], m.candidates...)
+	if len(m.fitting) > 1 {
+		m.fitPrompts(m.fitting, prompt)
+		// A prompt that fits no node shows that the patterns are wrong, and so rules nothing out.
+		if slices.ContainsFunc(m.fitting, func(c candidate) bool { return c.prompt != misfit }) {
+			m.fitting = slices.DeleteFunc(m.fitting, func(c candidate) bool { return c.prompt == misfit })
+		}
+		// Among patterns that someone wrote, the closest fit wins by definition. A node with a line stands for
+		// an agent() call, which can make any label that its pattern allows, however well another node fits it.
+		best := slices.MaxFunc(m.fitting, func(a, b candidate) int { return cmp.Compare(a.label, b.label) })
+		m.fitting = slices.DeleteFunc(m.fitting, func(c candidate) bool {
+			return c.label < best.label && m.graph.Nodes[c.node].Line == 0 && (prompt != "" || best.label == exactFit || len(m.selectors[best.node].prompts) == 0)
+		})
+	}
+	if labelled {
+		return
+	}
+	// A node with no selector picks its steps by label, so it cannot be ruled out for a step whose label is not known.
+	for node := range m.graph.Nodes {
+		if n := &m.graph.Nodes[node]; n.HasSteps() && n.Match == nil {
+			m.fitting = append(m.fitting, candidate{node: node})
+		}
+	}
+}
+
+func (m *Matcher) fittingIDs() []string {
+	if !slices.EqualFunc(m.fitting, m.lastFits, func(c candidate, id string) bool { return m.graph.Nodes[c.node].ID == id }) {
+		m.lastFits = nil
+		for _, c := range m.fitting {
+			m.lastFits = append(m.lastFits, m.graph.Nodes[c.node].ID)
+		}
+	}
+	return m.lastFits
+}
+
+func (m *Matcher) hasPrompts(candidates []candidate) bool {
+	return slices.ContainsFunc(candidates, func(c candidate) bool { return len(m.selectors[c.node].prompts) > 0 })
 }
 
 func (m *Matcher) read(label string) (match Match) {
@@ -229,17 +301,23 @@ func (m *Matcher) settled() bool {
 	return len(m.candidates) == 0 || len(m.candidates) == 1 && m.candidates[0].label > 0
 }
 
-func (m *Matcher) narrowByPrompt(prompt string) {
-	if prompt != "" {
-		cut := len(prompt) >= cutPromptBytes
-		prompt = strings.TrimSpace(prompt[:min(len(prompt), PromptBytes)])
-		for i := range m.candidates {
-			if prompts := m.selectors[m.candidates[i].node].prompts; len(prompts) > 0 {
-				m.candidates[i].prompt = bestFit(prompts, prompt, cut)
-			}
-		}
-		m.candidates = slices.DeleteFunc(m.candidates, func(c candidate) bool { return c.prompt == misfit })
+// fitPrompts notes how well a prompt fits each candidate. A prompt that was not read fits all alike.
+func (m *Matcher) fitPrompts(candidates []candidate, prompt string) {
+	if prompt == "" {
+		return
 	}
+	cut := len(prompt) >= cutPromptBytes
+	prompt = strings.TrimSpace(prompt[:min(len(prompt), PromptBytes)])
+	for i := range candidates {
+		if prompts := m.selectors[candidates[i].node].prompts; len(prompts) > 0 {
+			candidates[i].prompt = bestFit(prompts, prompt, cut)
+		}
+	}
+}
+
+func (m *Matcher) narrowByPrompt(prompt string) {
+	m.fitPrompts(m.candidates, prompt)
+	m.candidates = slices.DeleteFunc(m.candidates, func(c candidate) bool { return c.prompt == misfit })
 	m.candidates = m.position.dropOutOfReach(m.candidates)
 	m.keepBest(func(c candidate) int { return c.label })
 	m.keepBest(func(c candidate) int { return c.prompt })

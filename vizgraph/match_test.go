@@ -67,6 +67,53 @@ func TestMatchByPattern(t *testing.T) {
 	}
 }
 
+const lookAlikeGraph = `
+name: look-alike
+entry: plan
+nodes:
+  - {id: plan, label: Plan, line: 2, match: {labels: [plan], prompts: [Plan it.]}, next: read}
+  - {id: read, label: Read, line: 3, match: {labels: ['*']}, fan_out: {}, next: write}
+  - {id: write, label: Write, line: 4, match: {labels: ['*'], prompts: [Do *]}, fan_out: {}, next: done}
+  - {id: done, label: Done, terminal: true}
+`
+
+func TestMatchTellsWhatIsProved(t *testing.T) {
+	type step = vizgraph.Step
+	for name, test := range map[string]struct {
+		graph string
+		steps []step
+		// want has each step's node, and then the nodes that fit it unless it is proved.
+		want string
+	}{
+		"one pattern":               {patternGraph, []step{{Label: "scan:a", Phase: "Scan"}}, "scan"},
+		"order proves nothing":      {patternGraph, []step{{Label: "check"}}, "first[first second]"},
+		"a written pattern defines": {patternGraph, []step{{Label: "scan:deep:a", Phase: "Scan", Prompt: "Dig"}}, "deep"},
+		"no prompt fits":            {patternGraph, []step{{Label: "pick", Prompt: "Stay."}}, "[left right]"},
+		"no label fits":             {patternGraph, []step{{Label: "translate", Phase: "Other"}}, "[]"},
+		"a call can make any label": {lookAlikeGraph, []step{{Label: "plan", Prompt: "Plan it."}}, "plan[plan read]"},
+		"the prompt proves":         {lookAlikeGraph, []step{{Label: "a", Prompt: "Read a"}}, "read"},
+		"two fan-outs in a row": {
+			lookAlikeGraph,
+			[]step{{Label: "a", Prompt: "Read a"}, {Label: "b", Prompt: "Read b", Overlaps: true}, {Label: "c", Alone: true}, {Label: "d", Overlaps: true}},
+			"read read [read write] [read write]",
+		},
+		"no label, and nodes that go by label": {"{name: x, entry: a, nodes: [{id: a, label: A, next: z}, {id: z, label: Z, terminal: true}]}", []step{{Prompt: "Go."}}, "[a]"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			matcher := vizgraph.NewMatcher(parse(t, test.graph))
+			var got []string
+			for _, step := range test.steps {
+				match := matcher.Match(step)
+				if !match.Proved {
+					match.Node += fmt.Sprint(match.Fits)
+				}
+				got = append(got, match.Node)
+			}
+			is.New(t).Equal(strings.Join(got, " "), test.want)
+		})
+	}
+}
+
 func TestMatchByStageKeyAndID(t *testing.T) {
 	is := is.New(t)
 	graph := parse(t, readFile(t, examplePath))
@@ -77,7 +124,7 @@ func TestMatchByStageKeyAndID(t *testing.T) {
 	is.Equal(matcher.Match(vizgraph.Step{Label: "commit", Phase: "▸ child"}).Node, "commit")
 
 	graph.StepPattern = `^(?P<stage>\w+) (?P<slice>\w+) #(?P<round>\d+)$`
-	is.Equal(vizgraph.NewMatcher(graph).Match(vizgraph.Step{Label: "gate cart #2"}), vizgraph.Match{Node: "gate", Slice: "cart", Stage: "gate", Round: 2})
+	is.Equal(vizgraph.NewMatcher(graph).Match(vizgraph.Step{Label: "gate cart #2"}), vizgraph.Match{Node: "gate", Proved: true, Slice: "cart", Stage: "gate", Round: 2})
 }
 
 func TestReadLabel(t *testing.T) {

@@ -50,6 +50,11 @@ type Result struct {
 type Placement struct {
 	// Node is empty for a step that matches no node.
 	Node string
+	// Proved tells that the step can be on no other node than Node. Only then may a note for that node reach it.
+	Proved bool
+	// Fits holds the id of every node that a step which is not proved can be on; a gate on any of them holds it.
+	// It is empty when no node fits, and must not be changed.
+	Fits []string
 	// Round is at least 1.
 	Round int
 	Slice string
@@ -112,7 +117,7 @@ func (o *Overlay) placements() []Placement {
 	placements := make([]Placement, len(o.placer.steps))
 	for i := range placements {
 		step := &o.placer.steps[i]
-		placements[i] = Placement{Round: max(step.round, 1), Slice: o.placer.slices[step.lane], Superseded: step.obsolete}
+		placements[i] = Placement{Proved: step.proved, Fits: step.fits, Round: max(step.round, 1), Slice: o.placer.slices[step.lane], Superseded: step.obsolete}
 		if step.node != none {
 			placements[i].Node = o.plan.nodes[step.node].ID
 		}

@@ -2,6 +2,7 @@ package overlay
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/cwviz/cwviz/vizgraph"
@@ -33,6 +34,8 @@ type placedStep struct {
 	obsolete      bool
 
 	node, lane int
+	proved     bool
+	fits       []string
 	// round is the event's or the label's, and zero when neither has one.
 	round, labelRound int
 	name              workName
@@ -45,7 +48,7 @@ type placedStep struct {
 // stepFacts are what placing reads of a step, besides its prompt.
 type stepFacts struct {
 	label, phase, stage, slice, assigned string
-	hasRound, overlaps                   bool
+	hasRound, overlaps, alone            bool
 }
 
 // findings keeps a result's words for the tally.
@@ -75,10 +78,12 @@ func (p *placer) update(r *run.Run) {
 		}
 	}
 	p.steps = slices.Grow(p.steps, len(r.Steps)-len(p.steps))
-	for i := len(p.steps); i < len(r.Steps); i++ {
-		p.steps = append(p.steps, p.place(r.Steps[i], p.factsOf(r, i)))
-	}
+	var earlier earlierSteps
 	for i, step := range r.Steps {
+		if i == len(p.steps) {
+			p.steps = append(p.steps, p.place(step, p.factsOf(step, earlier)))
+		}
+		earlier.add(step)
 		p.steps[i].round, p.steps[i].obsolete = cmp.Or(max(step.Round, 0), p.steps[i].labelRound), step.Report.Obsolete
 	}
 }
@@ -87,21 +92,31 @@ func (p *placer) stillHolds(r *run.Run) bool {
 	if len(r.Steps) < len(p.steps) {
 		return false
 	}
+	var earlier earlierSteps
 	for i := range p.steps {
 		placed, step := &p.steps[i], r.Steps[i]
-		if placed.seen != p.factsOf(r, i) || placed.promptMatters && placed.prompt != step.Prompt() {
+		if placed.seen != p.factsOf(step, earlier) || placed.promptMatters && placed.prompt != step.Prompt() {
 			return false
 		}
+		earlier.add(step)
 	}
 	return true
 }
 
-func (p *placer) factsOf(r *run.Run, i int) stepFacts {
-	step := r.Steps[i]
-	facts := stepFacts{label: step.Label, phase: step.Phase, stage: step.Stage, slice: step.Slice, hasRound: step.Round > 0}
-	if i > 0 {
-		ended := r.Steps[i-1].Attempts[0].Ended
-		facts.overlaps = ended == 0 || ended > step.Attempts[0].Began
+// earlierSteps tells when the steps before some step ended: the one just before it, and the last of all.
+// Both are places in the order of the run's events.
+type earlierSteps struct{ previousEnded, allEnded int }
+
+func (e *earlierSteps) add(step *run.Step) {
+	e.previousEnded = cmp.Or(step.Attempts[0].Ended, math.MaxInt)
+	e.allEnded = max(e.allEnded, cmp.Or(step.Latest().Ended, math.MaxInt))
+}
+
+func (p *placer) factsOf(step *run.Step, earlier earlierSteps) stepFacts {
+	began := step.Attempts[0].Began
+	facts := stepFacts{
+		label: step.Label, phase: step.Phase, stage: step.Stage, slice: step.Slice, hasRound: step.Round > 0,
+		overlaps: earlier.previousEnded > began, alone: earlier.allEnded <= began,
 	}
 	if p.nodeOf != nil {
 		facts.assigned = p.nodeOf(step)
@@ -113,11 +128,13 @@ func (p *placer) place(step *run.Step, facts stepFacts) placedStep {
 	placed := placedStep{seen: facts, prompt: step.Prompt()}
 	var match vizgraph.Match
 	if p.nodeOf == nil {
-		match = p.matcher.Match(vizgraph.Step{Label: step.Label, Phase: step.Phase, Stage: step.Stage, Prompt: placed.prompt, Overlaps: facts.overlaps})
+		match = p.matcher.Match(vizgraph.Step{Label: step.Label, Phase: step.Phase, Stage: step.Stage, Prompt: placed.prompt, Overlaps: facts.overlaps, Alone: facts.alone})
 	} else {
 		match.Slice, match.Stage, match.Round = vizgraph.ReadLabel(step.Label)
 		match.Node, match.WantsPrompt = placed.seen.assigned, step.Label == "" && step.Stage == "" && placed.prompt == ""
+		match.Proved = !match.WantsPrompt
 	}
+	placed.proved, placed.fits = match.Proved, match.Fits
 	placed.wantsPrompt = match.WantsPrompt
 	placed.promptMatters = match.WantsPrompt || placed.prompt != "" || step.Label == ""
 	placed.node, placed.labelRound = p.plan.find(match.Node), match.Round
