@@ -24,6 +24,8 @@ type agentCall struct {
 	fanOut *vizgraph.FanOut
 	child  *child
 	site   ast.Expression
+	// context is the site with the calls that lead to it.
+	context *callSite
 	// twins are the calls that this one stands in for.
 	twins []*agentCall
 	// name is worked out on first use.
@@ -96,6 +98,7 @@ func (t *tracer) start(role role, call *agentCall, site ast.Expression) value {
 		panic(overrun{fmt.Sprintf("the script's helpers expand to more than %d agent calls", maxNodes)})
 	}
 	call.line, call.callLine = t.lines(site)
+	call.context = t.siteOf(t.frames).enter(t.positionIn(t.script, parenthesis(site)))
 	call.site, call.fanOut = site, t.fanOut()
 	return t.spawn(nil, func() value {
 		t.agents++

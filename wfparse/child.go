@@ -31,7 +31,7 @@ func (t *tracer) workflow(target, args value, site ast.Expression) value {
 		t.child = &child{name: s.meta.Name, at: place(site), meta: s.meta, agents: t.agents}
 		globals := &scope{}
 		globals.put("args", named(args, "args"), t.region.turn)
-		result := t.inFrame(&frame{site: site, scope: &scope{outer: globals}, agents: t.agents}, func() { t.statements(s.Body) })
+		result := t.inFrame(&frame{site: site, caller: parent, scope: &scope{outer: globals}, agents: t.agents}, func() { t.statements(s.Body) })
 		t.script, t.phase, t.child = parent, phase, nil
 		return result
 	})

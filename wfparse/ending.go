@@ -14,9 +14,12 @@ import (
 
 // An ending is one way in which the run can end.
 type ending struct {
-	line    int
-	throws  bool
-	returns *vizgraph.Returns
+	line   int
+	throws bool
+	// context, at and topAt are the fields of a locatedEnding.
+	context   *callSite
+	at, topAt position
+	returns   *vizgraph.Returns
 	// status is the word that the result names itself by; reason is any other text that describes it.
 	status, reason string
 	// failed tells that the result says that something went wrong.
@@ -127,7 +130,7 @@ func (t *tracer) endEach(v value, options []value, end func(value)) {
 
 // end adds an ending that returns result.
 func (t *tracer) end(result value, at file.Idx) {
-	e := &ending{returns: &vizgraph.Returns{}}
+	e := &ending{returns: &vizgraph.Returns{}, at: t.positionIn(t.script, at), topAt: t.positionIn(t.root, t.frames[0].returnAt)}
 	switch r := result.(type) {
 	case *object:
 		e.describe(r)
@@ -197,7 +200,7 @@ func (e *ending) describe(result *object) {
 func isPath(text string) bool { return strings.Contains(text, "/") && !strings.Contains(text, " ") }
 
 func (t *tracer) endInError(thrown value, s *ast.ThrowStatement) {
-	e := &ending{throws: true, failed: true}
+	e := &ending{throws: true, failed: true, at: t.positionIn(t.script, s.Throw)}
 	if o, ok := thrown.(*object); ok {
 		thrown = t.member(o, "message")
 	}
@@ -225,6 +228,7 @@ func (t *tracer) addEnding(e *ending, at file.Idx) {
 	if rest, ok := strings.CutPrefix(e.reason, t.root.meta.Name+": "); ok {
 		e.reason = rest
 	}
+	e.context = t.siteOf(t.frames)
 	e.last = t.region.outer == nil
 	e.worked = t.region.arm && len(t.callsSince(t.region.nodes)) > 0
 	t.advance(&node{role: roleEnd, end: e})

@@ -21,8 +21,14 @@ type frame struct {
 	returns []outcome
 	targets []*target
 	finals  []final
-	// recursion is where the function was called from within itself.
-	recursion ast.Expression
+	// caller is the script that holds site.
+	caller *script
+	// calledItself is where the function was called from within itself.
+	calledItself ast.Expression
+	// recursion is set when an earlier tracing found the function to be recursive.
+	recursion *recursion
+	// returnAt is the return statement that is being traced.
+	returnAt file.Idx
 	// dequeued is the number of nodes when the function took a job from a limiter's queue, or zero. Each job is
 	// traced where it is put in, so the ways on which it waits, and the calls that run it later, are left out.
 	dequeued int
@@ -40,22 +46,16 @@ func (t *tracer) invoke(f *function, args []value, this value, site ast.Expressi
 		t.callBlind(CodeUnsupportedControlFlow, place(site), "a generator runs wherever it is read")
 		return anything
 	}
-	// A helper may well be entered again from a callback that it was given. That is no recursion.
-	takesWork := slices.ContainsFunc(args, func(v value) bool { return holdsWork(v, 1) })
-	for _, outer := range t.frames {
-		if outer.function != nil && outer.function.syntax == f.syntax && (outer.site == site || !takesWork && outer.function == f) {
-			if outer.site == site && takesWork && t.entriesOf(f) < maxReentries {
-				break
-			}
-			outer.recursion = site
-			return anything
-		}
+	if target := t.recursionTarget(f, args, site); target != nil {
+		t.recurse(target, args, site)
+		return anything
 	}
 	if len(t.frames) > maxCalls {
 		panic(overrun{"helpers call each other too deeply to be followed"})
 	}
 	t.called[f.syntax] = true
-	own := &frame{function: f, site: site, agents: t.agents, ends: t.tail == site && t.frame().ends}
+	own := &frame{function: f, site: site, caller: t.script, agents: t.agents}
+	own.ends = t.tail == site && t.frame().ends && !t.recursive[f.syntax]
 	if f.async && !own.ends {
 		return t.spawn(nil, func() value { return t.run(own, args, this) })
 	}
@@ -78,6 +78,10 @@ func (t *tracer) run(own *frame, args []value, this value) value {
 	f, outer := own.function, t.script
 	own.scope, t.script = &scope{outer: f.scope, parameters: true}, f.script
 	result := t.inFrame(own, func() {
+		phases := len(t.phaseCalls)
+		if t.recursive[f.syntax] {
+			args = t.beginRecursion(own, args)
+		}
 		if !f.arrow {
 			own.scope.put("this", cmp.Or(f.this, this), t.region.turn)
 			own.scope.put("arguments", anything, t.region.turn)
@@ -90,9 +94,13 @@ func (t *tracer) run(own *frame, args []value, this value) value {
 		case *ast.ExpressionBody:
 			t.returns(body.Expression, f.syntax.Idx0())
 		}
+		if own.recursion != nil {
+			t.endRecursion(own, phases)
+		}
 	})
-	if own.recursion != nil && t.agents > own.agents && own.dequeued == 0 {
-		t.fail(CodeUnsupportedControlFlow, place(own.recursion), "a function that starts agents calls itself")
+	if own.calledItself != nil && own.recursion == nil && t.agents > own.agents && own.dequeued == 0 {
+		t.newlyRecursive = append(t.newlyRecursive, f.syntax)
+		t.fail(CodeUnsupportedControlFlow, place(own.calledItself), "functions that start agents call each other in too many ways to be followed")
 	}
 	t.script = outer
 	return result
@@ -155,6 +163,7 @@ func (t *tracer) bindParameters(parameters *ast.ParameterList, args []value) {
 func (t *tracer) returns(result ast.Expression, at file.Idx) {
 	f := t.frame()
 	if f.ends {
+		f.returnAt = at
 		t.finish(result, at)
 		return
 	}

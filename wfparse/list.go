@@ -181,7 +181,7 @@ func isList(v value) bool {
 func (t *tracer) reduce(source, callback, initial value, site ast.Expression) value {
 	var result value = anything
 	_, chains := initial.(*promise)
-	t.walkList(source, loopSyntax{at: place(site)}, func(element value, _ *target) {
+	t.walkList(source, loopSyntax{at: parenthesis(site)}, func(element value, _ *target) {
 		result = t.callBack(callback, site, union(initial, anything), element, anything, source)
 		if chains {
 			result = t.promiseOf(t.await(result))

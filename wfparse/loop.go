@@ -13,6 +13,10 @@ import (
 // A loop is a loop of the script that starts agents.
 type loop struct {
 	at file.Idx
+	// positions are those by which a running script names the loop.
+	positions []position
+	// fansOut marks recursion whose calls run side by side.
+	fansOut bool
 	// over names the list that the loop walks, or is empty when it tries again.
 	over string
 	// first and last bound the indexes of its nodes.
@@ -39,7 +43,7 @@ type loopSyntax struct {
 }
 
 func (t *tracer) newLoop(at file.Idx) *loop {
-	return &loop{at: at, first: len(t.nodes), agents: t.agents, inChild: t.child != nil}
+	return &loop{at: at, positions: []position{t.positionIn(t.script, at)}, first: len(t.nodes), agents: t.agents, inChild: t.child != nil}
 }
 
 func (t *tracer) forStatement(s *ast.ForStatement, labels []string) {

@@ -98,7 +98,9 @@ func TestScriptsAsPeopleSaveThem(t *testing.T) {
 		"source map":          clean + "//# sourceMappingURL=/no/such/file",
 	} {
 		t.Run(name, func(t *testing.T) {
-			is.New(t).Equal(wfparse.Parse(text, wfparse.Options{}), wfparse.Parse(clean, wfparse.Options{}))
+			got, want := wfparse.Parse(text, wfparse.Options{}), wfparse.Parse(clean, wfparse.Options{})
+			got.Locator, want.Locator = nil, nil // they hold columns
+			is.New(t).Equal(got, want)
 		})
 	}
 }

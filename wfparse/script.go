@@ -22,13 +22,15 @@ type script struct {
 	flags map[string]bool
 	// mutated holds the variables and properties whose list or object is changed in place.
 	mutated map[string]bool
+	// tailCalls holds the calls whose result their function only returns.
+	tailCalls map[ast.Expression]bool
 	// decoded holds the literals that are not ASCII. The parser keeps them as UTF-16, and helpers use them many times.
 	decoded map[*unistring.String]string
 }
 
 // readScript parses source. The finding, if there is one, is fatal; the script then has only its meta.
 func readScript(source string) (*script, *Finding) {
-	s := &script{assigned: map[string]bool{}, flags: map[string]bool{}, mutated: map[string]bool{}, decoded: map[*unistring.String]string{}}
+	s := &script{assigned: map[string]bool{}, flags: map[string]bool{}, mutated: map[string]bool{}, tailCalls: map[ast.Expression]bool{}, decoded: map[*unistring.String]string{}}
 	if len(source) > MaxScriptBytes {
 		return s, &Finding{CodeTooLarge, 1, 1, fmt.Sprintf("the script is larger than %d MiB", MaxScriptBytes>>20), true}
 	}
@@ -75,12 +77,28 @@ func (s *script) survey(node ast.Node) bool {
 				s.flags[name.Name.String()] = true
 			}
 		}
+	case *ast.ReturnStatement:
+		s.noteTail(n.Argument)
+	case *ast.ExpressionBody:
+		s.noteTail(n.Expression)
 	case *ast.CallExpression:
 		if method, ok := bare(n.Callee).(*ast.DotExpression); ok && changesList(method.Identifier.Name.String()) {
 			s.mutated[lastName(method.Left)] = true
 		}
 	}
 	return true
+}
+
+func (s *script) noteTail(result ast.Expression) {
+	switch e := result.(type) {
+	case *ast.AwaitExpression:
+		s.noteTail(e.Argument)
+	case *ast.ConditionalExpression:
+		s.noteTail(e.Consequent)
+		s.noteTail(e.Alternate)
+	case *ast.CallExpression:
+		s.tailCalls[e] = true
+	}
 }
 
 // writeTarget returns what a node assigns to, or nil.

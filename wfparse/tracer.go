@@ -52,6 +52,11 @@ type tracer struct {
 	methods   map[string]value
 	blindCall *blindCall
 
+	// recursive holds the functions that earlier tracings found to call themselves; newlyRecursive, those that this one found.
+	recursive      map[ast.Node]bool
+	newlyRecursive []ast.Node
+	locator        *Locator
+
 	// tail is the call whose result ends the run.
 	tail        ast.Expression
 	work, depth int
@@ -75,7 +80,7 @@ func newTracer(s *script, options Options) *tracer {
 	t := &tracer{
 		options: options, root: s, script: s, region: &region{}, phase: &cell{value: undefined{}}, scope: &scope{},
 		cleanups: map[string]*node{}, children: map[Ref]*script{}, called: map[ast.Node]bool{}, methods: map[string]value{},
-		reported: map[reportKey]bool{},
+		reported: map[reportKey]bool{}, recursive: map[ast.Node]bool{}, locator: &Locator{top: &callSite{}, queued: &callSite{}},
 	}
 	t.region.turn = t.region
 	t.scope.put("args", &unknown{name: "args"}, t.region)
@@ -88,6 +93,7 @@ func newTracer(s *script, options Options) *tracer {
 // trace follows the whole script.
 func (t *tracer) trace() {
 	t.statements(t.root.Body)
+	t.frames[0].returnAt = 0
 	t.end(undefined{}, 0)
 	t.endJobs()
 	t.checkUntraced()

@@ -25,6 +25,8 @@ type Ref struct {
 type Result struct {
 	// Graph is nil when the structure is not certain; a fatal finding then says why.
 	Graph *vizgraph.Graph
+	// Locator ties a running script to Graph. It is nil when Graph is.
+	Locator *Locator
 	// Meta is filled whenever it can be read, even with no graph.
 	Meta Meta
 	// Findings are in the order of their places in the script.
@@ -60,6 +62,15 @@ func ReadMeta(source string) Meta {
 func draw(s *script, opts Options) Result {
 	t := newTracer(s, opts)
 	t.guard(t.trace)
+	for tracings := 1; len(t.newlyRecursive) > 0 && tracings < maxTracings; tracings++ {
+		earlier := t
+		t = newTracer(s, opts)
+		t.recursive, t.children, t.work = earlier.recursive, earlier.children, earlier.work
+		for _, f := range earlier.newlyRecursive {
+			t.recursive[f] = true
+		}
+		t.guard(t.trace)
+	}
 	if t.agents == 0 && !t.failed() {
 		t.fail(CodeNoAgentCalls, 0, "the script never calls agent() or workflow()")
 	}
@@ -69,6 +80,9 @@ func draw(s *script, opts Options) Result {
 	result := Result{Meta: s.meta}
 	if !t.failed() {
 		t.guard(func() { result.Graph = t.picture() })
+	}
+	if result.Graph != nil {
+		result.Locator = t.locator
 	}
 	result.Findings = t.findings
 	slices.SortStableFunc(result.Findings, func(a, b Finding) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
@@ -96,5 +110,6 @@ func (t *tracer) picture() *vizgraph.Graph {
 			t.note(CodeMissingMaxRounds, l.at, "the number of rounds of this loop is not known before the run")
 		}
 	}
+	d.fillLocator(t.locator)
 	return d.graph
 }
