@@ -63,6 +63,7 @@ type Details = {
   error_line?: number;
   logs: Array<string>;
   resume?: string;
+  resume_steps?: Array<ResumeStep>;
 };
 
 type Edge = {
@@ -209,6 +210,11 @@ type PreviewFile = {
 
 type RawMessage = unknown;
 
+type ResumeStep = {
+  text: string;
+  code?: string;
+};
+
 type RunPage = {
   runs: Array<Summary>;
   next: string | null;
@@ -261,6 +267,7 @@ type Step = {
   status: Status;
   verdict: string;
   cause?: string;
+  by_user?: boolean;
   attention?: Attention;
   attempts: number;
   round: number;
@@ -301,6 +308,7 @@ type StepState = {
   status: Status;
   verdict: string;
   cause?: string;
+  by_user?: boolean;
   attention?: Attention;
   attempts: number;
   round: number;

@@ -18,8 +18,17 @@ type Details struct {
 	// ErrorLine is the script line that threw.
 	ErrorLine int      `json:"error_line,omitempty"`
 	Logs      []string `json:"logs"`
-	// Resume is the tool call that continues a stopped, failed or interrupted run.
+	// Resume is the tool call that continues a stopped, failed or interrupted run. It works only in the run's own session.
 	Resume string `json:"resume,omitempty"`
+	// ResumeSteps tell a person, in order, how to get into that session and make the call.
+	ResumeSteps []ResumeStep `json:"resume_steps,omitempty"`
+}
+
+// ResumeStep is one instruction for resuming a run.
+type ResumeStep struct {
+	Text string `json:"text"`
+	// Code is what to type or paste, if anything.
+	Code string `json:"code,omitempty"`
 }
 
 // StepDetails are the large texts of a step.

@@ -40,7 +40,9 @@ type StepState struct {
 	Status  run.Status `json:"status"`
 	Verdict string     `json:"verdict"`
 	// Cause says why the step died or what it waits for; for a posted step, its summary.
-	Cause     string    `json:"cause,omitempty"`
+	Cause string `json:"cause,omitempty"`
+	// ByUser marks an error that is no death: the user stopped or skipped the step.
+	ByUser    bool      `json:"by_user,omitempty"`
 	Attention Attention `json:"attention,omitempty"`
 	Attempts  int       `json:"attempts"`
 	Round     int       `json:"round"`

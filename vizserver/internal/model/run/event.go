@@ -55,7 +55,11 @@ type Event struct {
 	Line int
 	// Thrown counts the branches of a completed run that threw. Summary is then what the first threw.
 	Thrown int
-	Result *Result
+	// ThrownCauses are what each of those branches threw, in full.
+	ThrownCauses []string
+	// LogsFull tells that the runner's log was full, so that a branch may have thrown unseen.
+	LogsFull bool
+	Result   *Result
 
 	Activity *Activity
 	Report   *Report
@@ -106,6 +110,8 @@ type Report struct {
 	QueuedAt, StartedAt, EndedAt Millis
 	Model                        string
 	Cause                        string
+	// ByUser tells that the user skipped the step.
+	ByUser bool
 	// Cached marks a step that a resume took from the earlier launch.
 	Cached bool
 	// Obsolete marks a step of an earlier launch that the resumed script no longer has.

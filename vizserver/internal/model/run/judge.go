@@ -13,6 +13,11 @@ type Judgement struct {
 	Verdict string
 	// Cause says why an attempt died or what it waits for.
 	Cause string
+	// ByUser marks an Error that is no death: the user stopped or skipped the attempt.
+	ByUser bool
+	// ForLimit marks a wait for a usage limit, which needs nothing of the user. The limit resets at WaitsUntil.
+	ForLimit   bool
+	WaitsUntil Millis
 }
 
 // Judge decides the status of an attempt of a step. A step's status is that of its latest attempt.
@@ -21,9 +26,9 @@ func (r *Run) Judge(step *Step, attempt *Attempt, rules *verdict.Rules) Judgemen
 	latest := attempt == step.Latest()
 	switch {
 	case attempt.abort != "":
-		return Judgement{Status: Error, Cause: attempt.abort}
+		return Judgement{Status: Error, Cause: attempt.abort, ByUser: true}
 	case attempt.outcome == Error && latest:
-		return Judgement{Status: Error, Cause: cmp.Or(step.Report.Cause, activity.Failure, attempt.Summary, noCause)}
+		return Judgement{Status: Error, Cause: cmp.Or(step.Report.Cause, activity.Failure, attempt.Summary, noCause), ByUser: step.Report.ByUser}
 	case attempt.outcome == Error, attempt.Ended == 0 && activity.Fatal:
 		return Judgement{Status: Error, Cause: cmp.Or(activity.Failure, attempt.Summary, noCause)}
 	case attempt.Ended != 0:

@@ -3,9 +3,8 @@ package run
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/cwviz/cwviz/vizserver/internal/textutil"
+	"github.com/cwviz/cwviz/vizgraph"
 )
 
 // Run is everything known of one run. The zero value is a run with no events.
@@ -44,7 +43,11 @@ type End struct {
 	Line int
 	// Thrown counts the branches of a completed run that threw, which parallel() and pipeline() hide from the script.
 	Thrown int
-	Result *Result
+	// ThrownCauses are what each of those branches threw, in full.
+	ThrownCauses []string
+	// LogsFull tells that the runner's log was full, so that a branch may have thrown unseen.
+	LogsFull bool
+	Result   *Result
 }
 
 // Step is one agent() call.
@@ -86,11 +89,10 @@ func (s *Step) Latest() *Attempt { return s.Attempts[len(s.Attempts)-1] }
 
 // Title returns the label, or for a client that writes none, the start of the prompt as Claude Code would make it one.
 func (s *Step) Title() string {
-	const promptRunes = 60
 	if s.Label != "" {
 		return s.Label
 	}
-	return strings.Join(strings.Fields(textutil.FirstRunes(s.Prompt(), promptRunes)), " ")
+	return vizgraph.DefaultLabel(s.Prompt())
 }
 
 // Prompt returns the start of the step's task, if any attempt's transcript has been read.

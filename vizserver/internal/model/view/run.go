@@ -8,6 +8,7 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/overlay"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
 // QuietAfter is how long a running agent writes nothing before it is pointed out. Silence is not death.
@@ -67,7 +68,8 @@ func newStep(in *Input, step *run.Step, placed overlay.Placement, now run.Millis
 	judged := in.Run.Judge(step, latest, in.Rules)
 	shown := api.Step{StepState: api.StepState{
 		Index: step.Index, AgentID: latest.AgentID, Label: step.Title(), Phase: step.Phase, Node: placed.Node,
-		Status: judged.Status, Verdict: judged.Verdict, Cause: cmp.Or(judged.Cause, latest.Summary),
+		Status: judged.Status, Verdict: judged.Verdict, Cause: cmp.Or(shortCause(judged.Cause), latest.Summary),
+		ByUser: judged.ByUser, WaitsUntil: judged.WaitsUntil,
 		Round: placed.Round, Slice: placed.Slice, Superseded: placed.Superseded, Replaced: step.Report.Obsolete,
 		Held: latest.Hold != "" && judged.Status == run.Waiting, Cached: step.Report.Cached, Model: step.Report.Model,
 	}}
@@ -82,7 +84,7 @@ func newStep(in *Input, step *run.Step, placed overlay.Placement, now run.Millis
 		if attempt != latest {
 			earlier := in.Run.Judge(step, attempt, in.Rules)
 			started, ended := step.Span(attempt)
-			shown.Earlier = append(shown.Earlier, api.Attempt{AgentID: attempt.AgentID, Status: earlier.Status, Cause: earlier.Cause, StartedAt: started, EndedAt: ended})
+			shown.Earlier = append(shown.Earlier, api.Attempt{AgentID: attempt.AgentID, Status: earlier.Status, Cause: shortCause(earlier.Cause), StartedAt: started, EndedAt: ended})
 		}
 	}
 	if activity := latest.Activity; activity != nil {
@@ -103,6 +105,15 @@ func newStep(in *Input, step *run.Step, placed overlay.Placement, now run.Millis
 		shown.Attention = attention(&shown, now)
 	}
 	return shown
+}
+
+// shortCause cuts a cause to the size that every update of a step can carry.
+func shortCause(cause string) string {
+	const longest = 300
+	if len(cause) <= longest {
+		return cause
+	}
+	return textutil.OneLine(cause, longest)
 }
 
 func attention(step *api.Step, now run.Millis) api.Attention {

@@ -73,16 +73,9 @@ func (r *Reader) Details() api.Details {
 	}
 	if r.told.ended() && details.ScriptPath != "" && (!r.told.current || r.record.end.Status != run.Completed) {
 		details.Resume = resumeCall(details.ScriptPath, r.id, string(details.Args))
+		details.ResumeSteps = r.resumeSteps(details.Resume)
 	}
 	return details
-}
-
-func resumeCall(scriptPath, runID, args string) string {
-	call := "Workflow({scriptPath: " + quote(scriptPath) + ", resumeFromRunId: " + quote(runID)
-	if args != "" {
-		call += ", args: " + gjson.Get(args, "@ugly").Raw
-	}
-	return call + "})"
 }
 
 func quote(text string) string { return string(gjson.AppendJSONString(nil, text)) }

@@ -16,7 +16,8 @@ import (
 const (
 	// MaxRecordBytes is the largest record that is read.
 	MaxRecordBytes = 256 << 20
-	maxCause       = 300
+	// maxCause is how many characters of a cause are kept for search. The views show fewer.
+	maxCause = 8 << 10
 )
 
 var errNotJSON = errors.New("not valid JSON")
@@ -155,7 +156,7 @@ func recordedAgentOf(item gjson.Result) (agent recordedAgent, ok bool) {
 		agent.report.EndedAt = agent.report.StartedAt + run.Millis(duration.Int())
 	}
 	if skipped {
-		agent.report.Cause = "skipped by the user"
+		agent.report.Cause, agent.report.ByUser = "skipped by the user", true
 	}
 	return agent, ok
 }
