@@ -71,7 +71,9 @@ const (
 type Node struct {
 	ID    string `json:"id" yaml:"id"`
 	Label string `json:"label" yaml:"label"`
-	Kind  Kind   `json:"kind,omitempty" yaml:"kind,omitempty"`
+	// FromPrompt marks a node whose id, label or match.labels may quote a prompt, as the script gives the call no label.
+	FromPrompt bool `json:"from_prompt,omitempty" yaml:"from_prompt,omitempty"`
+	Kind       Kind `json:"kind,omitempty" yaml:"kind,omitempty"`
 	// Group is the id of the group that the node is drawn in.
 	Group string `json:"group,omitempty" yaml:"group,omitempty"`
 	// Line is the script line of the agent( call, or of the return or throw of a terminal.

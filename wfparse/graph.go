@@ -74,6 +74,7 @@ func (d *drawing) addCalls() {
 			name = call.naming()
 		}
 		drawn.ID, drawn.Label = d.nodeIDs.Take(cmp.Or(name.id, "agent")), clip(name.caption, maxLabel)
+		drawn.FromPrompt = name.fromPrompt
 		drawn.Group = d.groupOf(call, drawn.Label)
 		d.nodes[n], nodes, calls, names = drawn, append(nodes, drawn), append(calls, call), append(names, name)
 	}

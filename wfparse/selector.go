@@ -22,6 +22,8 @@ type naming struct {
 	// general is one pattern for all labels; specific spells out the choices in them.
 	general  string
 	specific []string
+	// fromPrompt tells that some of the above quotes the prompt.
+	fromPrompt bool
 }
 
 func (call *agentCall) naming() naming {
@@ -37,6 +39,7 @@ func nameCall(call *agentCall) (n naming) {
 	for _, option := range optionsOf(call.label) {
 		if isNullish(option) {
 			n.specific = append(n.specific, promptLabels(call.prompt)...)
+			n.fromPrompt = true
 		} else {
 			label = union(label, option)
 		}
@@ -68,7 +71,7 @@ func nameCall(call *agentCall) (n naming) {
 			n.stage = stage
 		}
 	} else if n.id == "" {
-		n.caption, n.id = nameByOtherMeans(call, n.caption)
+		n.nameByOtherMeans(call)
 	}
 	return n
 }
@@ -101,13 +104,20 @@ func shapeOfChoice(c *choice, fansOut bool) (_ template, ok bool) {
 }
 
 // nameByOtherMeans names a call whose label has no words of its own.
-func nameByOtherMeans(call *agentCall, label string) (caption, id string) {
+func (n *naming) nameByOtherMeans(call *agentCall) {
 	phase, _ := firstOption(call.phase).(string)
-	stem := cmp.Or(call.hint, strings.ToLower(collapse(phase)), firstWords(outline(firstOption(call.prompt), maxMessage).literals[0], 3), "agent")
-	if vizgraph.Slug(label) == "" {
-		return stem, cmp.Or(vizgraph.Slug(stem), "agent")
+	stem := cmp.Or(call.hint, strings.ToLower(collapse(phase)))
+	if stem == "" {
+		stem = firstWords(outline(firstOption(call.prompt), maxMessage).literals[0], 3)
+		n.fromPrompt = n.fromPrompt || stem != ""
 	}
-	return stem + " " + label, cmp.Or(vizgraph.Slug(stem), "agent")
+	stem = cmp.Or(stem, "agent")
+	n.id = cmp.Or(vizgraph.Slug(stem), "agent")
+	if vizgraph.Slug(n.caption) == "" {
+		n.caption = stem
+	} else {
+		n.caption = stem + " " + n.caption
+	}
 }
 
 func firstOption(v value) value { return optionsOf(v)[0] }

@@ -54,6 +54,7 @@ nodes:
       - to: join
   - id: left
     label: Left
+    from_prompt: true
     line: 5
     match:
       labels: [Left.]
@@ -63,6 +64,7 @@ nodes:
       - to: join
   - id: right
     label: Right
+    from_prompt: true
     line: 5
     match:
       labels: [Right.]

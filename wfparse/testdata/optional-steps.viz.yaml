@@ -68,6 +68,7 @@ nodes:
         when: "no"
   - id: pitcher
     label: pitcher
+    from_prompt: true
     line: 6
     match:
       labels: [Pitch.]

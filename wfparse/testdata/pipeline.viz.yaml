@@ -44,6 +44,7 @@ nodes:
       - to: vote-on-the
   - id: vote-on-the
     label: Vote on the claims, as juror ‹i›, and give…
+    from_prompt: true
     line: 10
     match:
       labels: ['Vote on the claims, as juror*']

@@ -25,6 +25,7 @@ nodes:
       - to: done
   - id: work
     label: Work. ‹label›
+    from_prompt: true
     line: 4
     match:
       prompts:
