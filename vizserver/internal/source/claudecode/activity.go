@@ -11,6 +11,7 @@ import (
 
 	"github.com/cwviz/cwviz/vizgraph"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
 	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
@@ -18,7 +19,7 @@ var messageSeed = maphash.MakeSeed()
 
 // transcript sums up an agent's transcript, which after /clear goes on in another session's folder.
 type transcript struct {
-	parts    []tail
+	parts    []jsonl.Tail
 	activity run.Activity
 	prompt   promptFinder
 	// counted holds each message's largest figures, by a hash of its id, as its rows repeat them.
@@ -28,6 +29,7 @@ type transcript struct {
 	answered     int
 	lastAnswered run.ToolCall
 	interrupted  bool
+	hasRows      bool
 	skipped      int
 	err          error
 }
@@ -40,14 +42,18 @@ type openCall struct {
 // follow reads what was added to the files, and reports whether there was anything.
 func (t *transcript) follow(paths []string) (changed bool) {
 	for _, path := range paths {
-		if !slices.ContainsFunc(t.parts, func(part tail) bool { return part.path == path }) {
-			t.parts = append(t.parts, tail{path: path})
+		if !slices.ContainsFunc(t.parts, func(part jsonl.Tail) bool { return part.Path == path }) {
+			t.parts = append(t.parts, jsonl.Tail{Path: path})
 		}
 	}
 	t.err = nil
 	for i := range t.parts {
-		err := t.parts[i].follow(func(r row) { changed = t.add(r.text) || changed })
-		if errors.Is(err, errRewritten) {
+		for r := range t.parts[i].NewRows() {
+			t.hasRows = true
+			changed = t.add(r.Text) || changed
+		}
+		err := t.parts[i].Err
+		if errors.Is(err, jsonl.ErrRewritten) {
 			*t = transcript{}
 			t.follow(paths)
 			return true
@@ -58,7 +64,7 @@ func (t *transcript) follow(paths []string) (changed bool) {
 }
 
 func (t *transcript) isEmpty() bool {
-	return !slices.ContainsFunc(t.parts, func(part tail) bool { return part.offset > 0 })
+	return !t.hasRows
 }
 
 func (t *transcript) add(text string) bool {

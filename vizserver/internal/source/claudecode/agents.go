@@ -90,7 +90,7 @@ func (r *Reader) readBusyAgents() {
 	a.polledAt = time.Now()
 	var busy []*agent
 	current := r.recordIsCurrent()
-	if current && !r.told.known && r.isQuiet() {
+	if current && !r.state.polled && r.isQuiet() {
 		// These ended long before they were first seen.
 		a.lingering = nil
 	}
@@ -124,7 +124,7 @@ func (r *Reader) readAgents(batch ...*agent) {
 	parallel.Each(len(batch), func(i int) { changed[i] = batch[i].transcript.follow(r.transcriptPaths(batch[i].id)) })
 	for i, read := range batch {
 		if changed[i] || read.activity == nil {
-			read.activity = read.transcript.snapshot(r.journal.tellsDeaths)
+			read.activity = read.transcript.snapshot(r.journal.hasLabels)
 			r.agents.latestStart = max(r.agents.latestStart, read.activity.StartedAt)
 			r.emit(run.Event{Kind: run.StepActivity, AgentID: read.id, Activity: read.activity})
 		}

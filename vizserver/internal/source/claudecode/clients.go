@@ -12,6 +12,7 @@ import (
 
 	"github.com/cwviz/cwviz/hookfwd/proc"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
 )
 
 // Client is a Claude Code process, as its session file tells of it.
@@ -98,7 +99,7 @@ func (c *Clients) Since(config string, since time.Time) []Client {
 func readClient(path string, last clientFile) (clientFile, error) {
 	const tries, pause, largest = 3, 2 * time.Millisecond, 1 << 20
 	for try := 1; ; try++ {
-		info, err := statFile(path)
+		info, err := jsonl.Stat(path)
 		if err != nil {
 			return clientFile{}, err
 		}

@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
 )
 
 // endSpread is how far from the record's time the last stirrings of its launch can be.
@@ -16,7 +17,7 @@ func (r *Reader) readRecord() {
 	var newest stamp
 	r.recordErr = nil
 	for _, session := range r.sessions {
-		info, err := statFile(session.record(r.id))
+		info, err := jsonl.Stat(session.record(r.id))
 		if err == nil && (path == "" || stampOf(info).modified > newest.modified) {
 			path, newest = session.record(r.id), stampOf(info)
 		} else if err != nil && !os.IsNotExist(err) {

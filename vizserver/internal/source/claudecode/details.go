@@ -9,6 +9,7 @@ import (
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
 	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
@@ -25,7 +26,7 @@ type scriptCache struct {
 func (r *Reader) Script() Script {
 	launched := r.currentLaunch()
 	switch {
-	case r.told.current && r.record.script != "":
+	case r.state.recordIsCurrent && r.record.script != "":
 		return Script{Source: r.record.script}
 	case launched.script != "":
 		return Script{Source: launched.script}
@@ -33,7 +34,7 @@ func (r *Reader) Script() Script {
 		return r.script.script
 	}
 	if path := r.scriptPath(launched.scriptPath); path != "" {
-		r.script = scriptCache{launched.taskID, readScript(path, cmp.Or(launched.at, r.told.startedAt))}
+		r.script = scriptCache{launched.taskID, readScript(path, cmp.Or(launched.at, r.state.startedAt))}
 	}
 	if r.script.script.Source == "" && r.record != nil && r.record.script != "" {
 		return Script{r.record.script, "This is the script from before the run was resumed; the resumed one was not found."}
@@ -54,7 +55,7 @@ func (r *Reader) scriptPath(named string) string {
 func (r *Reader) Details() api.Details {
 	launched := r.currentLaunch()
 	details := api.Details{Script: r.Script().Source, Logs: []string{}}
-	if r.told.current {
+	if r.state.recordIsCurrent {
 		document, _ := readJSON(r.record.path, MaxRecordBytes)
 		launched.scriptPath, launched.args = document.Get("scriptPath").Str, document.Get("args").Raw
 		if result := document.Get("result"); result.Type != gjson.Null {
@@ -68,10 +69,10 @@ func (r *Reader) Details() api.Details {
 		}
 	}
 	details.ScriptPath = r.scriptPath(launched.scriptPath)
-	if isJSON(launched.args) {
+	if jsonl.Valid(launched.args) {
 		details.Args = json.RawMessage(launched.args)
 	}
-	if r.told.ended() && details.ScriptPath != "" && (!r.told.current || r.record.end.Status != run.Completed) {
+	if r.state.ended() && details.ScriptPath != "" && (!r.state.recordIsCurrent || r.record.end.Status != run.Completed) {
 		details.Resume = resumeCall(details.ScriptPath, r.id, string(details.Args))
 		details.ResumeSteps = r.resumeSteps(details.Resume)
 	}
@@ -88,7 +89,7 @@ func shorten(value string) (json.RawMessage, bool) {
 // Result returns an agent's whole result as JSON, or nothing if it has none.
 func (r *Reader) Result(agentID string) string {
 	if known := r.agents.byID[agentID]; known != nil && known.stopped {
-		return known.result.get("result")
+		return known.result.field("result")
 	}
 	return ""
 }
@@ -101,12 +102,14 @@ func (r *Reader) StepDetails(agentID string) (details api.StepDetails) {
 	details.Result, details.ResultCut = shorten(r.Result(agentID))
 	var finder promptFinder
 	for _, session := range r.sessions {
-		firstRows(session.agent(r.id, agentID, ".jsonl"), func(line row) bool {
-			if m, ok := parseMessage(line.text); ok && finder.isPrompt(&m) {
+		for row := range jsonl.Rows(session.agent(r.id, agentID, ".jsonl"), 0) {
+			if m, ok := parseMessage(row.Text); ok && finder.isPrompt(&m) {
 				details.Prompt = strings.Clone(textutil.FirstBytes(unframe(textOf(m.content)), MaxTextBytes))
 			}
-			return !finder.found
-		})
+			if finder.found {
+				break
+			}
+		}
 		if meta, err := readJSON(session.agent(r.id, agentID, ".meta.json"), MaxTextBytes); err == nil {
 			details.Worktree, details.AgentType = meta.Get("worktreePath").Str, meta.Get("agentType").Str
 		}

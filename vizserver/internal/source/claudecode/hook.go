@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/cwviz/cwviz/hookfwd/proc"
+	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
 )
 
 // HookKind tells what a hook means to an observer.
@@ -41,8 +42,8 @@ type Hook struct {
 
 // ParseHook reads a hook's payload. clientPID is zero when the client gave none.
 func ParseHook(payload []byte, clientPID int) (*Hook, error) {
-	document := gjson.Parse(borrow(payload))
-	if !isJSON(borrow(payload)) || !document.IsObject() {
+	document := gjson.Parse(jsonl.AsString(payload))
+	if !jsonl.Valid(jsonl.AsString(payload)) || !document.IsObject() {
 		return nil, errors.New("the payload is not a JSON object")
 	}
 	text := func(path string) string { return strings.Clone(document.Get(path).Str) }

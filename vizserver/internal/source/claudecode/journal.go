@@ -2,7 +2,6 @@ package claudecode
 
 import (
 	"cmp"
-	"os"
 	"slices"
 	"strings"
 
@@ -10,52 +9,59 @@ import (
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/model/verdict"
+	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
 	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
 // maxLabel bounds labels and phases, which travel in every list and update.
 const maxLabel = 1000
 
-// journal is the rows of a run's journal, kept as events so that the run can be told again without reading.
+// journal is the rows of a run's journal, kept as events so that the whole run can be given again without reading.
 type journal struct {
 	// parts has one tail for each session, though most runs have a journal in the first alone.
-	parts  []tail
+	parts  []jsonl.Tail
 	events []run.Event
 	// unstarted are the calls that failed before they had an agent.
 	unstarted []string
-	// doubted is the last agent whose start was passed over.
-	doubted string
-	skipped int
-	err     error
-	// tellsDeaths is true of the clients that write labels, which all write a row for a dead agent.
-	tellsDeaths bool
+	// ignoredStart is the last agent whose start row was ignored because it seemed never to have run.
+	ignoredStart string
+	skipped      int
+	err          error
+	// hasLabels marks the newer clients. They write labels, and also a row for an agent that died.
+	hasLabels bool
 }
 
 func (j *journal) lastWrite() (written run.Millis) {
 	for _, part := range j.parts {
-		written = max(written, run.Millis(part.seen.modified/1e6))
+		if modified := part.Modified(); !modified.IsZero() {
+			written = max(written, run.MillisOf(modified))
+		}
 	}
 	return written
 }
 
 func (r *Reader) readJournal() error {
-	if r.hasTranscript(r.journal.doubted) {
+	if r.hasTranscript(r.journal.ignoredStart) {
+		// It did run, so its row has to be read again.
 		r.forgetJournal()
 	}
 	j := &r.journal
 	j.err = nil
 	for i, session := range r.writers {
 		if i == len(j.parts) {
-			j.parts = append(j.parts, tail{path: session.journal(r.id)})
+			j.parts = append(j.parts, jsonl.Tail{Path: session.journal(r.id)})
 		}
 		part := &j.parts[i]
-		j.err = cmp.Or(j.err, part.follow(func(line row) { r.addJournalRow(line.text, place{part.path, line.start}) }))
+		for row := range part.NewRows() {
+			r.addJournalRow(row.Text, place{part.Path, row.Start})
+		}
+		j.err = cmp.Or(j.err, part.Err)
 	}
 	return j.err
 }
 
 func (r *Reader) addJournalRow(text string, where place) {
-	text, whole := salvage(text)
+	text, whole := intactRow(text)
 	if !whole {
 		r.journal.skipped++
 	}
@@ -65,8 +71,8 @@ func (r *Reader) addJournalRow(text string, where place) {
 	}
 	// As a run ends, its queued agents get a start row each, with no label, though none of them ever runs.
 	// An agent with an empty label has the same row, and then a transcript.
-	if event.Kind == run.StepStart && event.Label == "" && r.journal.tellsDeaths && !r.hasTranscript(event.AgentID) {
-		r.journal.doubted = event.AgentID
+	if event.Kind == run.StepStart && event.Label == "" && r.journal.hasLabels && !r.hasTranscript(event.AgentID) {
+		r.journal.ignoredStart = event.AgentID
 		return
 	}
 	r.journal.unstarted = slices.DeleteFunc(r.journal.unstarted, func(call string) bool { return call == event.Call })
@@ -75,10 +81,10 @@ func (r *Reader) addJournalRow(text string, where place) {
 		event.Summary = "failed before it started"
 	}
 	r.journal.events = append(r.journal.events, event)
-	r.journal.tellsDeaths = r.journal.tellsDeaths || event.Label != ""
+	r.journal.hasLabels = r.journal.hasLabels || event.Label != ""
 	r.agents.note(&event, where)
-	// What the record adds depends on the journal, so a late row means telling it all again.
-	r.pending.Reset = r.pending.Reset || r.told.record != nil && r.told.ended()
+	// What the record adds depends on the journal, so after a late row all events have to be given again.
+	r.pending.Reset = r.pending.Reset || r.state.record != nil && r.state.ended()
 	r.emit(event)
 }
 
@@ -96,20 +102,19 @@ type place struct {
 	start int64
 }
 
-func (p place) get(field string) (value string) {
-	withFile(p.path, func(file *os.File, _ int64) {
-		_, _ = rowsAfter(file, p.start, func(r row) bool {
-			text, _ := salvage(r.text)
-			value = strings.Clone(gjson.Get(text, field).Raw)
-			return false
-		})
-	})
-	return value
+// field returns a field of the row as JSON, or nothing if the row or the field is not there.
+func (p place) field(name string) string {
+	for row := range jsonl.Rows(p.path, p.start) {
+		text, _ := intactRow(row.Text)
+		return strings.Clone(gjson.Get(text, name).Raw)
+	}
+	return ""
 }
 
-// salvage returns a valid row as it is, or the whole row that a client appended after a killed one's half row.
-func salvage(text string) (whole string, ok bool) {
-	if isJSON(text) {
+// intactRow returns a valid row as it is. A client that is killed can leave half a row, to which the next client appends
+// its own on the same line. Of such a line it returns that second row, and false.
+func intactRow(text string) (whole string, ok bool) {
+	if jsonl.Valid(text) {
 		return text, true
 	}
 	const mostTries = 8
@@ -118,7 +123,8 @@ func salvage(text string) (whole string, ok bool) {
 		if next < 0 {
 			break
 		}
-		if rest = rest[next+1:]; isJSON(rest) {
+		rest = rest[next+1:]
+		if jsonl.Valid(rest) {
 			return rest, false
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
 	"github.com/cwviz/cwviz/wfparse"
 )
 
@@ -42,43 +43,50 @@ func (f *launchFinder) search(session Session, runID string) {
 	if f.searched == nil {
 		f.searched = map[Session]int64{}
 	}
-	withFile(session.transcript(), func(file *os.File, size int64) {
-		floor := f.searched[session]
-		if size < floor {
-			floor = 0
+	file, err := jsonl.Open(session.transcript())
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	floor := f.searched[session]
+	if file.Size < floor {
+		floor = 0
+	}
+	for row := range file.Before(floor, file.Size) {
+		if !strings.Contains(row.Text, runID) || gjson.Get(row.Text, "toolUseResult.runId").Str != runID {
+			continue
 		}
-		f.searched[session], _ = rowsBefore(file, floor, size, func(r row) bool {
-			if !strings.Contains(r.text, runID) || gjson.Get(r.text, "toolUseResult.runId").Str != runID {
-				return true
-			}
-			found := parseLaunch(gjson.Get(r.text, "toolUseResult"), callInput(file, r))
-			if found.at = parseTime(gjson.Get(r.text, "timestamp").Str); found.at >= f.latest.at {
-				f.latest = found
-			}
-			return false
-		})
-	})
+		found := parseLaunch(gjson.Get(row.Text, "toolUseResult"), callInput(file, row))
+		found.at = parseTime(gjson.Get(row.Text, "timestamp").Str)
+		if found.at >= f.latest.at {
+			f.latest = found
+		}
+		break
+	}
+	f.searched[session] = file.End
 }
 
 // callInput finds the input of the tool call that a row answers.
-func callInput(file *os.File, answer row) (input gjson.Result) {
-	id := gjson.Get(answer.text, "message.content.0.tool_use_id").Str
+func callInput(file *jsonl.File, answer jsonl.Row) (input gjson.Result) {
+	id := gjson.Get(answer.Text, "message.content.0.tool_use_id").Str
 	if id == "" {
 		return input
 	}
-	_, _ = rowsBefore(file, 0, answer.start, func(r row) bool {
-		if !strings.Contains(r.text, id) {
-			return true
+	for row := range file.Before(0, answer.Start) {
+		if !strings.Contains(row.Text, id) {
+			continue
 		}
-		if m, ok := parseMessage(strings.Clone(r.text)); ok {
+		if m, ok := parseMessage(strings.Clone(row.Text)); ok {
 			m.eachBlock(func(kind string, block gjson.Result) {
 				if kind == "tool_use" && block.Get("id").Str == id {
 					input = block.Get("input")
 				}
 			})
 		}
-		return !input.Exists()
-	})
+		if input.Exists() {
+			break
+		}
+	}
 	return input
 }
 
@@ -122,11 +130,13 @@ func readScript(path string, launchedAt run.Millis) Script {
 func firstText(path, field string) (text string) {
 	const mostRows = 50
 	rows := 0
-	firstRows(path, func(r row) bool {
+	for row := range jsonl.Rows(path, 0) {
 		rows++
-		text = strings.Clone(gjson.Get(r.text, field).Str)
-		return text == "" && rows < mostRows
-	})
+		text = strings.Clone(gjson.Get(row.Text, field).Str)
+		if text != "" || rows == mostRows {
+			break
+		}
+	}
 	return text
 }
 

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/cwviz/cwviz/hookfwd/mailbox"
+	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
 )
 
 const separator = string(filepath.Separator)
@@ -58,22 +59,10 @@ func exists(path string) bool {
 	return err == nil
 }
 
-var (
-	errNotRegular = errors.New("not a regular file")
-	errTooLarge   = errors.New("too large")
-)
-
-// statFile refuses links, which could lead out of the config folder, and pipes, which would block.
-func statFile(path string) (fs.FileInfo, error) {
-	info, err := os.Lstat(path)
-	if err == nil && !info.Mode().IsRegular() {
-		return nil, &fs.PathError{Op: "read", Path: path, Err: errNotRegular}
-	}
-	return info, err
-}
+var errTooLarge = errors.New("too large")
 
 func readFile(path string, limit int64) (string, error) {
-	info, err := statFile(path)
+	info, err := jsonl.Stat(path)
 	if err != nil {
 		return "", err
 	}
@@ -81,7 +70,7 @@ func readFile(path string, limit int64) (string, error) {
 		return "", &fs.PathError{Op: "read", Path: path, Err: errTooLarge}
 	}
 	data, err := os.ReadFile(path)
-	return borrow(data), err
+	return jsonl.AsString(data), err
 }
 
 // stamp tells whether a file has changed.

@@ -1,12 +1,12 @@
 package claudecode
 
 import (
-	"os"
 	"path/filepath"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
 )
 
 // sameMoment is how far apart the rows of one /clear can be.
@@ -36,14 +36,17 @@ func isNear(a, b run.Millis) bool { return max(a-b, b-a) <= sameMoment }
 
 // leftAt returns when a client last left the session, or zero if nothing says that one has.
 func (s Session) leftAt() (at run.Millis) {
-	withFile(s.transcript(), func(file *os.File, size int64) {
-		_, _ = rowsBefore(file, 0, size, func(last row) bool {
-			if info, err := file.Stat(); err == nil && gjson.Get(last.text, "type").Str == "cost-state" {
-				at = run.MillisOf(info.ModTime())
-			}
-			return false
-		})
-	})
+	file, err := jsonl.Open(s.transcript())
+	if err != nil {
+		return 0
+	}
+	defer file.Close()
+	for last := range file.Before(0, file.Size) {
+		if gjson.Get(last.Text, "type").Str == "cost-state" {
+			at = run.MillisOf(file.Modified)
+		}
+		break
+	}
 	return at
 }
 
@@ -51,7 +54,7 @@ func (s Session) leftAt() (at run.Millis) {
 func (s Session) hasSuccessor(at run.Millis) bool {
 	for _, name := range namesIn(s.Project()) {
 		path := filepath.Join(s.Project(), name)
-		info, err := statFile(path)
+		info, err := jsonl.Stat(path)
 		if err == nil && path != s.transcript() && run.MillisOf(info.ModTime()) >= at-sameMoment && isNear(parseTime(firstText(path, "timestamp")), at) {
 			return true
 		}

@@ -15,7 +15,7 @@ const doubtWindow = time.Minute
 func (r *Reader) findOwner(since time.Time) {
 	r.searchLaunches()
 	r.owner = r.claim().owner(r.clientsSince(since))
-	wasRunning := r.told.known && !r.told.ended()
+	wasRunning := r.state.polled && !r.state.ended()
 	if r.owner == nil && (wasRunning || r.recordErr != nil || time.Since(r.lastWrite().Time()) < doubtWindow) {
 		clients := r.clientsSince(time.Now())
 		r.relocate()

@@ -3,13 +3,13 @@ package claudecode
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
 	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
@@ -58,22 +58,22 @@ func (p Pages) After(from string, limit int) (api.Transcript, error) {
 		page.Before = new(at.String())
 	}
 	for part, offset := at.part, at.offset; err == nil && part < len(p.paths) && !page.More; part, offset = part+1, 0 {
-		withFile(p.paths[part], func(file *os.File, _ int64) {
+		if file, failure := jsonl.Open(p.paths[part]); failure == nil {
 			at.part = part
-			var next int64
-			next, err = rowsAfter(file, offset, func(r row) bool {
+			for r := range file.After(offset) {
 				entries := p.entries(part, r)
 				if page.More = len(entries) > 0 && len(page.Entries) >= limit; page.More {
-					at.offset = r.start
-					return false
+					at.offset = r.Start
+					break
 				}
 				page.Entries = append(page.Entries, entries...)
-				return true
-			})
-			if !page.More {
-				at.offset = next
 			}
-		})
+			file.Close()
+			err = file.Err
+			if !page.More {
+				at.offset = file.End
+			}
+		}
 	}
 	page.After = at.String()
 	return page, err
@@ -88,24 +88,26 @@ func (p Pages) Before(until string, limit int) (page api.Transcript, err error) 
 	}
 	page.Entries = []api.Entry{}
 	for part := end.part; err == nil && part >= 0 && page.Before == nil; part-- {
-		withFile(p.paths[part], func(file *os.File, size int64) {
+		if file, failure := jsonl.Open(p.paths[part]); failure == nil {
+			size := file.Size
 			if part == end.part && end.offset >= 0 {
 				size = min(size, end.offset)
 			}
-			size, err = rowsBefore(file, 0, size, func(r row) bool {
+			for r := range file.Before(0, size) {
 				entries := p.entries(part, r)
 				if len(entries) > 0 && len(page.Entries) >= limit {
-					page.Before = new(cursor{part, r.end}.String())
-					return false
+					page.Before = new(cursor{part, r.End}.String())
+					break
 				}
 				slices.Reverse(entries)
 				page.Entries = append(page.Entries, entries...)
-				return true
-			})
-			if page.After == "" {
-				page.After = cursor{part, size}.String()
 			}
-		})
+			file.Close()
+			err = file.Err
+			if page.After == "" {
+				page.After = cursor{part, file.End}.String()
+			}
+		}
 	}
 	if page.After == "" {
 		page.After = cursor{}.String()
@@ -126,15 +128,15 @@ func (p Pages) Entry(id string) (api.Entry, error) {
 	return api.Entry{}, errors.Join(ErrBadCursor, err)
 }
 
-func (p Pages) entries(part int, r row) (entries []api.Entry) {
-	m, ok := parseMessage(r.text)
+func (p Pages) entries(part int, r jsonl.Row) (entries []api.Entry) {
+	m, ok := parseMessage(r.Text)
 	if !ok {
 		return nil
 	}
 	number := 0
 	m.eachBlock(func(kind string, block gjson.Result) {
-		entry := newEntry(&m, kind, block, part == 0 && r.start == 0)
-		entry.ID, entry.At = fmt.Sprintf("%s.%d", cursor{part, r.start}, number), m.at
+		entry := newEntry(&m, kind, block, part == 0 && r.Start == 0)
+		entry.ID, entry.At = fmt.Sprintf("%s.%d", cursor{part, r.Start}, number), m.at
 		number++
 		limit := previewBytes
 		if p.Whole {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
 )
 
 const (
@@ -39,8 +40,8 @@ type Reader struct {
 	script     scriptCache
 	prompts    prompts
 
-	// told is the frame that the events so far were given in, and pending is what has not been given yet.
-	told    frame
+	// state is what the events that were given out so far rest on, and pending is what has not been given out yet.
+	state   runState
 	pending Update
 }
 
@@ -97,8 +98,8 @@ func (r *Reader) Poll(since time.Time) Update {
 		}
 	}
 	r.readBusyAgents()
-	if now := r.frame(); now != r.told {
-		r.told, r.pending.Reset = now, true
+	if now := r.currentState(); now != r.state {
+		r.state, r.pending.Reset = now, true
 	}
 	r.updateWaits()
 	return r.take()
@@ -107,7 +108,7 @@ func (r *Reader) Poll(since time.Time) Update {
 func (r *Reader) take() Update {
 	update := r.pending
 	if update.Reset {
-		update.Events = r.replay()
+		update.Events = r.allEvents()
 	}
 	r.pending = Update{}
 	return update
@@ -125,7 +126,7 @@ func (r *Reader) readFiles() {
 		r.relocate()
 	}
 	r.readRecord()
-	if err := r.readJournal(); errors.Is(err, errRewritten) {
+	if err := r.readJournal(); errors.Is(err, jsonl.ErrRewritten) {
 		r.relocate()
 		r.forgetJournal()
 		r.readRecord()

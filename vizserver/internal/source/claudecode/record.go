@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
 	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
@@ -50,7 +51,8 @@ type recordedAgent struct {
 
 func readJSON(path string, limit int64) (gjson.Result, error) {
 	text, err := readFile(path, limit)
-	if text = strings.TrimPrefix(text, "\ufeff"); err == nil && !isJSON(text) {
+	text = strings.TrimPrefix(text, "\ufeff")
+	if err == nil && !jsonl.Valid(text) {
 		err = &fs.PathError{Op: "read", Path: path, Err: errNotJSON}
 	}
 	return gjson.Parse(text), err

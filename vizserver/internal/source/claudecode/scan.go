@@ -10,6 +10,7 @@ import (
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/parallel"
+	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
 )
 
 // Sighting is what a look at the folders shows of a run, with no file opened.
@@ -69,12 +70,9 @@ func (s *Sighting) Merge(other *Sighting) {
 // It is for when file times say too little, as in a folder that was copied.
 func (s *Sighting) RecordedStart() (start run.Millis) {
 	for _, session := range s.Sessions {
-		withFile(session.record(s.ID), func(file *os.File, _ int64) {
-			chunk := chunks.Get().(*[chunkBytes]byte)
-			defer chunks.Put(chunk)
-			n, _ := file.Read(chunk[:chunkBytes/4])
+		jsonl.Peek(session.record(s.ID), func(head string) {
 			// A number at the very end of what was read may be cut short.
-			if found := gjson.Get(borrow(chunk[:n]), "startTime"); found.Index+len(found.Raw) < n {
+			if found := gjson.Get(head, "startTime"); found.Index+len(found.Raw) < len(head) {
 				start = max(start, run.Millis(found.Int()))
 			}
 		})

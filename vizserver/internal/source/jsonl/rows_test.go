@@ -1,4 +1,4 @@
-package claudecode
+package jsonl
 
 import (
 	"math/rand/v2"
@@ -9,9 +9,9 @@ import (
 	"github.com/matryer/is"
 )
 
-func collect(texts *[]string) func(row) bool {
-	return func(r row) bool {
-		*texts = append(*texts, strings.Clone(r.text))
+func collect(texts *[]string) func(Row) bool {
+	return func(r Row) bool {
+		*texts = append(*texts, strings.Clone(r.Text))
 		return true
 	}
 }
