@@ -1,11 +1,13 @@
 // Package proc tells whether a process is alive, and starts processes that outlive their parent.
 package proc
 
-import "math"
+import (
+	"math"
+	"runtime"
+)
 
-// Start returns a mark of when the process started, which tells it from a later
-// one with the same pid. On Linux it is what Claude Code writes as procStart.
-// It is empty where unknown.
+// Start returns a mark of when the process started, which tells it from a later one with the same pid.
+// It has the form that Claude Code writes as procStart on this system, and is empty where unknown.
 func Start(pid int) string {
 	start, _ := inspect(pid)
 	return start
@@ -19,5 +21,5 @@ func Alive(pid int, start string) bool {
 		return false
 	}
 	current, alive := inspect(pid)
-	return alive && (current == "" || !isStartMark(start) || current == start)
+	return alive && !startsDiffer(runtime.GOOS, current, start)
 }

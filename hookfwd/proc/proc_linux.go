@@ -32,8 +32,3 @@ func inspect(pid int) (start string, alive bool) {
 	}
 	return fields[startField], fields[stateField] != "Z" && fields[stateField] != "X"
 }
-
-func isStartMark(start string) bool {
-	_, err := strconv.ParseUint(start, 10, 64)
-	return err == nil
-}

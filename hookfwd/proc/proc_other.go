@@ -1,4 +1,4 @@
-//go:build unix && !linux
+//go:build unix && !linux && !darwin
 
 package proc
 
@@ -6,5 +6,3 @@ package proc
 func Domain() string { return "" }
 
 func inspect(pid int) (start string, alive bool) { return "", exists(pid) }
-
-func isStartMark(string) bool { return false }

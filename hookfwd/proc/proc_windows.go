@@ -2,6 +2,7 @@ package proc
 
 import (
 	"errors"
+	"os"
 	"strconv"
 	"strings"
 	"syscall"
@@ -11,9 +12,6 @@ const (
 	detachedProcess         = 0x8
 	queryLimitedInformation = 0x1000
 	stillActive             = 259
-
-	// startPrefix keeps these marks from being compared with those of other programs.
-	startPrefix = "filetime:"
 )
 
 // Detached returns the attributes of a child that has no console and gets none of its parent's Ctrl-C.
@@ -21,8 +19,15 @@ func Detached() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: detachedProcess | syscall.CREATE_NEW_PROCESS_GROUP}
 }
 
-// Domain names the space in which this process's pids have a meaning. It is unknown on this system.
-func Domain() string { return "" }
+// Domain names the space in which this process's pids have a meaning, as Claude
+// Code writes pidDomain. It is empty where unknown.
+func Domain() string {
+	host, err := os.Hostname()
+	if err != nil {
+		return ""
+	}
+	return "win32:" + strings.ToLower(host)
+}
 
 func inspect(pid int) (start string, alive bool) {
 	handle, err := syscall.OpenProcess(queryLimitedInformation, false, uint32(pid))
@@ -39,9 +44,5 @@ func inspect(pid int) (start string, alive bool) {
 	if syscall.GetProcessTimes(handle, &created, &exited, &kernel, &user) != nil {
 		return "", true
 	}
-	return startPrefix + strconv.FormatInt(created.Nanoseconds(), 10), true
-}
-
-func isStartMark(start string) bool {
-	return strings.HasPrefix(start, startPrefix)
+	return strconv.FormatUint(uint64(created.HighDateTime)<<32|uint64(created.LowDateTime), 10), true
 }
