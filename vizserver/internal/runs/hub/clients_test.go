@@ -27,7 +27,7 @@ func TestWhoOwnsARun(t *testing.T) {
 		"its client":                  {nil, run.Running},
 		"a reused pid":                {row{"procStart": "1"}, run.Interrupted},
 		"another pid namespace":       {row{"pid": 1 << 30, "pidDomain": "linux:other:pid:[1]"}, run.Running},
-		"a client that came later":    {row{"startedAt": farAhead}, run.Interrupted},
+		"the clock was set back":      {row{"startedAt": time.Now().Add(time.Hour).UnixMilli()}, run.Running},
 		"another session":             {row{"sessionId": "other"}, run.Interrupted},
 		"cleared since the launch":    {row{"sessionId": "other", "sessionSince": farAhead}, run.Running},
 		"cleared before the launch":   {row{"sessionId": "other", "sessionSince": 1}, run.Interrupted},

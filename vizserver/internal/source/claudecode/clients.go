@@ -1,6 +1,7 @@
 package claudecode
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -15,27 +16,32 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
 )
 
-// Client is a Claude Code process, as its session file tells of it.
+// Client is a Claude Code process. Most are known from their session files; see teammates.go for those that write none.
 type Client struct {
 	PID       int
 	SessionID string
 	// Alive is also true of a client that cannot be proved dead.
 	Alive bool
 
-	// unreadable is set on the one client that stands for all when their files cannot be listed or read.
+	// unreadable is set on a placeholder that stands for all clients when their files cannot be listed or read.
 	unreadable error
-	procStart  string
-	// foreign marks a client in another pid namespace or on another machine.
-	foreign      bool
-	cwd          string
-	startedAt    run.Millis
+	// foreign marks a client in another pid namespace or on another machine, whose process cannot be looked at.
+	foreign bool
+	// sessionUnknown marks a teammate that lives, but could be in any session.
+	sessionUnknown bool
+	// clockSetBack tells that the clock seems to have been set back since the client started; see [clientFile.current].
+	clockSetBack bool
+
+	procStart string
+	cwd       string
+	// startedAt is zero where unknown.
+	startedAt run.Millis
+	// sessionSince is when the client last changed its session, as /clear does, or zero if it never has.
 	sessionSince run.Millis
 	// waitingFor is what the client waits for the user to answer, in its own words: "permission prompt",
 	// "sandbox request", "worker request", "input needed" or "dialog open". It is empty when the client is not waiting.
 	waitingFor string
-	// prompting tells that the client shows a permission prompt.
-	prompting bool
-	idle      bool
+	idle       bool
 	// statusAt is when the client last changed between busy, idle and waiting.
 	statusAt run.Millis
 }
@@ -52,9 +58,42 @@ type clientFolder struct {
 	list   []Client
 }
 
+// clientFile is the last good reading of one session file.
 type clientFile struct {
 	seen   stamp
 	client Client
+	// processStart is zero where unknown. It has a monotonic reading, so its distance from now survives a change of the clock.
+	processStart time.Time
+}
+
+// current returns the client with what the file cannot say: whether it lives, and whether its start can be believed.
+//
+// A run that was last written before a client started is not that client's. Once the clock is set back, though, all that
+// a client writes seems to come before its start. The start is then replaced by one that fits the present clock.
+func (f *clientFile) current() Client {
+	// A process starts a little before its client does, and longer before when a dialog is shown first.
+	const longestStartup, clockSlack = time.Minute, 2 * time.Second
+	client, now := f.client, time.Now()
+	client.Alive = client.foreign || proc.Alive(client.PID, client.procStart)
+	startedAt := client.startedAt.Time()
+	began := now.Round(0).Add(-now.Sub(f.processStart))
+	precedesStart := func(t time.Time) bool { return t.Before(startedAt.Add(-clockSlack)) }
+	switch {
+	case !f.processStart.IsZero() && startedAt.Sub(began) > longestStartup:
+		// Whole seconds keep one reading equal to the next.
+		client.clockSetBack, client.startedAt = true, run.MillisOf(began.Truncate(time.Second))
+	case precedesStart(now), precedesStart(time.Unix(0, f.seen.modified)), client.statusAt != 0 && precedesStart(client.statusAt.Time()):
+		client.clockSetBack, client.startedAt = true, 0
+	}
+	return client
+}
+
+// processStart returns when a process started, or zero if that is unknown.
+func processStart(pid int) time.Time {
+	if age, known := proc.Age(pid); known {
+		return time.Now().Add(-age)
+	}
+	return time.Time{}
 }
 
 // ClientsFolder returns the folder whose changes tell of clients coming, going and waiting.
@@ -84,10 +123,11 @@ func (c *Clients) Since(config string, since time.Time) []Client {
 		if os.IsPermission(fault) {
 			err = fault
 		} else if file.client.PID != 0 {
-			file.client.Alive = file.client.foreign || proc.Alive(file.client.PID, file.client.procStart)
-			folder.files[name], folder.list = file, append(folder.list, file.client)
+			folder.files[name] = file
+			folder.list = append(folder.list, file.current())
 		}
 	}
+	folder.list = append(folder.list, teammates(entries)...)
 	if err != nil && !os.IsNotExist(err) {
 		folder.list = append(folder.list, Client{Alive: true, idle: true, unreadable: err})
 	}
@@ -95,7 +135,8 @@ func (c *Clients) Since(config string, since time.Time) []Client {
 	return folder.list
 }
 
-// readClient falls back on the last good reading, as the client rewrites its file in place.
+// readClient reads a session file unless it is as it last was. The client rewrites the file in place, so it can be
+// caught half written: the last good reading is then kept, and without one the file is tried again.
 func readClient(path string, last clientFile) (clientFile, error) {
 	const tries, pause, largest = 3, 2 * time.Millisecond, 1 << 20
 	for try := 1; ; try++ {
@@ -108,7 +149,12 @@ func readClient(path string, last clientFile) (clientFile, error) {
 		}
 		document, err := readJSON(path, largest)
 		if err == nil {
-			return clientFile{stampOf(info), parseClient(document)}, nil
+			file := clientFile{seen: stampOf(info), client: parseClient(document)}
+			// Without procStart, the process that has the pid may be some other.
+			if !file.client.foreign && file.client.procStart != "" {
+				file.processStart = processStart(file.client.PID)
+			}
+			return file, nil
 		}
 		if last.client.PID != 0 || try == tries || time.Since(info.ModTime()) > time.Second {
 			return last, err
@@ -120,18 +166,17 @@ func readClient(path string, last clientFile) (clientFile, error) {
 func parseClient(file gjson.Result) Client {
 	var waitingFor string
 	if file.Get("status").Str == "waiting" {
-		waitingFor = file.Get("waitingFor").Str
+		waitingFor = cmp.Or(file.Get("waitingFor").Str, "input needed")
 	}
 	return Client{
 		PID:          int(file.Get("pid").Int()),
 		SessionID:    file.Get("sessionId").Str,
-		procStart:    file.Get("procStart").String(),
-		foreign:      isForeign(file.Get("pidDomain").Str),
+		procStart:    cmp.Or(file.Get("procStartFt").String(), file.Get("procStart").String()),
+		foreign:      isForeign(file.Get("pidDomain").Str, ownDomain(), runtime.GOOS),
 		cwd:          file.Get("cwd").Str,
 		startedAt:    run.Millis(file.Get("startedAt").Int()),
 		sessionSince: run.Millis(file.Get("sessionSince").Int()),
 		waitingFor:   waitingFor,
-		prompting:    waitingFor == "permission prompt",
 		idle:         file.Get("status").Str == "idle",
 		statusAt:     run.Millis(file.Get("statusUpdatedAt").Int()),
 	}
@@ -139,9 +184,17 @@ func parseClient(file gjson.Result) Client {
 
 var ownDomain = sync.OnceValue(proc.Domain)
 
-func isForeign(domain string) bool {
-	if domain == "" || ownDomain() == "" {
-		return strings.HasPrefix(domain, "linux:") && runtime.GOOS != "linux"
+// isForeign reports whether the pids of a client's domain mean nothing in this process's own, which is empty where
+// unknown. Old clients give no domain, and are taken to be local.
+func isForeign(domain, own, system string) bool {
+	if domain == "" || own != "" {
+		return domain != "" && domain != own
 	}
-	return domain != ownDomain()
+	theirSystem, _, _ := strings.Cut(domain, ":")
+	return strings.Replace(theirSystem, "win32", "windows", 1) != system
+}
+
+// isSeen reports whether the client is known to live, as opposed to not being known to be dead.
+func (c *Client) isSeen() bool {
+	return c.Alive && !c.foreign && !c.sessionUnknown && c.unreadable == nil
 }

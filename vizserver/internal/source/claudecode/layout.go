@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/cwviz/cwviz/hookfwd/mailbox"
+	"github.com/cwviz/cwviz/hookfwd/project"
 	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
 )
 
@@ -43,10 +44,11 @@ func (s Session) agent(runID, agentID, extension string) string {
 // holds reports whether the session has a folder or a record of the run.
 func (s Session) holds(runID string) bool { return exists(s.run(runID)) || exists(s.record(runID)) }
 
-// borrows reports whether the session's folder of the run is a link. A session that is moved to the background gets one.
+// borrows reports whether the session's folder of the run is only a link to another session's.
+// A session that is moved to the background gets such a link, which on Windows is a junction.
 func (s Session) borrows(runID string) bool {
 	info, err := os.Lstat(s.run(runID))
-	return err == nil && info.Mode()&fs.ModeSymlink != 0
+	return err == nil && project.IsLink(info.Mode())
 }
 
 func projects(config string) string { return config + separator + "projects" }

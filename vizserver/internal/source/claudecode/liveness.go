@@ -2,29 +2,32 @@ package claudecode
 
 import (
 	"os"
+	"runtime"
 	"time"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 )
 
-// doubtWindow is how fresh a journal must be for a missing client to be checked twice.
-const doubtWindow = time.Minute
+// recheckWindow is how lately a run must have been written to for a missing client to be looked for a second time.
+const recheckWindow = time.Minute
 
-// findOwner looks twice before it calls a fresh run ownerless: the client may be newer than
-// the reading, or may have just left its record in a folder that is not known yet.
+// findOwner sets the client that runs the run, or nil. Before it calls a run ownerless that was live a moment ago, it
+// reads everything afresh: the client may be newer than the shared reading of the session files, or may have just
+// written the run's record in a folder that is not known yet.
 func (r *Reader) findOwner(since time.Time) {
 	r.searchLaunches()
-	r.owner = r.claim().owner(r.clientsSince(since))
+	r.owner = r.evidence().owner(r.clientsSince(since))
 	wasRunning := r.state.polled && !r.state.ended()
-	if r.owner == nil && (wasRunning || r.recordErr != nil || time.Since(r.lastWrite().Time()) < doubtWindow) {
+	if r.owner == nil && (wasRunning || r.recordErr != nil || time.Since(r.lastWrite().Time()) < recheckWindow) {
 		clients := r.clientsSince(time.Now())
 		r.relocate()
 		r.readFiles()
-		r.owner = r.claim().owner(clients)
+		r.owner = r.evidence().owner(clients)
 	}
 	if r.owner == nil || !isID(r.owner.SessionID) || holdsSession(r.sessions, r.owner) {
 		return
 	}
+	// After /clear, the run's later files go to the client's new session.
 	if cleared := Session(r.sessions[0].Project() + separator + r.owner.SessionID); cleared.holds(r.id) {
 		r.Include(cleared)
 		r.readFiles()
@@ -33,10 +36,10 @@ func (r *Reader) findOwner(since time.Time) {
 
 func (r *Reader) clientsSince(since time.Time) []Client { return r.clients.Since(r.Config(), since) }
 
-func (r *Reader) claim() *claim {
-	return &claim{
+func (r *Reader) evidence() *evidence {
+	return &evidence{
 		sessions: r.sessions, cwd: r.Cwd(), launchedAt: r.startedAt(), lastWrite: r.lastWrite(),
-		resumed: r.record != nil || r.agents.restarted, launcher: r.launcher, survivedLeaving: r.survivedLeaving,
+		resumed: r.record != nil || r.agents.restarted, launcher: r.launcher, transcripts: r,
 	}
 }
 
@@ -51,17 +54,53 @@ func (r *Reader) lastWrite() run.Millis {
 	return r.currentLaunch().at
 }
 
+// lastActivity is the latest write to the journal or to the transcript of an agent that has not ended.
+func (r *Reader) lastActivity() run.Millis {
+	latest := r.lastWrite()
+	for _, open := range r.agents.open {
+		for _, path := range r.transcriptPaths(open.id) {
+			if info, err := os.Lstat(path); err == nil {
+				latest = max(latest, run.MillisOf(info.ModTime()))
+			}
+		}
+	}
+	return latest
+}
+
+// signOfLife is the time of a run's latest write, as the writer's clock gave it and as this machine's can believe it.
+type signOfLife struct{ written, believed run.Millis }
+
+// UnseenSince is zero for a run that has ended, and for one whose client is known to live. Any other counts as running
+// only because its client cannot be proved dead, as in another container; for that, it is the time of the run's last
+// sign of life. It moves on while the run writes, and is never in the future.
+func (r *Reader) UnseenSince() run.Millis {
+	if r.owner == nil || r.owner.isSeen() {
+		return 0
+	}
+	if written := max(1, r.lastActivity(), r.currentLaunch().at); written != r.lastSign.written {
+		r.lastSign = signOfLife{written, min(written, run.MillisOf(time.Now()))}
+	}
+	return r.lastSign.believed
+}
+
 // Launcher returns the process that a hook named as the run's client, or nil.
 func (r *Reader) Launcher() *Client { return r.launcher }
 
 // Unprovable reports whether the run counts as running only because its client cannot be proved dead.
 func (r *Reader) Unprovable() bool {
-	return r.owner != nil && (r.owner.foreign || r.owner.unreadable != nil)
+	return r.owner != nil && !r.owner.isSeen()
 }
 
 // Watched returns the paths whose changes should wake the reader at once. Polling covers the rest.
-func (r *Reader) Watched() []string {
+func (r *Reader) Watched() []string { return r.watchedOn(runtime.GOOS) }
+
+func (r *Reader) watchedOn(system string) []string {
 	paths := []string{ClientsFolder(r.Config())}
+	// On Windows a watch is an open handle, and a folder with one inside cannot be renamed. Claude Code renames a
+	// session's folder when it enters a worktree, and if that fails the run cannot be resumed.
+	if system == "windows" {
+		return paths
+	}
 	for _, session := range r.sessions {
 		paths = append(paths, session.journal(r.id), session.records())
 	}

@@ -30,6 +30,9 @@ func (r *Reader) Problems() (problems []string) {
 	if r.owner != nil && r.owner.foreign {
 		say("Its Claude Code runs in another container or on another machine, so its end cannot be seen unless it leaves a record.")
 	}
+	if r.owner != nil && r.owner.sessionUnknown {
+		say("A teammate's Claude Code is running and may be this run's, so whether the run still goes on is not known.")
+	}
 	if r.owner != nil && r.owner.unreadable != nil {
 		say("Claude Code's session files could not be read (%s), so whether the run still goes on is not known.", reason(r.owner.unreadable))
 	}

@@ -40,7 +40,7 @@ func (r *Reader) updateWaits() {
 		r.noteRequest(heard)
 	}
 	p.heard = nil
-	prompting, anyStepWaits := r.owner != nil && r.owner.prompting, false
+	prompting, anyStepWaits := r.owner != nil && r.owner.waitingFor == "permission prompt", false
 	for asker, requests := range p.asking {
 		requests = slices.DeleteFunc(requests, func(req *request) bool {
 			answered := r.owner == nil || !prompting && r.owner.statusAt > run.MillisOf(req.at)

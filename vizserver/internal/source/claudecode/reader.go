@@ -37,6 +37,8 @@ type Reader struct {
 	launcher   *Client
 	owner      *Client
 	left       leaving
+	ending     endNotice
+	lastSign   signOfLife
 	script     scriptCache
 	prompts    prompts
 

@@ -8,19 +8,20 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/cwviz/cwviz/hookfwd/project"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/parallel"
 	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
 )
 
-// Sighting is what a look at the folders shows of a run, with no file opened.
+// Sighting is what the names, sizes and times of its files tell of a run. Finding that opens no file.
 type Sighting struct {
 	ID string
 	// Sessions hold a folder or a record of the run.
 	Sessions []Session
 	// LastWrite is when the journal or the record was last written. The run began no later.
 	LastWrite run.Millis
-	// Bytes is the size of both, which tells of a change when times are too coarse to.
+	// Bytes is the size of the journal and the record. It shows a change where file times are too coarse to.
 	Bytes int64
 }
 
@@ -28,8 +29,8 @@ type Sighting struct {
 func Scan(configs []string) map[string]*Sighting {
 	var sessions []Session
 	for _, config := range configs {
-		for _, project := range foldersIn(projects(config)) {
-			for _, session := range foldersIn(project) {
+		for _, projectFolder := range foldersIn(projects(config)) {
+			for _, session := range foldersIn(projectFolder) {
 				sessions = append(sessions, Session(session))
 			}
 		}
@@ -104,9 +105,9 @@ func (s Session) sightings() (found []Sighting) {
 
 // FindSessions returns the folders that sessions with these ids have, or will have, in any project.
 func FindSessions(config string, ids ...string) (sessions []Session) {
-	for _, project := range foldersIn(projects(config)) {
+	for _, projectFolder := range foldersIn(projects(config)) {
 		for _, id := range ids {
-			if s := Session(filepath.Join(project, id)); isID(id) && s.Exists() {
+			if s := Session(filepath.Join(projectFolder, id)); isID(id) && s.Exists() {
 				sessions = append(sessions, s)
 			}
 		}
@@ -138,6 +139,7 @@ func search(runID string, known []Session) (found []Session) {
 	return found
 }
 
+// namesIn lists a folder. One that cannot be read is empty.
 func namesIn(folder string) []string {
 	entries, _ := os.ReadDir(folder)
 	names := make([]string, len(entries))
@@ -147,10 +149,11 @@ func namesIn(folder string) []string {
 	return names
 }
 
+// foldersIn returns the paths of the folders in a folder, and of the links, which may lead to folders.
 func foldersIn(parent string) (paths []string) {
 	entries, _ := os.ReadDir(parent)
 	for _, entry := range entries {
-		if entry.IsDir() || entry.Type()&os.ModeSymlink != 0 {
+		if entry.IsDir() || project.IsLink(entry.Type()) {
 			paths = append(paths, parent+separator+entry.Name())
 		}
 	}

@@ -1,23 +1,25 @@
 package claudecode
 
-// Scout tells which sessions can have new runs, so that finding those needs no scan of all.
+// Scout tells which sessions can have new runs, so that new runs are found without scanning every session.
+// Only a client that is at work can launch one.
 type Scout struct {
-	known map[scouted]scouting
+	known map[sessionKey]sessionState
 }
 
-type scouted struct{ config, sessionID string }
+type sessionKey struct{ config, sessionID string }
 
-type scouting struct {
+// sessionState is a session's client as it was at the last call, and the folders that the session was found in.
+type sessionState struct {
 	client   Client
 	sessions []Session
 }
 
 // Sessions returns the sessions of the clients that are at work, or have been since the last call.
 func (s *Scout) Sessions(clientsByConfig map[string][]Client) (sessions []Session) {
-	known := map[scouted]scouting{}
+	known := map[sessionKey]sessionState{}
 	for config, clients := range clientsByConfig {
 		for _, client := range clients {
-			key := scouted{config, client.SessionID}
+			key := sessionKey{config, client.SessionID}
 			last := s.known[key]
 			if client != last.client || client.Alive && !client.idle {
 				if len(last.sessions) == 0 || !last.sessions[0].Exists() {
@@ -25,8 +27,9 @@ func (s *Scout) Sessions(clientsByConfig map[string][]Client) (sessions []Sessio
 				}
 				sessions = append(sessions, last.sessions...)
 			}
+			// A dead client's file can name the same session as a living one's.
 			if _, shared := known[key]; !shared || client.Alive {
-				known[key] = scouting{client, last.sessions}
+				known[key] = sessionState{client, last.sessions}
 			}
 		}
 	}
