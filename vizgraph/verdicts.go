@@ -18,6 +18,11 @@ type VerdictRules struct {
 	Tallies []string `json:"tallies"`
 	// Verdicts maps each known word to Pass or Fail.
 	Verdicts map[string]string `json:"verdicts"`
+	// Inconclusive words say that the work or its check was not carried through. They are no pass and no failure.
+	Inconclusive []string `json:"inconclusive"`
+	// Finished words say only that the work was done, and Findings describe what was examined. Both are neutral.
+	Finished []string `json:"finished"`
+	Findings []string `json:"findings"`
 }
 
 //go:embed verdicts.json

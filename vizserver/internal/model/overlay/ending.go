@@ -17,8 +17,8 @@ type ending struct {
 	paths    []*path
 }
 
-// A claim is the evidence for one terminal.
-type claim struct {
+// A candidate is a terminal that the run may have reached, with the evidence for it.
+type candidate struct {
 	ending
 	// fit is how well the run's result or error fits the terminal.
 	fit int
@@ -31,38 +31,38 @@ func (s *scene) findEnding() ending {
 	if status := s.run.Status(); status != run.Completed && status != run.Failed {
 		return unreached
 	}
-	fronts, result := s.fronts(), s.readResult()
+	lastVisits, result := s.lastVisits(), s.readResult()
 	// A run that nobody reports the end of also looks finished between two steps.
-	if s.run.End == nil && slices.ContainsFunc(fronts, s.canGoOn) {
+	if s.run.End == nil && slices.ContainsFunc(lastVisits, s.canGoOn) {
 		return unreached
 	}
-	var claims []claim
+	var candidates []candidate
 	for i := range s.plan.nodes {
 		if s.plan.nodes[i].Terminal {
-			claims = append(claims, s.claimFor(i, fronts, result))
+			candidates = append(candidates, s.candidateFor(i, lastVisits, result))
 		}
 	}
-	claims = slices.DeleteFunc(claims, func(c claim) bool { return !s.holds(c) })
+	candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return !s.isSupported(c) })
 	// Having some of a terminal's fields says nothing against one that may return anything.
-	if slices.ContainsFunc(claims, func(c claim) bool { return c.fit == unknown && c.detour <= pastFanOuts }) {
-		for i := range claims {
-			if claims[i].fit < sameShape {
-				claims[i].fit = unknown
+	if slices.ContainsFunc(candidates, func(c candidate) bool { return c.fit == unknown && c.detour <= pastFanOuts }) {
+		for i := range candidates {
+			if candidates[i].fit < sameShape {
+				candidates[i].fit = unknown
 			}
 		}
 	}
-	compare := func(a, b claim) int { return slices.Compare(s.rank(a), s.rank(b)) }
-	slices.SortFunc(claims, compare)
-	if len(claims) == 0 || len(claims) > 1 && compare(claims[0], claims[1]) == 0 {
+	compare := func(a, b candidate) int { return slices.Compare(s.rank(a), s.rank(b)) }
+	slices.SortFunc(candidates, compare)
+	if len(candidates) == 0 || len(candidates) > 1 && compare(candidates[0], candidates[1]) == 0 {
 		return unreached
 	}
-	return claims[0].ending
+	return candidates[0].ending
 }
 
-// fronts returns the visits that nothing has followed, in the lanes that are shown. Nil stands for the start.
-func (s *scene) fronts() []*visit {
+// lastVisits returns the visits that nothing has followed, in the lanes that are shown. Nil stands for the start.
+func (s *scene) lastVisits() []*visit {
 	w := s.walker
-	var fronts []*visit
+	var lastVisits []*visit
 	followed := s.plan.newSet()
 	add := func(lane int) {
 		copy(w.front, w.lanes[lane].passed)
@@ -72,7 +72,7 @@ func (s *scene) fronts() []*visit {
 		s.plan.keepLatest(w.front)
 		for node := range w.front.all() {
 			if v := &w.visits[w.cell(lane, node).last]; s.showsLane(v.lane) {
-				fronts = append(fronts, v)
+				lastVisits = append(lastVisits, v)
 				followed.addAll(s.plan.orderOf(node).before)
 			}
 		}
@@ -82,9 +82,9 @@ func (s *scene) fronts() []*visit {
 	}
 	add(sharedLane)
 	if w.latest == none {
-		fronts = append(fronts, nil)
+		lastVisits = append(lastVisits, nil)
 	}
-	return fronts
+	return lastVisits
 }
 
 // canGoOn tells whether a route that agrees with a visit's verdict and round leads straight to another agent.
@@ -107,15 +107,15 @@ func (s *scene) canGoOn(v *visit) bool {
 	return false
 }
 
-func (s *scene) claimFor(terminal int, fronts []*visit, result result) claim {
+func (s *scene) candidateFor(terminal int, lastVisits []*visit, result result) candidate {
 	n := &s.plan.nodes[terminal]
-	c := claim{ending: ending{terminal: terminal, status: s.terminalStatus(n)}, fit: s.fit(n, result), detour: noPath, agreeing: noPath}
+	c := candidate{ending: ending{terminal: terminal, status: s.terminalStatus(n)}, fit: s.fit(n, result), detour: noPath, agreeing: noPath}
 	if c.fit == contradicted {
 		return c
 	}
 	// Slices can end in different ways, and a graph written by hand is followed only as its routes say.
 	doubtful := len(s.walker.unmerged) > 1 || !s.plan.scripted && c.fit == unknown
-	for _, v := range fronts {
+	for _, v := range lastVisits {
 		found := s.plan.pathFrom(v, terminal, none)
 		c.agreeing = min(c.agreeing, found.detour)
 		if !doubtful {
@@ -129,8 +129,8 @@ func (s *scene) claimFor(terminal int, fronts []*visit, result result) claim {
 	return c
 }
 
-// holds tells whether a claim has enough behind it, were it the only one.
-func (s *scene) holds(c claim) bool {
+// isSupported tells whether the evidence for a candidate would be enough if it were the only one.
+func (s *scene) isSupported(c candidate) bool {
 	failed := s.run.Status() == run.Failed
 	switch {
 	case c.fit == contradicted:
@@ -153,8 +153,8 @@ func (s *scene) holds(c claim) bool {
 	}
 }
 
-// rank orders claims, the strongest first.
-func (s *scene) rank(c claim) []int {
+// rank orders candidates, the strongest first.
+func (s *scene) rank(c candidate) []int {
 	if !s.plan.scripted {
 		// Of slices that ended in different ways, the one that failed must show.
 		return []int{-c.fit, int(c.agreeing), oneIf(len(s.walker.unmerged) > 1 && c.status != run.Fail)}
@@ -176,13 +176,14 @@ func (s *scene) terminalStatus(n *node) run.Status {
 	}
 	var result verdict.Reading
 	if s.run.End != nil {
-		result = s.run.End.Result.Verdict(s.rules)
+		result = s.run.End.Result.Verdict(s.rules).OfRun()
 	}
-	var facts []verdict.Fact
-	for _, name := range []string{n.ID, n.Label} {
-		facts = append(facts, verdict.Extract(strconv.Quote(strings.TrimRight(name, "-0123456789")))...)
+	// A terminal that a script's parser named after its fields, such as "errors", says nothing that the result does not.
+	var name verdict.Reading
+	if !s.plan.scripted || s.run.End == nil || s.run.End.Result == nil {
+		name = s.verdictInName(n)
 	}
-	switch name := s.rules.Read(facts); {
+	switch {
 	case result.Outcome == verdict.Fail, name.Outcome == verdict.Fail:
 		return run.Fail
 	case result.Outcome == verdict.Pass, name.Outcome == verdict.Pass && result.Word == "":
@@ -190,4 +191,15 @@ func (s *scene) terminalStatus(n *node) run.Status {
 	default:
 		return run.Done
 	}
+}
+
+// verdictInName reads a terminal's id and label, such as "blocked-2". One known word is enough.
+func (s *scene) verdictInName(n *node) (best verdict.Reading) {
+	for _, name := range []string{n.ID, n.Label} {
+		reading := s.rules.Read(verdict.Extract(strconv.Quote(strings.TrimRight(name, "-0123456789"))))
+		if reading.Outcome != "" && best.Outcome != verdict.Fail {
+			best = reading
+		}
+	}
+	return best
 }

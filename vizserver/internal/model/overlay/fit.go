@@ -21,8 +21,9 @@ const (
 
 // A result is what is known of the value that a run returned.
 type result struct {
-	// whole tells that value is all of it. Otherwise only some fields are known.
-	whole bool
+	// known is false when the result was not kept or not posted, so that it speaks for no terminal and against none.
+	known bool
+	// value is the result, or the outline of a large one.
 	value gjson.Result
 	// fields are spelled as in vizgraph.Returns.
 	fields map[string]string
@@ -33,16 +34,14 @@ func (s *scene) readResult() result {
 	end := s.run.End
 	if end == nil || end.Result == nil {
 		// A script that returns nothing has no result; a runner may just not have posted it.
-		return result{whole: end != nil && !s.run.Unattended}
+		return result{known: end != nil && !s.run.Unattended}
 	}
-	r := result{whole: end.Result.JSON != "" && !end.Result.Cut, fields: map[string]string{}, word: end.Result.Verdict(s.rules).Word}
-	if !r.whole {
-		for _, fact := range end.Result.Facts {
-			r.fields[fact.Field] = fact.Value
-		}
-		return r
+	shape := end.Result.JSON
+	if end.Result.Cut {
+		shape = end.Result.Outline
 	}
-	if r.value = gjson.Parse(end.Result.JSON); r.value.IsObject() {
+	r := result{known: shape != "", value: gjson.Parse(shape), fields: map[string]string{}, word: end.Result.Verdict(s.rules).Word}
+	if r.value.IsObject() {
 		for key, value := range r.value.ForEach {
 			r.fields[key.Str] = spell(value)
 		}
@@ -87,37 +86,29 @@ func fitError(terminal *node, end *run.End) int {
 }
 
 func (r result) fit(returns *vizgraph.Returns) int {
-	if returns.Value != "" {
-		switch {
-		case !r.whole:
-			return unknown
-		case spell(r.value) == returns.Value:
-			return sameConstant
-		default:
-			return contradicted
-		}
-	}
-	if len(returns.Keys)+len(returns.Fields)+len(returns.Starts) == 0 {
+	switch {
+	case !r.known:
 		return unknown
-	}
-	if r.whole && !r.value.IsObject() {
+	case returns.Value != "" && spell(r.value) == returns.Value:
+		return sameConstant
+	case returns.Value != "":
+		return contradicted
+	case len(returns.Keys)+len(returns.Fields)+len(returns.Starts) == 0:
+		return unknown
+	case !r.value.IsObject():
 		return contradicted
 	}
-	fit := unknown
 	for field, constant := range returns.Fields {
-		if value, ok := r.fields[field]; value == constant && ok {
-			fit += sameConstant
-		} else if r.whole || ok && value != strings.TrimSpace(constant) {
+		if value, ok := r.fields[field]; !ok || value != constant {
 			return contradicted
 		}
 	}
 	for field, start := range returns.Starts {
-		if strings.HasPrefix(r.fields[field], start) {
-			fit += sameConstant
-		} else if r.whole {
+		if !strings.HasPrefix(r.fields[field], start) {
 			return contradicted
 		}
 	}
+	fit := sameConstant * (len(returns.Fields) + len(returns.Starts))
 	if len(returns.Keys) == 0 {
 		return fit
 	}
@@ -126,11 +117,8 @@ func (r result) fit(returns *vizgraph.Returns) int {
 			return contradicted
 		}
 	}
-	if r.whole {
-		// A field whose value was undefined is left out of the result, but that is the rarer case.
-		fit += max(sameShape-(len(returns.Keys)-len(r.fields)), 1)
-	}
-	return fit
+	// A field whose value was undefined is left out of the result, but that is the rarer case.
+	return fit + max(sameShape-(len(returns.Keys)-len(r.fields)), 1)
 }
 
 func sameWord(a, b string) bool {

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/cwviz/cwviz/vizserver/internal/model/verdict"
 	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
@@ -18,6 +20,11 @@ type Result struct {
 	JSON string
 	// Cut tells that JSON is a string holding only the start of the result.
 	Cut bool
+	// Outline stands in for a JSON that is Cut, where only the result's shape matters. It is valid JSON of the same type,
+	// and an object has all its fields, with short values. It is empty for an object with too many fields.
+	Outline string
+	// Reason is what the result says about why it ended as it did.
+	Reason string
 
 	// reading is the verdict under rules, which every update asks for again.
 	rules   *verdict.Rules
@@ -26,9 +33,43 @@ type Result struct {
 
 // NewResult reads a result's facts, and only then cuts it to size. It shares no memory with resultJSON.
 func NewResult(resultJSON string) *Result {
-	result := &Result{Facts: verdict.Extract(resultJSON)}
+	result := &Result{Facts: verdict.Extract(resultJSON), Reason: verdict.Reason(resultJSON)}
 	result.JSON, result.Cut = Shorten(resultJSON, MaxResultBytes)
+	if result.Cut {
+		result.Outline = outline(gjson.Parse(resultJSON))
+	}
 	return result
+}
+
+func outline(value gjson.Result) string {
+	const mostFields, longestText = 256, 1 << 10
+	if !value.IsObject() {
+		return outlineOfField(value, longestText)
+	}
+	var keys, values []gjson.Result
+	for key, field := range value.ForEach {
+		keys, values = append(keys, key), append(values, field)
+		if len(keys) > mostFields || len(key.Raw) > longestText {
+			return ""
+		}
+	}
+	fields := make([]string, len(keys))
+	for i, key := range keys {
+		fields[i] = key.Raw + ":" + outlineOfField(values[i], min(longestText, MaxResultBytes/len(keys)))
+	}
+	return "{" + strings.Join(fields, ",") + "}"
+}
+
+func outlineOfField(value gjson.Result, limit int) string {
+	switch {
+	case value.IsObject():
+		return "{}"
+	case value.IsArray():
+		return "[]"
+	default:
+		short, _ := Shorten(value.Raw, limit)
+		return short
+	}
 }
 
 // Shorten returns a copy of a JSON value, or if that is over limit bytes, a JSON string that holds its start.

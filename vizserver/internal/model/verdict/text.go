@@ -1,0 +1,279 @@
+package verdict
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/cwviz/cwviz/vizserver/internal/textutil"
+)
+
+const (
+	// longestClause is how much of a clause is read, and longestOpening how much of a text's first paragraph.
+	longestClause  = 160
+	longestOpening = 320
+	// decoration is the Markdown and punctuation that can stand around a verdict.
+	decoration = " \t\r\n*_`#>\"'“”[]|.!-–—=:\ufeff"
+)
+
+// text reads a string by what its field is for.
+func (e *extractor) text(at Fact, name []string, text string) {
+	text = strings.TrimSpace(text)
+	if text == "" {
+		return
+	}
+	if object, ok := embeddedObject(text); ok && !labelFields[last(name)] {
+		e.container(at, name, object)
+		return
+	}
+	isResult := at.name == "" && at.place == whole
+	switch {
+	case isVerdictField(name):
+		at.place = max(at.place, placeOf(name))
+		e.verdictField(at, text)
+	case slices.Contains(Default().Booleans, at.field) || progressFields[at.field]:
+		e.booleanAsText(at, name, text)
+	case at.field == "skipped" && !nothings[keyOf(openingOf(text))]:
+		e.add(at, "", asGiven, inconclusive)
+	case isResult && isBareWord(text):
+		e.add(at, text, asVerdict, silent)
+	case at.name == "" || reportFields[last(name)] || checks[last(name)] || last(name) == "results":
+		if at.name != "" && !reportFields[at.field] {
+			at.place = max(at.place, part)
+		}
+		e.report(at, text)
+	case !labelFields[last(name)] && !subjectFields[last(name)]:
+		e.otherText(at, text)
+	default:
+		e.spareValue(at, gjson.Result{Str: text})
+	}
+}
+
+// embeddedObject reads a text that is JSON, as an agent with no schema writes it: bare or in a code fence.
+func embeddedObject(text string) (gjson.Result, bool) {
+	if fenced, ok := strings.CutPrefix(text, "```"); ok {
+		fenced, _, _ = strings.Cut(strings.TrimPrefix(fenced, "json"), "```")
+		text = strings.TrimSpace(fenced)
+	}
+	if !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "[") || !strings.HasSuffix(text, "}") && !strings.HasSuffix(text, "]") {
+		return gjson.Result{}, false
+	}
+	// "[FAIL]" is no JSON, and neither is a text that only starts and ends with brackets.
+	start := strings.TrimLeft(text, "[{ \r\n\t")
+	return gjson.Parse(text), strings.HasPrefix(start, `"`)
+}
+
+func isBareWord(text string) bool {
+	return len(text) <= longestName && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && r != '_' && r != '-' })
+}
+
+func (e *extractor) booleanAsText(at Fact, name []string, text string) {
+	switch keyOf(openingOf(text)) {
+	case "true", "yes":
+		e.boolean(at, name, true)
+	case "false", "no":
+		e.boolean(at, name, false)
+	default:
+		if isShortfall(text + " passed") {
+			at.showsName = true
+			e.add(at, openingOf(text), asGiven, failing)
+		}
+	}
+}
+
+// verdictField reads the text of a field such as "status". Its opening is the verdict, and what follows can only spoil it.
+func (e *extractor) verdictField(at Fact, text string) {
+	const longestPhrase = 4
+	if _, rest, ok := cutLabel(text); ok {
+		text = rest
+	}
+	opening := openingOf(text)
+	// People also use these two fields to describe what was done or chosen.
+	if isDescription := at.field == "outcome" || at.field == "decision"; isDescription && len(strings.Fields(opening)) > longestPhrase {
+		e.report(at, text)
+		return
+	}
+	e.add(at, opening, asVerdict, silent)
+	e.failuresIn(at, text)
+}
+
+// report reads prose: its labelled verdicts, else its opening and its last line.
+func (e *extractor) report(at Fact, text string) {
+	if e.labelledVerdicts(at, text) {
+		return
+	}
+	e.add(at, openingOf(text), asProse, silent)
+	e.failuresIn(at, text)
+	lastLine := text[strings.LastIndexByte(text, '\n')+1:]
+	if len(lastLine) < len(text) && !strings.HasPrefix(lastLine, "- ") {
+		if opening := openingOf(lastLine); isShouted(opening) || opening == strings.Trim(lastLine, decoration) {
+			e.add(at, opening, asProse, silent)
+		}
+	}
+	if !strings.Contains(text, ":") {
+		return
+	}
+	for line := range strings.Lines(text) {
+		if label, rest, ok := cutLabel(line); ok && label != "verdict" {
+			e.failuresIn(at, rest)
+			if at.name == "" && len(line) == len(text) {
+				e.add(at, openingOf(rest), asProse, silent)
+			}
+		}
+	}
+}
+
+// otherText reads a field of no known purpose. Scripts often return an agent's whole answer under a name of their own.
+func (e *extractor) otherText(at Fact, text string) {
+	opening := openingOf(text)
+	if at.isTopLevel() && len(opening) <= longestName {
+		e.add(at, opening, asGiven, silent)
+	}
+	at.place, at.field = max(at.place, part), "verdict"
+	if !e.labelledVerdicts(at, text) && isPlainFailure(opening) && (isShouted(opening) || len(opening) == len(text)) {
+		e.add(at, opening, asProse, silent)
+	}
+}
+
+func isPlainFailure(word string) bool {
+	return strings.EqualFold(word, "fail") || strings.EqualFold(word, "failed") || word == "BLOCKED"
+}
+
+// failuresIn looks for a clause such as "2 tests failed" in a text's first paragraph.
+func (e *extractor) failuresIn(at Fact, text string) {
+	rest, _, _ := strings.Cut(textutil.FirstBytes(text, longestOpening), "\n\n")
+	for rest != "" {
+		clause := openingOf(rest)
+		_, rest = cutClause(rest)
+		if isShortfall(clause) {
+			e.add(at, clause, asGiven, failing)
+			return
+		}
+		clause = strings.TrimPrefix(clause, "but ")
+		if Default().readProse(splitWords(clause)) == failing {
+			e.add(at, clause, asProse, silent)
+			return
+		}
+	}
+}
+
+var ratio = regexp.MustCompile(`(?i)\b(\d+) ?(?:/|of|out of) ?(\d+)(?: \w+)? (?:pass|succeed)`)
+
+// isShortfall accepts "3 of 5 tests passed".
+func isShortfall(clause string) bool {
+	if !strings.ContainsAny(clause, "0123456789") {
+		return false
+	}
+	match := ratio.FindStringSubmatch(textutil.FirstBytes(clause, longestClause))
+	if match == nil {
+		return false
+	}
+	passed, _ := strconv.Atoi(match[1])
+	total, _ := strconv.Atoi(match[2])
+	return passed < total
+}
+
+// labelledVerdicts reads each "Verdict: …" in a text, and reports whether there is one.
+// Several that differ are those of the things that the text examines, unless one is called final or overall.
+func (e *extractor) labelledVerdicts(at Fact, text string) bool {
+	const label, mostVerdicts = "verdict", 64
+	var verdicts, openings []string
+	for _, spelling := range []string{"Verdict", "VERDICT", label} {
+		for from := 0; len(verdicts) < mostVerdicts; {
+			found := strings.Index(text[from:], spelling)
+			if found < 0 {
+				break
+			}
+			before := text[:from+found]
+			from += found + len(label)
+			rest, ok := afterLabel(before, text[from:])
+			if !ok {
+				continue
+			}
+			if wholeWords[last(splitWords(before[max(0, len(before)-len("overall **")):]))] {
+				e.labelledVerdict(at, rest)
+				return true
+			}
+			if key := keyOf(openingOf(rest)); !slices.Contains(openings, key) {
+				verdicts, openings = append(verdicts, rest), append(openings, key)
+			}
+		}
+	}
+	if len(verdicts) > 1 {
+		at.place = item
+	}
+	for _, rest := range verdicts {
+		e.labelledVerdict(at, rest)
+	}
+	return len(verdicts) > 0
+}
+
+func (e *extractor) labelledVerdict(at Fact, text string) {
+	at.field = "verdict"
+	line, _, _ := strings.Cut(text, "\n")
+	e.add(at, openingOf(line), asVerdict, silent)
+	e.failuresIn(at, line)
+}
+
+// afterLabel returns the text that the word "verdict" introduces, if it is a label or a heading and not part of a sentence.
+func afterLabel(before, after string) (string, bool) {
+	rest := strings.TrimLeft(after, decoration)
+	between := after[:len(after)-len(rest)]
+	lineStart := strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:])
+	isHeading := strings.Contains(between, "\n") && (strings.HasPrefix(lineStart, "#") || strings.Trim(lineStart, decoration) == "")
+	if sentence, ok := strings.CutPrefix(after, " is "); ok && isShouted(openingOf(sentence)) {
+		return sentence, true
+	}
+	return rest, rest != "" && (isHeading || strings.ContainsAny(between, ":=—–") || strings.Contains(between, " - "))
+}
+
+// cutLabel splits a line such as "**Result:** FAILED" or "Final status: ok".
+func cutLabel(line string) (label, rest string, ok bool) {
+	const longestLabel = 32
+	colon := strings.IndexByte(textutil.FirstBytes(line, longestLabel), ':')
+	if colon < 0 {
+		return "", "", false
+	}
+	name := splitWords(line[:colon])
+	label = last(name)
+	isLabel := isVerdictField(name) || wrapperFields[label] || label == "conclusion" || label == "recommendation" || checks[label]
+	return label, strings.TrimLeft(line[colon:], decoration), isLabel && len(name) <= 2
+}
+
+// openingOf returns a text's first clause, or just its first words if they are in capitals: "FAIL two totals differ".
+func openingOf(text string) string {
+	clause, rest := cutClause(text)
+	// "Errors: 0" is one statement.
+	if next, _ := cutClause(rest); len(next) <= len("none") && nothings[keyOf(next)] && len(rest) < len(text) {
+		return "no " + clause
+	}
+	if lower := strings.IndexFunc(clause, unicode.IsLower); lower > 0 {
+		capitals := strings.TrimRight(clause[:strings.LastIndexByte(clause[:lower], ' ')+1], decoration)
+		following := splitWords(clause[len(capitals):])
+		if m := Default().meanings[keyOf(capitals)]; m == failing || m == passing && !hedges.hasAny(following) {
+			return capitals
+		}
+	}
+	return clause
+}
+
+func isShouted(text string) bool {
+	return strings.ContainsFunc(text, unicode.IsUpper) && !strings.ContainsFunc(text, unicode.IsLower)
+}
+
+// cutClause splits a text at the first punctuation that ends a clause. The marks in "T2.5-red" and "1,000" do not.
+func cutClause(text string) (clause, rest string) {
+	text = strings.TrimLeft(text, decoration+",;()")
+	head := textutil.FirstBytes(text, longestClause)
+	for i, r := range head {
+		beforeSpace := i+1 == len(text) || text[i+1] == ' ' || text[i+1] == '\n' || text[i+1] == '\r' || text[i+1] == '*'
+		if strings.ContainsRune("\n:;!()]—–|", r) || (r == '.' || r == ',') && beforeSpace || r == '-' && beforeSpace && text[i-1] == ' ' {
+			return strings.TrimRight(text[:i], decoration), text[i:]
+		}
+	}
+	return strings.TrimRight(head, decoration), text[len(head):]
+}

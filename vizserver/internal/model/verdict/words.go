@@ -1,0 +1,109 @@
+package verdict
+
+import (
+	"strings"
+	"unicode"
+)
+
+// wordSet holds words in lower case.
+type wordSet map[string]bool
+
+func setOf(words string) wordSet {
+	set := wordSet{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+func (s wordSet) hasAny(words []string) bool {
+	for _, word := range words {
+		if s[word] {
+			return true
+		}
+	}
+	return false
+}
+
+const checkWords = `test tests suite check checks build builds lint ci typecheck types compile compilation deploy deployment
+	migration review verification verify validation audit smoke e2e unit integration gate gates pipeline job jobs release`
+
+// The grammar around verdict words. The words themselves are in vizgraph.BuiltinVerdicts.
+var (
+	// checks are the things that pass or fail.
+	checks = setOf(checkWords)
+	// fillers can stand beside a verdict word without changing it: "all 12 tests have passed".
+	fillers = setOf(checkWords + ` the a an all some several one two three four five of out is are was were has have had been be do does did
+		it this i we still overall final found and for to pr merge ship run task tasks step steps work changes everything successfully`)
+	negations = setOf(`not no non never none nothing without zero 0 cannot unable cant couldnt didnt doesnt dont isnt arent wasnt werent
+		hasnt havent wont`)
+	// hedges weaken the word that they go with: "almost done".
+	hedges = setOf(`almost nearly mostly half partly barely maybe probably but except if unless with`)
+	// repairs turn a failure into a thing of the past: "errors fixed".
+	repairs = setOf(`fixed resolved repaired corrected handled`)
+	// links end the part of a clause that holds its verdict: "blocked | on review".
+	links = setOf(`to by on at in with because due after while during since`)
+	// inabilities open a sentence that reports a failure: "Could not run the tests".
+	inabilities = []string{"could_not_", "couldnt_", "unable_to_", "i_could_not_", "i_couldnt_", "i_was_unable_to_", "cannot_", "i_cannot_"}
+	// nothings are the ways to write that an error field is empty.
+	nothings = setOf(`none no null nil undefined false 0 n_a na ok no_error no_errors no_failures none_found`)
+)
+
+// The names of fields, or the words of such names.
+var (
+	// reportFields hold prose that may give a verdict. Words in them that the rules do not know are no verdict.
+	reportFields = setOf(`result overall state conclusion recommendation assessment summary report message output`)
+	// wrapperFields hold an object that speaks for the whole result, as do the fields that hold a verdict.
+	wrapperFields = setOf(`result overall final`)
+	// problemFields tell of a failure whenever they hold anything.
+	problemFields = setOf(`error errors err exception fail fails failed failing failure failures blocked blocker blockers aborted crashed timedout`)
+	// amounts leave the name of a problem field as it is: "errorCount", "hasErrors".
+	amounts = setOf(`count num number n total has had is was any last message messages msg list details`)
+	// exemptions mark a field that tells of something other than how the work ended: "maxErrors", "statusBefore".
+	exemptions = setOf(`max min expected expect allowed allow ignore ignored known fixed resolved previous previously prior before initial
+		baseline old original on should no if`)
+	// subjectFields hold what was examined or given. A status in there is that of a finding, not of the work.
+	subjectFields = setOf(`finding findings claim claims issue issues bug bugs candidates ideas hypotheses votes sources evidence examples
+		refuted confirmed rejected dismissed dropped survivors args input inputs config options schema`)
+	// labelFields hold a name, which may happen to be a verdict word.
+	labelFields = setOf(`name title label id type kind mode level severity category word query question prompt description`)
+	// historyFields list the tries at one thing, of which only the last stands.
+	historyFields = setOf(`history attempts rounds iterations tries retries`)
+	// progressFields are false while the work is not carried through.
+	progressFields = setOf(`done complete completed finished converged ready`)
+	reasonFields   = setOf(`reason reasons why cause error errors failure failures blockers message`)
+)
+
+var marksAsWords = strings.NewReplacer("'", "", "’", "", "❌", " fail ", "✗", " fail ", "⛔", " fail ", "✅", " pass ", "✓", " pass ")
+
+// splitWords gives the words of a phrase or a name in lower case: "NEEDS_WORK", "needs-work" and "needsWork" give the same.
+func splitWords(text string) []string {
+	if strings.ContainsFunc(text, func(r rune) bool { return r == '\'' || r > unicode.MaxASCII }) {
+		text = marksAsWords.Replace(text)
+	}
+	var words []string
+	start, previous := 0, ' '
+	for i, r := range text {
+		inWord := isWordRune(previous)
+		if inWord && (!isWordRune(r) || unicode.IsLower(previous) && unicode.IsUpper(r)) {
+			words, inWord = append(words, strings.ToLower(text[start:i])), false
+		}
+		if !inWord {
+			start = i
+		}
+		previous = r
+	}
+	if isWordRune(previous) {
+		words = append(words, strings.ToLower(text[start:]))
+	}
+	return words
+}
+
+func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func isNumber(word string) bool { return strings.Trim(word, "0123456789") == "" }
+
+func joinWords(words []string) string { return strings.Join(words, "_") }
+
+// keyOf spells a field or a phrase as the rules look it up.
+func keyOf(text string) string { return joinWords(splitWords(text)) }
