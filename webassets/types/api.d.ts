@@ -49,6 +49,8 @@ type Changes = {
   removed?: Array<string>;
 };
 
+type Concern = 'agent_died' | 'agent_stopped' | 'agent_unfinished' | 'failing_result' | 'failing_step' | 'graph_not_loaded' | 'inconclusive_result' | 'job_threw' | 'logs_full' | 'unknown_verdict' | 'unseen' | 'waits_for_limit' | 'waits_for_user';
+
 type Counts = Partial<Record<Status, number>>;
 
 type Delivery = 'delivered' | 'queued' | 'too_late';
@@ -147,7 +149,9 @@ type Head = {
   name: string;
   status: Status;
   outcome: Status;
+  status_text: string;
   cause?: string;
+  concerns?: Array<Concern>;
   verdict?: string;
   source: string;
   project: string;
@@ -225,7 +229,9 @@ type RunResponse = {
   name: string;
   status: Status;
   outcome: Status;
+  status_text: string;
   cause?: string;
+  concerns?: Array<Concern>;
   verdict?: string;
   source: string;
   project: string;
@@ -332,7 +338,9 @@ type Summary = {
   name: string;
   status: Status;
   outcome: Status;
+  status_text: string;
   cause?: string;
+  concerns?: Array<Concern>;
   verdict?: string;
   source: string;
   project: string;

@@ -138,7 +138,7 @@ func exitCodeOf(r *api.Head) int {
 		return exitInterrupted
 	case r.Status != run.Completed:
 		return exitStopped
-	case r.Outcome != run.Pass && r.Outcome != run.Done, r.Cause != "", len(r.Problems) > 0:
+	case len(r.Concerns) > 0, len(r.Problems) > 0:
 		return exitFlawed
 	default:
 		return 0

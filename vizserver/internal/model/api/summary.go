@@ -1,6 +1,11 @@
 package api
 
-import "github.com/cwviz/cwviz/vizserver/internal/model/run"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+)
 
 // List is one page of runs: the running ones, then the newest.
 type List struct {
@@ -16,8 +21,12 @@ type Summary struct {
 	Status run.Status `json:"status"`
 	// Outcome is the step status whose colour and icon the run takes: a completed run with errors is not green.
 	Outcome run.Status `json:"outcome"`
-	// Cause is one line on what went wrong or what the run waits for.
+	// StatusText is how the run stands, in a few lower-case words that hold no text of the run's own.
+	StatusText string `json:"status_text"`
+	// Cause is one line for people on what went wrong or what the run waits for. Programs read Concerns.
 	Cause string `json:"cause,omitempty"`
+	// Concerns has a code for each thing that keeps the run from being plainly good, or plainly at work.
+	Concerns []Concern `json:"concerns,omitempty"`
 	// Verdict is the word in the run's own result, such as BLOCKED.
 	Verdict string `json:"verdict,omitempty"`
 	// Source is "claude" or "posted".
@@ -43,6 +52,51 @@ type Summary struct {
 	Revision int64 `json:"revision,omitempty"`
 	// SearchText is what a search of the list looks in besides the name, id and project: every cause and reason, uncut.
 	SearchText string `json:"-"`
+}
+
+// Concern is one kind of thing that is wrong with a run, or that it waits for.
+type Concern string
+
+// The concerns. docs/outcomes.md explains each.
+const (
+	Unseen             Concern = "unseen"
+	WaitsForUser       Concern = "waits_for_user"
+	WaitsForLimit      Concern = "waits_for_limit"
+	FailingResult      Concern = "failing_result"
+	InconclusiveResult Concern = "inconclusive_result"
+	UnknownVerdict     Concern = "unknown_verdict"
+	AgentDied          Concern = "agent_died"
+	JobThrew           Concern = "job_threw"
+	FailingStep        Concern = "failing_step"
+	AgentStopped       Concern = "agent_stopped"
+	AgentUnfinished    Concern = "agent_unfinished"
+	LogsFull           Concern = "logs_full"
+	GraphNotLoaded     Concern = "graph_not_loaded"
+)
+
+// Has reports whether a concern holds of the run.
+func (s *Summary) Has(concern Concern) bool { return slices.Contains(s.Concerns, concern) }
+
+// WordStatus gives the text for StatusText. A run that went wrong is never just "completed".
+func (s *Summary) WordStatus() string {
+	switch {
+	case s.Outcome == run.Waiting:
+		return "waiting"
+	case s.Has(Unseen):
+		return "out of sight"
+	case s.Status != run.Completed:
+		return cmp.Or(string(s.Status), "unreadable")
+	case s.Outcome == run.Error:
+		return "completed with errors"
+	case s.Outcome == run.Fail:
+		return "completed with failures"
+	case s.Has(UnknownVerdict):
+		return "completed with an unknown verdict"
+	case len(s.Concerns) > 0:
+		return "completed with warnings"
+	default:
+		return "completed"
+	}
 }
 
 // Counts maps step statuses to numbers. A status with no steps is left out.

@@ -2,104 +2,132 @@ package view
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/model/verdict"
-	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
-// trouble is the steps with one kind of bad status.
-type trouble struct {
-	count int
-	first *run.Step
-	cause string
+// evidence is everything that bears on how a run went.
+type evidence struct {
+	// result is the verdict of the script's own result, and reason what that result says about why.
+	result verdict.Reading
+	reason string
+	// Each step that needs a look is in one of these.
+	waiting, limited, died, stopped, failed, unfinished []troubledStep
+	// unkeptFailures counts the failed steps that a limit kept out of the run.
+	unkeptFailures int
+	// thrown has what each job of parallel() or pipeline() threw. mayHaveThrown tells that the list cannot be proved whole.
+	thrown        []string
+	mayHaveThrown bool
+	// rulesMissing tells that the run's graph file did not load.
+	rulesMissing bool
 }
 
-// assess fills in the row's verdict, outcome and cause. Its phase must be set.
+type troubledStep struct {
+	step *run.Step
+	run.Judgement
+}
+
+// assess fills in how the run went. The row's status, phase and UnseenSince must be set.
 func assess(in *Input, row *api.Summary) {
+	found := gatherEvidence(in)
+	row.Verdict, row.Concerns = found.result.Word, found.concerns(in.Run, row)
+	row.Outcome = found.outcome(row)
+	row.Cause = found.cause(in.Run, row)
+	row.StatusText, row.SearchText = row.WordStatus(), found.searchText(in.Run, row)
+}
+
+func gatherEvidence(in *Input) *evidence {
 	r := in.Run
-	troubles := map[run.Status]*trouble{run.Waiting: {}, run.Error: {}, run.Fail: {}, run.Interrupted: {}}
+	found := &evidence{unkeptFailures: r.UnkeptFailures, rulesMissing: in.Rules.IsFallback()}
+	if end := r.End; end != nil {
+		found.result, found.thrown, found.mayHaveThrown = end.Result.Verdict(in.Rules).OfRun(), end.ThrownCauses, end.LogsFull
+		if end.Result != nil {
+			found.reason = end.Result.Reason
+		}
+	}
 	for _, step := range r.Steps {
 		judged := r.Judge(step, step.Latest(), in.Rules)
-		t := troubles[judged.Status]
-		if t == nil || step.Report.Obsolete || judged.Status == run.Fail && in.Placements()[step.Index].Superseded {
+		var list *[]troubledStep
+		switch {
+		case step.Report.Obsolete:
+			continue
+		case judged.Status == run.Waiting && judged.ForLimit:
+			list = &found.limited
+		case judged.Status == run.Waiting:
+			list = &found.waiting
+		case judged.Status == run.Error && judged.ByUser:
+			list = &found.stopped
+		case judged.Status == run.Error:
+			list = &found.died
+		case judged.Status == run.Fail && !in.Placements()[step.Index].Superseded:
+			list = &found.failed
+		case judged.Status == run.Interrupted:
+			list = &found.unfinished
+		default:
 			continue
 		}
-		t.count++
-		if t.first == nil {
-			t.first, t.cause = step, judged.Cause
-		}
+		*list = append(*list, troubledStep{step, judged})
 	}
-	troubles[run.Fail].count += r.UnkeptFailures
-	if troubles[run.Fail].first == nil {
-		troubles[run.Fail].first = new(run.Step)
-	}
-	var reading verdict.Reading
-	if r.End != nil {
-		reading = r.End.Result.Verdict(in.Rules)
-	}
-	row.Verdict, row.Outcome, row.Cause = reading.Word, outcome(r, reading, troubles), cause(r, row.Phase, reading, troubles)
-	row.SearchText = row.Cause
+	return found
 }
 
-func outcome(r *run.Run, result verdict.Reading, troubles map[run.Status]*trouble) run.Status {
-	status := r.Status()
+// concerns lists what holds of the run, in the order in which its cause tells of them.
+func (e *evidence) concerns(r *run.Run, row *api.Summary) (concerns []api.Concern) {
+	add := func(concern api.Concern, holds bool) {
+		if holds {
+			concerns = append(concerns, concern)
+		}
+	}
+	running, completed := row.Status == run.Running, row.Status == run.Completed
+	add(api.Unseen, running && row.UnseenSince != 0)
+	add(api.WaitsForUser, len(e.waiting) > 0 || running && r.Wait != "")
+	add(api.WaitsForLimit, len(e.limited) > 0)
+	add(api.FailingResult, completed && e.result.Outcome == verdict.Fail)
+	add(api.InconclusiveResult, completed && e.result.Doubt == verdict.Inconclusive)
+	add(api.UnknownVerdict, completed && e.result.Doubt == verdict.Unknown)
+	add(api.AgentDied, len(e.died) > 0)
+	add(api.JobThrew, len(e.thrown) > 0)
+	add(api.FailingStep, len(e.failed)+e.unkeptFailures > 0)
+	add(api.AgentStopped, len(e.stopped) > 0)
+	add(api.AgentUnfinished, completed && len(e.unfinished) > 0)
+	add(api.LogsFull, completed && e.mayHaveThrown)
+	add(api.GraphNotLoaded, e.rulesMissing)
+	return concerns
+}
+
+func (e *evidence) outcome(row *api.Summary) run.Status {
+	passes := e.result.Outcome == verdict.Pass
 	switch {
-	case status == run.Running && (troubles[run.Waiting].count > 0 || r.Wait != ""):
+	case row.Status == run.Running && (row.Has(api.WaitsForUser) || row.Has(api.WaitsForLimit)):
 		return run.Waiting
-	case status == run.Running:
+	case row.Status == run.Running:
 		return run.Running
-	case status == run.Stopped, status == run.Interrupted:
+	case row.Status == run.Stopped, row.Status == run.Interrupted:
 		return run.Interrupted
-	case status == run.Failed, troubles[run.Error].count > 0, r.End != nil && r.End.Thrown > 0:
+	case row.Status == run.Failed, row.Has(api.AgentDied), row.Has(api.JobThrew):
 		return run.Error
-	case result.Outcome == verdict.Fail, troubles[run.Fail].count > 0 && result.Outcome != verdict.Pass:
+	case row.Has(api.FailingResult), row.Has(api.FailingStep) && !passes:
 		return run.Fail
-	case result.Outcome == verdict.Pass && troubles[run.Fail].count+troubles[run.Interrupted].count == 0:
+	case passes && len(row.Concerns) == 0:
 		return run.Pass
 	default:
 		return run.Done
 	}
 }
 
-func cause(r *run.Run, phase string, result verdict.Reading, troubles map[run.Status]*trouble) string {
-	const longest = 240
-	var parts []string
-	switch waiting, status := troubles[run.Waiting], r.Status(); {
-	case waiting.count == 1:
-		parts = append(parts, cmp.Or(waiting.first.Title(), "an agent")+" waits for "+waiting.cause)
-	case waiting.count > 1:
-		parts = append(parts, textutil.Count(waiting.count, "agent")+" wait for you")
-	case status == run.Running && r.Wait != "":
-		parts = append(parts, "its session is at a "+r.Wait)
-	case status == run.Failed, status == run.Stopped, status == run.Interrupted:
-		parts = append(parts, string(status)+at(phase)+because(r.End.Cause))
-	case result.Outcome == verdict.Fail:
-		parts = append(parts, "ended "+result.Word+at(phase))
+// searchText has each different cause once and uncut, a line for each.
+func (e *evidence) searchText(r *run.Run, row *api.Summary) string {
+	texts := append([]string{row.Cause, row.Verdict, e.reason}, e.thrown...)
+	if r.End != nil {
+		texts = append(texts, r.End.Cause)
 	}
-	if died := troubles[run.Error]; died.count > 0 {
-		parts = append(parts, textutil.Count(died.count, "agent")+" failed"+at(died.first.Phase)+because(died.cause))
+	for _, troubled := range slices.Concat(e.waiting, e.limited, e.died, e.stopped, e.failed) {
+		texts = append(texts, cmp.Or(troubled.Cause, troubled.Verdict), troubled.step.Phase)
 	}
-	if r.End != nil && r.End.Thrown > 0 {
-		parts = append(parts, textutil.Count(r.End.Thrown, "parallel job")+" threw"+because(r.End.Cause))
-	}
-	if failed := troubles[run.Fail]; failed.count > 0 {
-		parts = append(parts, textutil.Count(failed.count, "failed verdict")+at(cmp.Or(failed.first.Phase, failed.first.Title())))
-	}
-	if left := troubles[run.Interrupted]; left.count > 0 && r.Status() == run.Completed {
-		parts = append(parts, textutil.Count(left.count, "agent")+" did not finish")
-	}
-	return textutil.OneLine(strings.Join(parts, "; "), longest)
-}
-
-func at(place string) string     { return prefixed(" at ", place) }
-func because(text string) string { return prefixed(": ", strings.TrimSuffix(text, ".")) }
-
-func prefixed(prefix, text string) string {
-	if text == "" {
-		return ""
-	}
-	return prefix + text
+	slices.Sort(texts)
+	return strings.TrimSpace(strings.Join(slices.Compact(texts), "\n"))
 }

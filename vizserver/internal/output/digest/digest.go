@@ -21,20 +21,7 @@ var WorstFirst = []run.Status{run.Waiting, run.Error, run.Fail, run.Interrupted,
 var RunStatuses = []run.Status{run.Running, run.Completed, run.Failed, run.Stopped, run.Interrupted}
 
 // Status words a run's status, and never calls a run that went wrong just "completed". It holds no foreign text.
-func Status(row *api.Summary) string {
-	switch completed := row.Status == run.Completed; {
-	case row.Outcome == run.Waiting:
-		return "waiting"
-	case completed && row.Outcome == run.Error:
-		return "completed with errors"
-	case completed && row.Outcome == run.Fail:
-		return "completed with failures"
-	case completed && row.Cause != "":
-		return "completed with warnings"
-	default:
-		return cmp.Or(string(row.Status), "unreadable")
-	}
-}
+func Status(row *api.Summary) string { return row.WordStatus() }
 
 // Counts gives "1 error, 4 done".
 func Counts(counts api.Counts) string {

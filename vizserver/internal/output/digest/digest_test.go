@@ -48,7 +48,7 @@ func TestRedactTakesATokenThatWasCutShort(t *testing.T) {
 func TestOnlyACleanRunIsJustCompleted(t *testing.T) {
 	is := is.New(t)
 	is.Equal(Status(&api.Summary{Status: run.Completed, Outcome: run.Done}), "completed")
-	is.Equal(Status(&api.Summary{Status: run.Completed, Outcome: run.Done, Cause: "1 agent did not finish"}), "completed with warnings")
+	is.Equal(Status(&api.Summary{Status: run.Completed, Outcome: run.Done, Concerns: []api.Concern{api.AgentUnfinished}}), "completed with warnings")
 	is.Equal(Status(&api.Summary{Status: run.Completed, Outcome: run.Fail}), "completed with failures")
 }
 

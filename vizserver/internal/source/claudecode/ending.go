@@ -1,7 +1,7 @@
 package claudecode
 
 import (
-	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,15 +13,18 @@ import (
 	"github.com/cwviz/cwviz/wfparse"
 )
 
+// mostLogLines is how many log lines Claude Code keeps. It drops later ones and leaves no mark.
+const mostLogLines = 1000
+
 func (r *record) describeEnd(status, failure string, logs []gjson.Result) {
 	end := &r.end
 	switch status {
 	case "completed":
 		end.Status = run.Completed
-		for _, line := range logs {
-			if thrown, ok := thrownInJob(line.Str); ok {
-				end.Thrown, end.Summary = end.Thrown+1, cmp.Or(end.Summary, headline(thrown))
-			}
+		end.ThrownCauses, end.LogsFull = thrownInJobs(logs), len(logs) == mostLogLines && mayHaveJobs(r.script)
+		end.Thrown = len(end.ThrownCauses)
+		if end.Thrown > 0 {
+			end.Summary = end.ThrownCauses[0]
 		}
 	case "failed":
 		end.Status, end.Summary = run.Failed, headline(failure)
@@ -42,12 +45,26 @@ func headline(failure string) string {
 	return textutil.OneLine(strings.TrimPrefix(message, "Error: "), maxCause)
 }
 
-// thrownInJob reads a log line such as "parallel[2] failed: …", the only trace of a job that threw.
+// mayHaveJobs is false of a script that cannot have called parallel() or pipeline(), itself or through a child.
+func mayHaveJobs(script string) bool { return script == "" || jobStarter.MatchString(script) }
+
+var jobStarter = regexp.MustCompile(`\b(?:parallel|pipeline)\b|\bworkflow\s*\(`)
+
+// thrownInJobs reads the log lines such as "parallel[2] failed: …", which are the only trace of a job that threw.
 // What agent() itself threw is left out, as its step shows that.
-func thrownInJob(line string) (thrown string, ok bool) {
-	job, thrown, ok := strings.Cut(line, "] failed: ")
-	job = strings.TrimRight(job, "0123456789")
-	return thrown, ok && (job == "parallel[" || job == "pipeline[") && !strings.HasPrefix(thrown, "agent({")
+func thrownInJobs(logs []gjson.Result) (causes []string) {
+	for _, line := range logs {
+		job, thrown, ok := strings.Cut(line.Str, "] failed: ")
+		job = strings.TrimRight(job, "0123456789")
+		if ok && (job == "parallel[" || job == "pipeline[") && !isThrownByAgentCall(thrown) {
+			causes = append(causes, headline(thrown))
+		}
+	}
+	return causes
+}
+
+func isThrownByAgentCall(message string) bool {
+	return strings.HasPrefix(message, "agent({") || strings.HasPrefix(message, "agent stalled") || strings.HasPrefix(message, "agent abandoned")
 }
 
 func isChildFailure(line, failure string) bool {
