@@ -15,7 +15,8 @@ func (g *Graph) Edges() []Edge { return newFlow(g).edges }
 // unless a declared loop has a bound of its own.
 func (g *Graph) AllLoops() []Loop { return newFlow(g).loops }
 
-// A flow is a graph's routes and loops, with what the file leaves unsaid worked out.
+// A flow is a graph's edges and loops in full. A file may leave out its loops, which edges go back, and the edges that
+// leave a loop after its last round; newFlow works those out.
 type flow struct {
 	graph *Graph
 	index map[string]int
@@ -41,7 +42,8 @@ func newFlow(g *Graph) *flow {
 	return f
 }
 
-// mergeEdges makes one arrow of the routes that a run could not be told to have chosen between.
+// mergeEdges makes one edge of all routes that join the same two nodes and start the same loop, or none.
+// The steps of a run cannot show which of those routes it took.
 func (f *flow) mergeEdges() {
 	routes := f.edges
 	f.edges = nil
@@ -159,7 +161,8 @@ func (f *flow) addLoop(order, backEdges []int) {
 	inside := make([]bool, len(f.graph.Nodes))
 	for _, node := range order {
 		entered := slices.ContainsFunc(f.in[node], func(i int) bool { return inside[f.index[f.edges[i].From]] })
-		if inside[node] = node == head || entered && leadsBack[node]; inside[node] {
+		inside[node] = node == head || entered && leadsBack[node]
+		if inside[node] {
 			loop.Nodes = append(loop.Nodes, f.graph.Nodes[node].ID)
 		}
 	}
@@ -173,6 +176,7 @@ func (f *flow) addLoop(order, backEdges []int) {
 	f.loops = append(f.loops, loop)
 }
 
+// applyBounds gives the graph's own max_rounds to each loop that tries again, unless some loop has a bound of its own.
 func (f *flow) applyBounds() {
 	if slices.ContainsFunc(f.loops, func(loop Loop) bool { return loop.MaxRounds > 0 }) {
 		return
@@ -185,8 +189,8 @@ func (f *flow) applyBounds() {
 	}
 }
 
-// addExhausted lets each node that can start another round also leave for on_rounds_exhausted,
-// in the loops whose routes do not say how that node is reached.
+// addExhausted adds the edges that leave a loop after its last round: one to on_rounds_exhausted from each node that
+// can start another round. A loop whose routes already say how that target is reached gets none.
 func (f *flow) addExhausted() {
 	for l, loop := range f.loops {
 		ownTarget := l < len(f.graph.Loops) && f.graph.Loops[l].OnRoundsExhausted != ""

@@ -13,10 +13,11 @@ type position struct {
 	graph *Graph
 	// flow is worked out on first use; most graphs never need it.
 	flow *flow
-	// last is the node of the latest step that has one, and lastName the latest step's name if it does.
+	// last is the node of the latest step that was placed. lastName is the latest step's name, or empty if that
+	// step was not placed.
 	last     int
 	lastName string
-	// lost is set from a step that could be on several nodes until one that can be on only one.
+	// lost tells that a step could not be placed, so that last is in doubt. A step that fits only one node ends that.
 	lost bool
 	// missed tells that some step was left with no node, so that a node with no steps may still have run.
 	missed bool
@@ -51,7 +52,8 @@ func (p *position) choose(candidates []candidate, name string, overlaps bool) (n
 	case sibling:
 		node = p.last
 	default:
-		if node, ok = p.nearest(candidates, name); !ok || p.lost {
+		node, ok = p.nearest(candidates, name)
+		if !ok || p.lost {
 			p.lost = true
 			return 0, false
 		}
@@ -61,13 +63,15 @@ func (p *position) choose(candidates []candidate, name string, overlaps bool) (n
 	return node, true
 }
 
-// takesSibling tells whether a step that looks like the latest one, and runs beside it, is one more of its fan-out.
+// takesSibling reports whether a step that has the latest step's name, and runs at the same time, can be taken for
+// another item of the same fan-out.
 func (p *position) takesSibling(candidates []candidate) bool {
 	return p.isFanOut(p.last) && p.graph.Nodes[p.last].FanOut.Count == 0 && len(candidates) > 1 && p.forkOf(p.last) == nowhere &&
 		slices.ContainsFunc(candidates, func(c candidate) bool { return c.node == p.last })
 }
 
-// nearest follows the flow from the step with the same name, within a fan-out, and otherwise from the latest step.
+// nearest picks the candidate that the flow reaches first. It starts from the latest step's node, except in a
+// fan-out, where items move at their own pace: there it starts from the node of the last step with the same name.
 func (p *position) nearest(candidates []candidate, name string) (int, bool) {
 	p.findFlow()
 	from := p.last
@@ -121,7 +125,7 @@ func (p *position) isFanOut(node int) bool {
 	return node != nowhere && p.graph.Nodes[node].FanOut != nil
 }
 
-// wantsMore tells whether a fan-out of a known size is short of items.
+// wantsMore reports whether a fan-out of a known size has yet to start some items of its current round.
 func (p *position) wantsMore(node int) bool {
 	fanOut := p.graph.Nodes[node].FanOut
 	return fanOut != nil && fanOut.Count > 0 && p.steps[node]%fanOut.Count != 0
@@ -187,7 +191,8 @@ func (p *position) distancesFrom(from int) []int {
 		if distance[node] <= d {
 			return
 		}
-		if distance[node] = d; p.graph.Nodes[node].HasSteps() {
+		distance[node] = d
+		if p.graph.Nodes[node].HasSteps() {
 			level = append(level, node)
 		} else {
 			leave(node, d)

@@ -27,8 +27,8 @@ func (c *cache[K, V]) get(key K) (V, bool) {
 	return c.find(key)
 }
 
-// put stores a value made from size bytes of text, unless keep prefers the one that is there.
-// It returns the one that stands, so that callers who race end up with the same.
+// put stores a value that was made from size bytes of text. If the key has a value for which keep returns true, that
+// one stays. put returns the value that the cache then holds, so that callers who race all use the same one.
 func (c *cache[K, V]) put(key K, value V, size int, keep func(V) bool) V {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -41,10 +41,12 @@ func (c *cache[K, V]) put(key K, value V, size int, keep func(V) bool) V {
 
 func (c *cache[K, V]) find(key K) (V, bool) {
 	found, ok := c.newer[key]
-	if !ok {
-		if found, ok = c.older[key]; ok {
-			c.add(key, found)
-		}
+	if ok {
+		return found.value, true
+	}
+	found, ok = c.older[key]
+	if ok {
+		c.add(key, found)
 	}
 	return found.value, ok
 }

@@ -8,13 +8,10 @@ import (
 
 	"github.com/cwviz/cwviz/vizgraph"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
-	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
-// promptAsLabel is how many characters of its prompt Claude Code takes for the label of a step that has none.
-const promptAsLabel = 60
-
-// A chain sorts a run's steps into the families that its linear graph is made of.
+// A chain sorts a run's steps into families of similar steps, from which its linear graph is drawn.
+// It is kept between updates, so that only new steps need sorting.
 type chain struct {
 	name    string
 	planned []string
@@ -22,7 +19,8 @@ type chain struct {
 	// families are in first-seen order.
 	families []*family
 	byKey    map[familyKey]*family
-	turns    map[turn]string
+	// firstLabels holds the label of the first step of each round, which later steps are compared with.
+	firstLabels map[familyRound]string
 }
 
 type chainStep struct {
@@ -44,7 +42,7 @@ type family struct {
 	// common is what all its labels start with, and varied tells whether any goes on from there.
 	common string
 	varied bool
-	// many tells that one round of one slice had several steps in it.
+	// many tells that one round of one slice had several steps, so that the family is drawn as a fan-out.
 	many bool
 	// node is the id that the latest drawing gave it.
 	node string
@@ -52,14 +50,15 @@ type family struct {
 
 type familyKey struct{ stage, phase, word string }
 
-type turn struct {
+// A familyRound is one round of one slice in a family.
+type familyRound struct {
 	family *family
 	slice  string
 	round  int
 }
 
 func newChain(name string, planned []string) *chain {
-	return &chain{name: name, planned: planned, byKey: map[familyKey]*family{}, turns: map[turn]string{}}
+	return &chain{name: name, planned: planned, byKey: map[familyKey]*family{}, firstLabels: map[familyRound]string{}}
 }
 
 func factsOf(step *run.Step) stepFacts {
@@ -70,7 +69,7 @@ func factsOf(step *run.Step) stepFacts {
 	return facts
 }
 
-// leadsTo tells whether r has the steps that the chain has, and at most more after them.
+// leadsTo reports whether r starts with exactly the steps that the chain has sorted, so that extend can carry on.
 func (c *chain) leadsTo(r *run.Run) bool {
 	if len(r.Steps) < len(c.steps) {
 		return false
@@ -94,7 +93,7 @@ func (c *chain) nodeOf(step *run.Step) string { return c.steps[step.Index].famil
 
 func (c *chain) add(step stepFacts) *family {
 	slice, stage, round := vizgraph.ReadLabel(step.label)
-	label := cmp.Or(step.label, strings.Join(strings.Fields(textutil.FirstRunes(step.prompt, promptAsLabel)), " "))
+	label := cmp.Or(step.label, vizgraph.DefaultLabel(step.prompt))
 	key := familyKey{stage: strings.TrimSpace(cmp.Or(step.stage, stage))}
 	if key.stage == "" {
 		key.phase, key.word = step.phase, firstWord(label)
@@ -108,9 +107,9 @@ func (c *chain) add(step stepFacts) *family {
 		f.common, f.varied = commonStart(f.common, label), true
 	}
 	// A stage that comes up again under the same label is a repeat, and does not make it a fan-out.
-	t := turn{f, cmp.Or(step.slice, slice), cmp.Or(step.round, round)}
-	if first, ok := c.turns[t]; !ok {
-		c.turns[t] = label
+	thisRound := familyRound{f, cmp.Or(step.slice, slice), cmp.Or(step.round, round)}
+	if first, ok := c.firstLabels[thisRound]; !ok {
+		c.firstLabels[thisRound] = label
 	} else if first != label || key.stage == "" {
 		f.many = true
 	}
@@ -148,7 +147,8 @@ func (f *family) title() string {
 		// The last word may be only the part that the labels happen to share.
 		title = strings.TrimRightFunc(title, unicode.IsLetter)
 	}
-	if title = strings.TrimRightFunc(title, isNotLetter); strings.Contains(title, f.word) {
+	title = strings.TrimRightFunc(title, isNotLetter)
+	if strings.Contains(title, f.word) {
 		return title
 	}
 	return f.word

@@ -3,23 +3,24 @@ package graphs
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/cwviz/cwviz/vizgraph"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
-	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
 const (
-	// mostInPhase and mostWithoutPhase bound the nodes that labels alone make.
+	// mostInPhase is how many families of one phase get a node each; with more, they share one.
+	// mostWithoutPhase is the same for steps that have no phase.
 	mostInPhase      = 6
 	mostWithoutPhase = 16
 	// mostBoxes bounds the whole graph, which must stay quick to lay out.
 	mostBoxes = 100
 	endID     = "done"
 )
+
+// terminalIDs are kept for terminals, so that a stage with such a name is not taken for the end of the run.
+var terminalIDs = []string{endID, "blocked", "needs-context"}
 
 // A box is a node of a linear graph in the making.
 type box struct {
@@ -41,26 +42,30 @@ func Linear(name string, planned []string, r *run.Run) *vizgraph.Graph {
 func (c *chain) draw() *vizgraph.Graph {
 	boxes := c.withPlanned(c.boxes())
 	g := &vizgraph.Graph{Name: cmp.Or(c.name, "workflow")}
-	ids, groups := idSet{endID: true, "blocked": true, "needs-context": true}, map[string]string{}
+	var ids vizgraph.IDSet
+	for _, id := range terminalIDs {
+		ids.Take(id)
+	}
+	groups := map[string]string{}
 	// A stage keeps its own name as its id wherever it can, so those are given out first.
 	nodeIDs := make([]string, len(boxes), len(boxes)+1)
 	for i, b := range boxes {
-		if b.stage != "" && !ids[b.stage] {
-			nodeIDs[i] = ids.take(b.stage)
+		if b.stage != "" && !slices.Contains(terminalIDs, b.stage) {
+			nodeIDs[i] = ids.Take(b.stage)
 		}
 	}
 	for i, b := range boxes {
 		if b.stage == "" {
-			nodeIDs[i] = ids.take(slug(b.title))
+			nodeIDs[i] = ids.Take(idFromTitle(b.title))
 		} else if nodeIDs[i] == "" {
-			nodeIDs[i] = ids.take("stage-" + b.stage)
+			nodeIDs[i] = ids.Take("stage-" + b.stage)
 		}
 	}
 	nodeIDs = append(nodeIDs, endID)
 
 	for i, b := range boxes {
 		if b.phase != "" && groups[b.phase] == "" {
-			groups[b.phase] = ids.take("phase-" + slug(b.phase))
+			groups[b.phase] = ids.Take("phase-" + idFromTitle(b.phase))
 			group := vizgraph.Group{ID: groups[b.phase], Label: phaseTitle(b.phase)}
 			if child, ok := strings.CutPrefix(b.phase, vizgraph.ChildPhasePrefix); ok {
 				group.Workflow = child
@@ -80,7 +85,8 @@ func (c *chain) draw() *vizgraph.Graph {
 	return g
 }
 
-// boxes gives each family a box, but for those of a crowded phase and those past the bound, which share one.
+// boxes gives each family a box of its own, with two exceptions. The families of a phase that has too many share one
+// box, though fan-outs keep theirs while they are few. The families past mostBoxes share the last box.
 func (c *chain) boxes() []*box {
 	type crowd struct {
 		families, fanOuts int
@@ -90,7 +96,8 @@ func (c *chain) boxes() []*box {
 	for _, f := range c.families {
 		if f.stage == "" {
 			crowds[f.phase] = cmp.Or(crowds[f.phase], &crowd{})
-			if crowds[f.phase].families++; f.many {
+			crowds[f.phase].families++
+			if f.many {
 				crowds[f.phase].fanOuts++
 			}
 		}
@@ -142,19 +149,4 @@ func phaseTitle(phase string) string {
 	return cmp.Or(strings.TrimSpace(strings.TrimPrefix(phase, vizgraph.ChildPhasePrefix)), "Agents")
 }
 
-type idSet map[string]bool
-
-// take returns the id, with a number added if it is in use.
-func (ids idSet) take(id string) string {
-	free := id
-	for n := 2; ids[free]; n++ {
-		free = id + "-" + strconv.Itoa(n)
-	}
-	ids[free] = true
-	return free
-}
-
-func slug(title string) string {
-	words := strings.FieldsFunc(strings.ToLower(textutil.FirstRunes(title, 40)), func(r rune) bool { return isNotLetter(r) && !unicode.IsDigit(r) })
-	return cmp.Or(strings.Join(words, "-"), "agents")
-}
+func idFromTitle(title string) string { return cmp.Or(vizgraph.Slug(title), "agents") }

@@ -38,7 +38,9 @@ func (c *Chooser) parseOnce(key scriptKey, name string, children *childFinder) p
 	}
 	parse := sync.OnceValue(func() parsedScript {
 		parsed := parseScript(key.text, children)
-		if final := children != nil || !parsed.hasChildren; final && parsed.choice.Graph == nil {
+		// A script with children is parsed a second time, with them, and only that result counts.
+		isFinal := children != nil || !parsed.hasChildren
+		if isFinal && parsed.choice.Graph == nil {
 			c.log.Warn("script not drawn", "workflow", name, "why", parsed.choice.Note)
 		}
 		return parsed
@@ -50,7 +52,8 @@ func (c *Chooser) parseOnce(key scriptKey, name string, children *childFinder) p
 func parseScript(text string, children *childFinder) parsedScript {
 	parsed := parsedScript{choice: noGraph("")}
 	result := wfparse.Parse(text, wfparse.Options{Resolve: func(ref wfparse.Ref) (string, bool) {
-		if parsed.hasChildren = true; children == nil {
+		parsed.hasChildren = true
+		if children == nil {
 			return "", false
 		}
 		return children.find(ref)
