@@ -107,7 +107,7 @@ func (c *Chooser) Choose(s Subject, script string) Choice {
 	}
 	scripted := c.scripted(s, script)
 	if configured.Graph == nil {
-		scripted.Note = sentences(configured.Note, scripted.Note)
+		scripted.Note, scripted.Rules = sentences(configured.Note, scripted.Note), configured.Rules
 		return scripted
 	}
 	configured.Description = cmp.Or(configured.Description, scripted.Description)
