@@ -3,6 +3,7 @@ package e2e
 import (
 	"encoding/json"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,9 +22,11 @@ type exportedRun struct {
 		CacheRead     int64 `json:"cache_read"`
 		CacheWrite    int64 `json:"cache_write"`
 	}
-	Steps []struct{ Label, Status string }
-	Graph struct{ Nodes []struct{ ID, Status string } }
+	Steps []struct{ Label, Status, Node string }
+	Graph struct{ Nodes []exportedNode }
 }
+
+type exportedNode struct{ ID, Label, Status string }
 
 func showRun(t *testing.T, w *harness.World, id string) (shown exportedRun) {
 	t.Helper()
@@ -62,8 +65,11 @@ func TestCollectorReadsTheTraceOfEachKindOfRun(t *testing.T) {
 				for key, value := range span.Attributes().All() {
 					sums[key] += value.Int()
 				}
-				if label, ok := strings.CutPrefix(span.Name(), "invoke_agent "); ok {
-					is.Equal(label, shown.Steps[steps].Label)
+				if name, ok := strings.CutPrefix(span.Name(), "invoke_agent "); ok {
+					// A label that the run computed, such as move:a.go, gives way to its node's, move:‹file›.
+					step := shown.Steps[steps]
+					onNode := slices.ContainsFunc(shown.Graph.Nodes, func(n exportedNode) bool { return n.ID == step.Node && n.Label == name })
+					is.True(name == step.Label || onNode)
 					is.True(shown.Steps[steps].Status != "error" || span.Status().Code() == ptrace.StatusCodeError)
 					steps++
 				}

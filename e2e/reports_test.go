@@ -98,7 +98,7 @@ func TestEveryReportTellsOfAnAgentThatNeverStarted(t *testing.T) {
 	w.Play("2.1.358/left-queued")
 	const cause = `agent type 'no-such-type' not found`
 	expectOutput(t, w, "show last", `^STATUS.*\nerror +ask .*`+cause)
-	expectOutput(t, w, "export last --format otlp --output -", `"invoke_agent ask"`, cause)
+	expectOutput(t, w, "export last --format otlp --output -", `"invoke_agent ask"`, `"error.type"`)
 	expectOutput(t, w, "export last --format json --transcripts", `"agent_id":"","label":"ask"`)
 	connectMCP(t, w).expect("read_result", model.Object{"agent": "ask"}, cause, `"result":null`)
 }

@@ -1,7 +1,6 @@
 package graphs
 
 import (
-	"crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -10,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/cwviz/cwviz/hookfwd/atomicfile"
 	"github.com/cwviz/cwviz/vizgraph"
 	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
@@ -21,13 +21,14 @@ const (
 	longestName = 200
 )
 
-// Save writes a script's graph to the state folder, where GET /graph and posted runs find it.
+// Save writes the [Outline] of a script's graph to the state folder, where GET /graph and posted runs find it.
+// The file outlives the run, so it must not quote the script's prompts.
 // It does nothing for any other graph, and never replaces a file that someone else wrote or edited.
 func (c *Chooser) Save(choice Choice) error {
 	if choice.Source != SourceScript || choice.Graph == nil || c.stateDir == "" {
 		return nil
 	}
-	body, err := choice.Graph.YAML()
+	body, err := Outline(choice.Graph, OutlineOptions{FromScript: true}).YAML()
 	if err == nil {
 		err = replaceGenerated(filepath.Join(c.stateDir, graphsFolder), fileName(choice.Graph.Name), mark(string(body))+"\n"+string(body))
 	}
@@ -37,35 +38,25 @@ func (c *Chooser) Save(choice Choice) error {
 	return nil
 }
 
+// replaceGenerated writes a file in dir, unless one is there that cwviz did not generate or that has the same text.
 func replaceGenerated(dir, name, text string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	switch info, err := root.Lstat(name); {
+	path := filepath.Join(dir, name)
+	switch info, err := os.Lstat(path); {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
 		return err
 	case !info.Mode().IsRegular():
 		return nil
 	default:
-		present, err := readText(filepath.Join(dir, name), 8*vizgraph.MaxFileBytes, openInFolder)
+		present, err := readText(path, 8*vizgraph.MaxFileBytes, openInFolder)
 		if err != nil || present == text || !isGenerated(present) {
 			return err
 		}
 	}
-	temporary := "." + rand.Text() + ".tmp"
-	if err = root.WriteFile(temporary, []byte(text), 0o600); err == nil {
-		err = root.Rename(temporary, name)
-	}
-	if err != nil {
-		_ = root.Remove(temporary) // the first error is the one to tell
-	}
-	return err
+	return atomicfile.Write(path, []byte(text), 0o600)
 }
 
 // mark returns the first line of a generated file. Its checksum makes a file that was edited the user's own.

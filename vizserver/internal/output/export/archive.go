@@ -54,7 +54,7 @@ func jsonLine(value any) ([]byte, error) {
 	return append(data, '\n'), err
 }
 
-// encodeHTML gives the page the answers that a server would.
+// encodeHTML embeds in the page the answer to each request that it would send to a server.
 func encodeHTML(s *hub.Snapshot) ([]byte, error) {
 	transcripts, err := readTranscripts(s)
 	if err != nil {
@@ -62,7 +62,7 @@ func encodeHTML(s *hub.Snapshot) ([]byte, error) {
 	}
 	answers := map[string]any{"": s.Run, "/graph": s.Run.Graph, "/details": s.Details}
 	for slice, graph := range s.Slices {
-		// The run has the list, and a copy for each slice would grow as its square.
+		// The run already lists the slices. Repeating the list for each slice would make the file grow quadratically.
 		graph.Slices = nil
 		answers["/graph?slice="+slice] = graph
 	}

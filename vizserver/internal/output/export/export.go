@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/cwviz/cwviz/vizserver/internal/graphs"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
-	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/output/digest"
 	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
 	"github.com/cwviz/cwviz/vizserver/internal/textutil"
@@ -43,15 +43,17 @@ const (
 type format struct {
 	name, suffix, contentType string
 	parts                     hub.Parts
-	encode                    func(*hub.Snapshot) ([]byte, error)
+	// A format has one of these. With encodeOutline it never sees the run's texts.
+	encodeWhole   func(*hub.Snapshot) ([]byte, error)
+	encodeOutline func(*outline) ([]byte, error)
 }
 
-// formats has a suffix before any that it ends in.
+// formats lists ".otlp.json" before ".json", since FormatOf takes the first suffix that fits.
 var formats = []format{
-	{HTML, ".html", "text/html; charset=utf-8", hub.Parts{Texts: true, Slices: true}, encodeHTML},
-	{Mermaid, ".mmd", "text/plain; charset=utf-8", hub.Parts{}, encodeMermaid},
-	{"otlp", ".otlp.json", JSONType, hub.Parts{}, encodeOTLP},
-	{"json", ".json", JSONType, hub.Parts{Texts: true}, encodeJSON},
+	{HTML, ".html", "text/html; charset=utf-8", hub.Parts{Texts: true, Slices: true}, encodeHTML, nil},
+	{Mermaid, ".mmd", "text/plain; charset=utf-8", hub.Parts{}, nil, encodeMermaid},
+	{"otlp", ".otlp.json", JSONType, hub.Parts{}, nil, encodeOTLP},
+	{"json", ".json", JSONType, hub.Parts{Texts: true}, encodeJSON, nil},
 }
 
 // FormatOf returns the format that a file's name stands for, or else HTML.
@@ -72,36 +74,46 @@ func Run(found *hub.Run, options Options) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A file takes no actions.
-	snapshot.Run.Controls = false
-	if !f.parts.Transcripts {
-		withholdToolCalls(snapshot)
+	var data []byte
+	if f.encodeOutline != nil {
+		data, err = exportOutline(found, snapshot, f)
+	} else {
+		data, err = exportWhole(snapshot, f)
 	}
-	data, err := f.encode(snapshot)
 	if err != nil {
 		return nil, fmt.Errorf("export as %s: %w", f.name, err)
 	}
 	return &File{fileName(&snapshot.Run.Summary) + f.suffix, f.contentType, digest.Redact(data, options.Tokens...)}, nil
 }
 
-// withholdToolCalls takes out the commands and paths that agents were working with, which belong to their transcripts.
-func withholdToolCalls(s *hub.Snapshot) {
-	s.Run.Steps = slices.Clone(s.Run.Steps)
-	for i := range s.Run.Steps {
-		step := &s.Run.Steps[i]
-		if step.Tool = nil; step.Status == run.Waiting {
-			// The cause is "permission for Bash: " and then the command.
-			step.Cause, _, _ = strings.Cut(step.Cause, ": ")
-		}
-		if i < len(s.Steps) {
-			s.Steps[i].Step = *step
-		}
+func exportOutline(found *hub.Run, s *hub.Snapshot, f format) ([]byte, error) {
+	if s.Plan == nil {
+		return nil, &api.Fault{Code: "no_graph", Message: "this file could not be drawn"}
 	}
-	if waiting := s.Run.Counts[run.Waiting]; waiting > 0 {
-		s.Run.Cause = textutil.Count(waiting, "agent") + " waiting for the user"
+	var script string
+	if s.Run.GraphSource != graphs.SourceScript {
+		details, err := found.Details()
+		if err != nil {
+			return nil, err
+		}
+		script = details.Script
 	}
+	return f.encodeOutline(newOutline(&s.Run, s.Plan, script))
 }
 
+func exportWhole(s *hub.Snapshot, f format) ([]byte, error) {
+	// A file takes no actions.
+	s.Run.Controls = false
+	if !f.parts.Transcripts {
+		s.Run = digest.RunWithoutToolCalls(s.Run)
+		for i := range s.Steps {
+			s.Steps[i].Step = s.Run.Steps[i]
+		}
+	}
+	return f.encodeWhole(s)
+}
+
+// fileName returns "NAME-ID", with only letters, digits and underscores between the hyphens.
 func fileName(row *api.Summary) string {
 	const longest = 60
 	unsafe := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }

@@ -8,17 +8,13 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/output/digest"
-	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
 	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
-func encodeMermaid(s *hub.Snapshot) ([]byte, error) {
-	if s.Plan == nil {
-		return nil, &api.Fault{Code: "no_graph", Message: "this file could not be drawn"}
-	}
+func encodeMermaid(r *outline) ([]byte, error) {
 	type route struct{ from, to string }
 	taken := map[route]bool{}
-	for _, edge := range s.Run.Graph.Edges {
+	for _, edge := range r.Graph.Edges {
 		if edge.Taken {
 			taken[route{edge.From, edge.To}] = true
 		}
@@ -27,19 +23,19 @@ func encodeMermaid(s *hub.Snapshot) ([]byte, error) {
 		Status: map[string]string{}, Notes: map[string]string{},
 		Taken: func(from, to string) bool { return taken[route{from, to}] },
 	}
-	if s.Run.Status == api.Preview {
-		return []byte(textutil.Printable(s.Plan.Mermaid(options))), nil
+	if r.Status == api.Preview {
+		return []byte(textutil.Printable(r.plan.Mermaid(options))), nil
 	}
-	for i := range s.Run.Graph.Nodes {
-		node := &s.Run.Graph.Nodes[i]
-		options.Status[node.ID], options.Notes[node.ID] = string(node.Status), nodeNote(node)
+	for i := range r.Graph.Nodes {
+		node := &r.Graph.Nodes[i]
+		options.Status[node.ID], options.Notes[node.ID] = string(node.Status), nodeNote(node, r.plan.Node(node.ID))
 	}
-	return []byte(textutil.Printable(s.Plan.Mermaid(options)) + caption(&s.Run)), nil
+	return []byte(textutil.Printable(r.plan.Mermaid(options)) + caption(r)), nil
 }
 
 // nodeNote says a node's status in words, so that it does not rest on colour.
-func nodeNote(node *api.Node) string {
-	if node.Kind == string(vizgraph.KindBranch) {
+func nodeNote(node *api.Node, planned *vizgraph.Node) string {
+	if planned.Kind == vizgraph.KindBranch {
 		return ""
 	}
 	var counts, round, gate string
@@ -55,21 +51,22 @@ func nodeNote(node *api.Node) string {
 	if node.Gate {
 		gate = "gated"
 	}
-	if node.Terminal && node.Status != run.Skipped && node.Status != run.Pending {
+	if planned.Terminal && node.Status != run.Skipped && node.Status != run.Pending {
 		return "reached"
 	}
 	return digest.Join(", ", cmp.Or(counts, string(node.Status)), round, gate)
 }
 
-// caption is a box with what no node tells. It holds no foreign text.
-func caption(r *api.Run) string {
+// caption is a box with what no node shows: the run's status, the steps that are on no node, and the user's actions.
+// All its words are cwviz's own, so nothing needs escaping.
+func caption(r *outline) string {
 	unmapped := api.Counts{}
 	for i := range r.Steps {
 		if step := &r.Steps[i]; step.Node == "" && !step.Replaced {
 			unmapped[step.Status]++
 		}
 	}
-	text := digest.Join("<br/>", "Run "+digest.Status(&r.Summary), digest.Counts(r.Counts))
+	text := digest.Join("<br/>", "Run "+r.statusWords, digest.Counts(r.Counts))
 	if len(unmapped) > 0 {
 		text += "<br/>on no node: " + digest.Counts(unmapped)
 	}

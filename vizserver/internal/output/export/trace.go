@@ -13,7 +13,6 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/model/view"
 	"github.com/cwviz/cwviz/vizserver/internal/output/digest"
-	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
 )
 
 // conventions is the release whose gen_ai names are used. They still change between releases.
@@ -21,25 +20,25 @@ const conventions = "https://opentelemetry.io/schemas/1.41.0"
 
 // A trace has a span for the run, one under it for each phase, and one under that for each step.
 type trace struct {
-	run    *api.Run
+	run    *outline
 	id     string
 	now    run.Millis
 	spans  []*span
 	phases map[string]*span
 }
 
-func encodeOTLP(s *hub.Snapshot) ([]byte, error) {
-	if s.Run.Status == api.Preview {
+func encodeOTLP(r *outline) ([]byte, error) {
+	if r.Status == api.Preview {
 		return nil, &api.Fault{Code: "no_run", Message: "a preview has no run to trace"}
 	}
 	const traceIDBytes = 16
-	t := trace{run: &s.Run, id: hashID(traceIDBytes, s.Run.ID, s.Run.StartedAt), now: run.MillisOf(time.Now()), phases: map[string]*span{}}
+	t := trace{run: r, id: hashID(traceIDBytes, r.ID, r.StartedAt), now: run.MillisOf(time.Now()), phases: map[string]*span{}}
 	root := t.addRun()
-	for i := range s.Run.Steps {
-		t.addStep(root, &s.Run.Steps[i])
+	for i := range r.Steps {
+		t.addStep(root, &r.Steps[i])
 	}
-	for i := range s.Run.Actions {
-		t.addAction(root, &s.Run.Actions[i])
+	for i := range r.Actions {
+		t.addAction(root, &r.Actions[i])
 	}
 	var origin attributes
 	host, _ := os.Hostname()
@@ -59,7 +58,8 @@ func nanos(at run.Millis) int64 { return int64(at) * int64(time.Millisecond) }
 // add starts a span. What is still open ends now, and an unknown time is the nearest known one.
 func (t *trace) add(parent *span, key any, name string, status run.Status, start, end run.Millis) *span {
 	const spanIDBytes = 8
-	if start = cmp.Or(start, end, t.run.StartedAt, t.now); status.Open() {
+	start = cmp.Or(start, end, t.run.StartedAt, t.now)
+	if status.Open() {
 		end = t.now
 	}
 	s := &span{TraceID: t.id, SpanID: hashID(spanIDBytes, t.id, key), Name: name, Kind: kindInternal, Start: nanos(start), End: nanos(max(start, end))}
@@ -74,13 +74,13 @@ func (s *span) enclose(child *span) {
 	s.Start, s.End = min(s.Start, child.Start), max(s.End, child.End)
 }
 
-// judge marks only what is known to be good or bad.
-func (s *span) judge(status run.Status, why string) {
+// setStatus marks only what is known to be good or bad.
+func (s *span) setStatus(status run.Status, why string) {
 	switch status {
 	case run.Pass:
 		s.Status = spanStatus{Code: statusOK}
 	case run.Fail, run.Error, run.Interrupted:
-		s.Status = spanStatus{statusError, cmp.Or(why, string(status))}
+		s.Status = spanStatus{statusError, why}
 		s.Attributes.text("error.type", string(status))
 	}
 }
@@ -99,10 +99,11 @@ func (t *trace) addRun() *span {
 	a.text("cwviz.verdict", r.Verdict)
 	a.number("cwviz.steps", int64(len(r.Steps)))
 	// Only steps have gen_ai.usage, or a backend that sums it would count every token twice.
-	if r.Tokens != nil {
+	if digest.TokensAreKnown(r.Tokens, r.TokensAtLeast) {
 		a.number("cwviz.tokens", r.Tokens.Total())
 	}
-	s.judge(r.Outcome, r.Cause)
+	a.flag("cwviz.tokens_at_least", r.TokensAtLeast)
+	s.setStatus(r.Outcome, digest.Join(": ", r.statusWords, digest.Counts(r.Counts)))
 	return s
 }
 
@@ -122,24 +123,22 @@ func (t *trace) addStep(root *span, step *api.Step) {
 		parent.Attributes.text("cwviz.phase", step.Phase)
 		t.phases[step.Phase] = parent
 	}
-	s := t.add(parent, step.Index, "invoke_agent "+digest.Label(step), step.Status, start, step.EndedAt)
+	s := t.add(parent, step.Index, "invoke_agent "+step.Label, step.Status, start, step.EndedAt)
 	parent.enclose(s)
 	root.enclose(s)
 	t.describeStep(&s.Attributes, step)
-	// A failed verdict that a later round mended is how a loop works, and no error. Nor is what a resume replaced.
+	// A loop that repeats a failed step is working as it should, so that step is no error. Nor is one that a resume replaced.
 	if !step.Superseded || step.Status == run.Pass || step.Attention == api.AttentionError {
-		s.judge(step.Status, cmp.Or(step.Cause, step.Verdict))
+		s.setStatus(step.Status, cmp.Or(step.Verdict, string(step.Status)))
 	}
 	for _, attempt := range step.Earlier {
 		event := spanEvent{Time: max(s.Start, nanos(attempt.EndedAt)), Name: "cwviz.attempt.end"}
 		event.Attributes.text("cwviz.agent.id", attempt.AgentID)
 		event.Attributes.text("cwviz.status", string(attempt.Status))
-		event.Attributes.text("cwviz.cause", attempt.Cause)
 		s.Events = append(s.Events, event)
 	}
 }
 
-// addAction leaves out what the user wrote, as a trace holds no prompts.
 func (t *trace) addAction(root *span, action *api.Action) {
 	event := spanEvent{Time: nanos(action.At), Name: "cwviz.action"}
 	event.Attributes.text("cwviz.action.kind", string(action.Kind))
@@ -157,14 +156,19 @@ func (t *trace) describeStep(a *attributes, step *api.Step) {
 	a.text("gen_ai.agent.name", step.Label)
 	a.text("gen_ai.conversation.id", t.run.SessionID)
 	a.text("gen_ai.request.model", step.Model)
-	if tokens := step.Tokens; tokens != nil {
+	if tokens := step.Tokens; digest.TokensAreKnown(tokens, step.TokensAtLeast) {
 		// The conventions count cached tokens as input, and Claude's own figures do not.
 		a.number("gen_ai.usage.input_tokens", tokens.Input+tokens.CacheRead+tokens.CacheWrite)
 		a.number("gen_ai.usage.output_tokens", tokens.Output)
 		a.number("gen_ai.usage.cache_read.input_tokens", tokens.CacheRead)
 		a.number("gen_ai.usage.cache_creation.input_tokens", tokens.CacheWrite)
 	}
+	a.flag("cwviz.tokens_at_least", step.TokensAtLeast)
+	if step.DurationMS > 0 {
+		a.number("cwviz.duration_ms", step.DurationMS)
+	}
 	a.text("cwviz.run.id", t.run.ID)
+	a.number("cwviz.step", int64(step.Index))
 	a.text("cwviz.agent.id", step.AgentID)
 	a.text("cwviz.phase", step.Phase)
 	a.text("cwviz.node", step.Node)

@@ -14,7 +14,8 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
-// These keep every reply under 32 KiB. Texts are measured in bytes, and lists as JSON, which can double a text.
+// These limits, in bytes, keep every reply under 32 KiB. A line is measured before it is encoded, and escapes can
+// double it. A list is measured after.
 const (
 	shortLine = 120
 	longLine  = 500
@@ -37,7 +38,8 @@ func fit[In, Out any](items []In, room int, convert func(In) Out) []Out {
 	kept := []Out{}
 	for _, item := range items {
 		converted := convert(item)
-		if room -= len(encode(converted)) + len(","); room < 0 {
+		room -= len(encode(converted)) + len(",")
+		if room < 0 {
 			break
 		}
 		kept = append(kept, converted)

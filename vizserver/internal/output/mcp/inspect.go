@@ -18,18 +18,22 @@ type inspectRunArgs struct {
 
 type runReply struct {
 	runRow
-	Verdict    string      `json:"verdict,omitempty"`
-	Error      string      `json:"error,omitempty"`
-	ErrorLine  int         `json:"error_line,omitempty"`
-	ScriptPath string      `json:"script_path,omitempty"`
-	Resume     string      `json:"resume,omitempty"`
-	Problems   []string    `json:"problems,omitempty"`
-	Tokens     *run.Tokens `json:"tokens,omitempty"`
-	Phases     []phaseRow  `json:"phases,omitempty"`
-	Steps      []stepRow   `json:"steps"`
-	Actions    []string    `json:"user_actions,omitempty"`
-	LastLogs   []string    `json:"last_logs,omitempty"`
-	LeftOut    omissions   `json:"left_out,omitempty"`
+	Verdict    string `json:"verdict,omitempty"`
+	Error      string `json:"error,omitempty"`
+	ErrorLine  int    `json:"error_line,omitempty"`
+	ScriptPath string `json:"script_path,omitempty"`
+	// ResumeSteps come first, as the call in Resume works only in the run's own session.
+	ResumeSteps []string `json:"resume_steps,omitempty"`
+	Resume      string   `json:"resume,omitempty"`
+	Problems    []string `json:"problems,omitempty"`
+	// Tokens is left out when the use is not known. TokensAtLeast tells that some or all of it is missing from the files.
+	Tokens        *run.Tokens `json:"tokens,omitempty"`
+	TokensAtLeast bool        `json:"tokens_at_least,omitempty"`
+	Phases        []phaseRow  `json:"phases,omitempty"`
+	Steps         []stepRow   `json:"steps"`
+	Actions       []string    `json:"user_actions,omitempty"`
+	LastLogs      []string    `json:"last_logs,omitempty"`
+	LeftOut       omissions   `json:"left_out,omitempty"`
 }
 
 type phaseRow struct {
@@ -51,6 +55,7 @@ type stepRow struct {
 
 func newStepRow(step *api.Step) stepRow {
 	now, tool := time.Now(), cmp.Or(step.Tool, new(run.ToolCall))
+	step = new(digest.StepWithoutToolCalls(*step))
 	return stepRow{
 		step.Index, line(step.AgentID, shortLine), line(digest.Label(step), shortLine), line(step.Phase, shortLine), step.Status,
 		line(digest.Note(step, now), longLine), digest.Took(step.Status, step.StartedAt, step.EndedAt, now), line(tool.Name, shortLine),
@@ -67,7 +72,10 @@ func (t *Tools) inspectRun(_ context.Context, args inspectRunArgs) (any, error) 
 	if err != nil {
 		return nil, err
 	}
-	reply := &runReply{runRow: newRunRow(shown.Summary), Verdict: line(shown.Verdict, shortLine), Tokens: shown.Tokens}
+	reply := &runReply{runRow: newRunRow(shown.Summary), Verdict: line(shown.Verdict, shortLine), TokensAtLeast: shown.TokensAtLeast}
+	if digest.TokensAreKnown(shown.Tokens, shown.TokensAtLeast) {
+		reply.Tokens = shown.Tokens
+	}
 	reply.Problems = fit(shown.Problems, shortList, toLongLine)
 	reply.LeftOut.note(len(shown.Problems)-len(reply.Problems), "problem", "cwviz-serve show lists all")
 	reply.Phases = fit(shown.Phases, shortList, func(p api.Phase) phaseRow { return phaseRow{line(p.Title, shortLine), p.Counts} })
@@ -93,14 +101,30 @@ func toLongLine(text string) string { return line(text, longLine) }
 
 func (r *runReply) addDetails(details *api.Details) {
 	r.Error, r.ErrorLine, r.ScriptPath = line(details.Error, 2*longLine), details.ErrorLine, line(details.ScriptPath, longLine)
-	if len(encode(details.Resume)) <= shortList {
-		r.Resume = details.Resume
-	} else {
-		r.LeftOut = append(r.LeftOut, "the resume call, whose arguments are too long; cwviz-serve show prints it")
-	}
+	r.addResume(details)
 	r.LastLogs = fitLast(details.Logs, shortList, toLongLine)
 	r.LeftOut.note(len(details.Logs)-len(r.LastLogs), "log line", "")
 	if len(details.Result) > 0 {
 		r.LeftOut = append(r.LeftOut, "the script's result; read_result gives it")
 	}
+}
+
+func (r *runReply) addResume(details *api.Details) {
+	callFits := len(encode(details.Resume)) <= shortList
+	if callFits {
+		r.Resume = details.Resume
+	} else {
+		r.LeftOut = append(r.LeftOut, "the resume call, whose arguments are too long; cwviz-serve show prints it")
+	}
+	r.ResumeSteps = fit(details.ResumeSteps, shortList, func(step api.ResumeStep) string {
+		switch {
+		case step.Code == "" || step.Code != details.Resume:
+			return line(digest.Join(" ", step.Text, step.Code), 2*longLine)
+		case callFits:
+			return toLongLine(step.Text) + " (the call is in the field resume)"
+		default:
+			return toLongLine(step.Text) + " (cwviz-serve show prints the call)"
+		}
+	})
+	r.LeftOut.note(len(details.ResumeSteps)-len(r.ResumeSteps), "resume step", "cwviz-serve show prints all")
 }

@@ -1,5 +1,5 @@
 // Package mcp lets a model ask about runs and scripts, over the Model Context Protocol.
-// Its replies are bounded, say what they leave out, and hold no transcript and no token. No tool can act on a run.
+// Its replies are bounded, say what they leave out, and hold no transcript, prompt or token. No tool can act on a run.
 package mcp
 
 import (
@@ -25,20 +25,24 @@ const instructions = `cwviz reads the workflow runs on this machine, live or pas
 
 // Serve answers on standard input and output until the client goes.
 func (t *Tools) Serve(ctx context.Context) error {
+	if err := t.server().Run(ctx, &sdk.StdioTransport{}); ctx.Err() == nil {
+		return err
+	}
+	return nil
+}
+
+func (t *Tools) server() *sdk.Server {
 	server := sdk.NewServer(&sdk.Implementation{Name: "cwviz", Version: version.String()}, &sdk.ServerOptions{Instructions: instructions})
 	add(t, server, "list_runs", "List workflow runs, the running and the newest first, each with its status and what went wrong.", t.listRuns)
 	add(t, server, "inspect_run", "Say how a workflow run is going or why it failed: status, cause, error, phases, tokens, "+
-		"the call that resumes it, and its steps with the waiting and failed ones first.", t.inspectRun)
+		"the steps that resume it, and its steps with the waiting and failed ones first.", t.inspectRun)
 	add(t, server, "read_result", "Read what one agent of a run returned, or with no step or agent, what the run's script returned.", t.readResult)
 	add(t, server, "list_workflows", "List the saved workflow scripts that this session can run by name.", t.listWorkflows)
 	add(t, server, "inspect_script", "Give the flowchart of a workflow script or .viz.yaml, without running it: "+
 		"nodes with their lines, edges, and findings such as syntax errors.", t.inspectScript)
 	add(t, server, "view", "Get a URL that shows a run, or a script's flowchart, in the user's browser. "+
 		"Give it to the user and do not fetch it: it works once, within ten minutes, and only for reading.", t.view)
-	if err := server.Run(ctx, &sdk.StdioTransport{}); ctx.Err() == nil {
-		return err
-	}
-	return nil
+	return server
 }
 
 // add registers a tool. Every reply and error passes through it, so that each is bounded and redacted.

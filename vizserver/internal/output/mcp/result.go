@@ -47,7 +47,8 @@ func (t *Tools) readResult(_ context.Context, args readResultArgs) (any, error) 
 		return reply, err
 	}
 	if args.Step == nil {
-		if args.Step, err = stepOf(found, args.Agent); err != nil {
+		args.Step, err = stepOf(found, args.Agent)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -61,14 +62,15 @@ func (t *Tools) readResult(_ context.Context, args readResultArgs) (any, error) 
 	return reply, nil
 }
 
+// stepOf finds the index of the step with an agent id or label. Of several, it takes the only one that is not superseded.
 func stepOf(found *hub.Run, agent string) (*int, error) {
 	shown, err := found.Current()
 	if err != nil {
 		return nil, err
 	}
 	matches := slices.DeleteFunc(slices.Clone(shown.Steps), func(step api.Step) bool { return step.AgentID != agent && digest.Label(&step) != agent })
-	if standing := slices.DeleteFunc(slices.Clone(matches), func(step api.Step) bool { return step.Superseded }); len(standing) == 1 {
-		matches = standing
+	if current := slices.DeleteFunc(slices.Clone(matches), func(step api.Step) bool { return step.Superseded }); len(current) == 1 {
+		matches = current
 	}
 	if len(matches) != 1 {
 		return nil, fmt.Errorf("%d steps have the id or label %q; give a step's number from inspect_run", len(matches), agent)

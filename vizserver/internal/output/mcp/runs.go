@@ -28,6 +28,7 @@ type runRow struct {
 }
 
 func newRunRow(r api.Summary) runRow {
+	r = digest.RowWithoutToolCalls(r)
 	return runRow{
 		line(r.ID, shortLine), line(r.Name, shortLine), r.Status, r.Outcome, line(r.Cause, longLine), line(r.Project, longLine),
 		timestamp(r.StartedAt), digest.Took(r.Status, r.StartedAt, r.EndedAt, time.Now()), r.Counts,
@@ -70,7 +71,8 @@ func (t *Tools) listRuns(_ context.Context, args listRunsArgs) (any, error) {
 
 // find takes "last" to be this project's last run, if it has any: that is the one that a session means.
 func (t *Tools) find(name string) (*hub.Run, error) {
-	if name = cmp.Or(name, hub.Last); name == hub.Last {
+	name = cmp.Or(name, hub.Last)
+	if name == hub.Last {
 		if newest := t.Hub.NewestIn(t.Project); newest != nil {
 			return newest, nil
 		}

@@ -35,11 +35,13 @@ func (t *Tools) listWorkflows(context.Context, struct{}) (any, error) {
 	return reply, nil
 }
 
-// script reads the workflow that a model named. It goes past Claude Code's permission checks, so it takes no other file.
+// script reads the workflow that a model named. Claude Code's permission checks do not see this read, so any file
+// that is no workflow is refused.
 func (t *Tools) script(name string) (scriptfile.File, error) {
 	path := name
 	if !scriptfile.HasSuffix(name) {
-		if path = scriptfile.Saved(name, t.Cwd, t.Hub.Config); path == "" {
+		path = scriptfile.Saved(name, t.Cwd, t.Hub.Config)
+		if path == "" {
 			return scriptfile.File{}, fmt.Errorf("%q is not a .js, .mjs, .cjs or .viz.yaml file, nor a name from list_workflows", name)
 		}
 	} else if !filepath.IsAbs(path) {
@@ -98,6 +100,7 @@ func (t *Tools) inspectScript(_ context.Context, args inspectScriptArgs) (any, e
 	})
 	reply.LeftOut.note(len(file.Findings)-len(reply.Findings), "finding", "cwviz-serve validate lists all")
 	if reply.Drawn {
+		file.Graph = graphs.Outline(file.Graph, graphs.OutlineOptions{FromScript: file.Source == graphs.SourceScript, Conditions: true})
 		lit, _ := graphs.NewLighter().Apply(file.Choice, new(run.Run), overlay.Options{})
 		reply.addGraph(file.Graph, &lit.Graph)
 	}
