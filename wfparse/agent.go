@@ -9,6 +9,7 @@ import (
 	"github.com/dop251/goja/file"
 
 	"github.com/cwviz/cwviz/vizgraph"
+	"github.com/cwviz/cwviz/wfparse/internal/syntax"
 )
 
 // An agentCall is one use of agent(), or of workflow() with a script that is not known.
@@ -144,12 +145,12 @@ func (t *tracer) lines(site ast.Expression) (line, callLine int) {
 func (f *frame) byName(call *ast.CallExpression) bool {
 	at := f.function.syntax.Idx0()
 	isArgument := call.LeftParenthesis <= at && at <= call.RightParenthesis
-	name := lastName(call.Callee)
+	name := syntax.LastName(call.Callee)
 	if c := f.function.scope.lookUp(name); c != nil {
 		own, ok := c.value.(*function)
 		return ok && own.syntax == f.function.syntax
 	}
-	_, isMethod := bare(call.Callee).(*ast.DotExpression)
+	_, isMethod := syntax.Bare(call.Callee).(*ast.DotExpression)
 	return isMethod && !isArgument
 }
 

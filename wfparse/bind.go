@@ -6,11 +6,13 @@ import (
 	"strconv"
 
 	"github.com/dop251/goja/ast"
+
+	"github.com/cwviz/cwviz/wfparse/internal/syntax"
 )
 
 // bind gives v to a name, a property or a pattern. It declares in the scope into, or assigns when that is nil.
 func (t *tracer) bind(target ast.Expression, v value, into *scope) {
-	switch e := bare(target).(type) {
+	switch e := syntax.Bare(target).(type) {
 	case *ast.Identifier:
 		t.bindName(e.Name.String(), v, into)
 	case *ast.AssignExpression:
@@ -18,7 +20,7 @@ func (t *tracer) bind(target ast.Expression, v value, into *scope) {
 	case *ast.DotExpression:
 		t.store(t.eval(e.Left), e.Identifier.Name.String(), v)
 	case *ast.PrivateDotExpression:
-		t.store(t.eval(e.Left), privateName(&e.Identifier), v)
+		t.store(t.eval(e.Left), syntax.PrivateName(&e.Identifier), v)
 	case *ast.BracketExpression:
 		t.store(t.eval(e.Left), t.eval(e.Member), v)
 	case *ast.ArrayPattern:
@@ -53,7 +55,7 @@ func (t *tracer) bindObject(pattern *ast.ObjectPattern, v value, into *scope) {
 			taken = append(taken, p.Name.Name.String())
 			t.bind(&p.Name, t.orDefault(t.member(v, p.Name.Name.String()), p.Initializer), into)
 		case *ast.PropertyKeyed:
-			taken = append(taken, literalText(p.Key))
+			taken = append(taken, syntax.LiteralText(p.Key))
 			t.bind(p.Value, t.index(v, t.eval(p.Key)), into)
 		}
 	}

@@ -5,11 +5,13 @@ import (
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/file"
+
+	"github.com/cwviz/cwviz/wfparse/internal/syntax"
 )
 
-func (t *tracer) closure(syntax ast.Node) *function {
-	f := &function{syntax: syntax, scope: t.scope, script: t.script}
-	switch s := syntax.(type) {
+func (t *tracer) closure(expr ast.Node) *function {
+	f := &function{syntax: expr, scope: t.scope, script: t.script}
+	switch s := expr.(type) {
 	case *ast.FunctionLiteral:
 		f.parameters, f.body, f.async, f.generator = s.ParameterList, s.Body, s.Async, s.Generator
 		if s.Name != nil {
@@ -29,7 +31,7 @@ func place(site ast.Expression) file.Idx {
 	if !ok {
 		return site.Idx0()
 	}
-	switch callee := bare(call.Callee).(type) {
+	switch callee := syntax.Bare(call.Callee).(type) {
 	case *ast.Identifier:
 		return callee.Idx
 	case *ast.DotExpression:
@@ -64,7 +66,7 @@ func argument(args []value, i int) value {
 }
 
 func (t *tracer) callExpression(e *ast.CallExpression) value {
-	switch callee := bare(e.Callee).(type) {
+	switch callee := syntax.Bare(e.Callee).(type) {
 	case *ast.DotExpression:
 		name := callee.Identifier.Name.String()
 		if name == "catch" {
@@ -80,7 +82,7 @@ func (t *tracer) callExpression(e *ast.CallExpression) value {
 		}
 		return t.method(receiver, name, t.arguments(e.ArgumentList), e)
 	case *ast.PrivateDotExpression:
-		return t.method(t.eval(callee.Left), privateName(&callee.Identifier), t.arguments(e.ArgumentList), e)
+		return t.method(t.eval(callee.Left), syntax.PrivateName(&callee.Identifier), t.arguments(e.ArgumentList), e)
 	case *ast.SuperExpression:
 		t.initialise(t.variable("this"), t.variable("super"), t.arguments(e.ArgumentList), e)
 		return undefined{}

@@ -5,6 +5,8 @@ import (
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
+
+	"github.com/cwviz/cwviz/wfparse/internal/syntax"
 )
 
 // caption words a condition for an edge.
@@ -37,7 +39,7 @@ func (s *script) wording(e ast.Expression, truth bool, depth int) string {
 	} else if ok {
 		return "no " + s.term(list)
 	}
-	switch n := bare(e).(type) {
+	switch n := syntax.Bare(e).(type) {
 	case *ast.UnaryExpression:
 		if n.Operator == token.NOT {
 			return s.wording(n.Operand, !truth, depth)
@@ -50,7 +52,7 @@ func (s *script) wording(e ast.Expression, truth bool, depth int) string {
 			return s.combination(n, truth, depth+1)
 		}
 	case *ast.CallExpression:
-		if lastName(n.Callee) == "Boolean" && len(n.ArgumentList) == 1 {
+		if syntax.LastName(n.Callee) == "Boolean" && len(n.ArgumentList) == 1 {
 			return s.wording(n.ArgumentList[0], truth, depth)
 		}
 	}
@@ -59,7 +61,7 @@ func (s *script) wording(e ast.Expression, truth bool, depth int) string {
 		return term
 	}
 	for _, verb := range [][2]string{{" has ", " lacks "}, {" in ", " not in "}, {" matches ", " misses "}} {
-		if _, isCall := bare(e).(*ast.CallExpression); isCall && strings.Contains(term, verb[0]) {
+		if _, isCall := syntax.Bare(e).(*ast.CallExpression); isCall && strings.Contains(term, verb[0]) {
 			return strings.Replace(term, verb[0], verb[1], 1)
 		}
 	}
@@ -72,10 +74,10 @@ func (s *script) combination(e *ast.BinaryExpression, truth bool, depth int) str
 	if not, ok := guard.(*ast.UnaryExpression); ok && not.Operator == token.NOT {
 		guard = not.Operand
 	}
-	if call, ok := guard.(*ast.CallExpression); ok && lastName(call.Callee) == "isArray" && len(call.ArgumentList) == 1 {
+	if call, ok := guard.(*ast.CallExpression); ok && syntax.LastName(call.Callee) == "isArray" && len(call.ArgumentList) == 1 {
 		guard = call.ArgumentList[0]
 	}
-	if lastName(guard) != "" && strings.Contains(strings.ReplaceAll(s.Text(e.Right), "?.", "."), s.Text(guard)+".") {
+	if syntax.LastName(guard) != "" && strings.Contains(strings.ReplaceAll(s.Text(e.Right), "?.", "."), s.Text(guard)+".") {
 		return s.wording(e.Right, truth, depth)
 	}
 	word := " or "
@@ -109,11 +111,11 @@ func (s *script) comparison(e *ast.BinaryExpression, truth bool, depth int) stri
 		return s.wording(e.Left, flag.Value == (sign == "="), depth)
 	}
 	if kind, ok := e.Left.(*ast.UnaryExpression); ok && kind.Operator == token.TYPEOF {
-		return s.wording(kind.Operand, (sign == "=") != (literalText(e.Right) == "undefined"), depth)
+		return s.wording(kind.Operand, (sign == "=") != (syntax.LiteralText(e.Right) == "undefined"), depth)
 	}
 	// Beside a word, the last name of a path says enough: status = DONE.
-	if word := literalText(e.Right); word != "" && lastName(e.Left) != "" {
-		return lastName(e.Left) + " " + sign + " " + collapse(word)
+	if word := syntax.LiteralText(e.Right); word != "" && syntax.LastName(e.Left) != "" {
+		return syntax.LastName(e.Left) + " " + sign + " " + collapse(word)
 	}
 	return s.term(e.Left) + " " + sign + " " + s.term(e.Right)
 }
@@ -121,7 +123,7 @@ func (s *script) comparison(e *ast.BinaryExpression, truth bool, depth int) stri
 // term shortens an operand to its last one or two names.
 func (s *script) term(e ast.Expression) string {
 	const maxPath = 20
-	switch n := bare(e).(type) {
+	switch n := syntax.Bare(e).(type) {
 	case *ast.Identifier:
 		return n.Name.String()
 	case *ast.AwaitExpression:
@@ -140,7 +142,7 @@ func (s *script) term(e ast.Expression) string {
 		}
 		return clip(s.term(n.Left), maxCaption) + " " + n.Operator.String() + " " + s.term(n.Right)
 	case *ast.DotExpression:
-		owner, name := lastName(n.Left), n.Identifier.Name.String()
+		owner, name := syntax.LastName(n.Left), n.Identifier.Name.String()
 		if name == "length" || name == "size" {
 			return s.term(n.Left) + "." + name
 		} else if len(owner) > 2 && len(owner)+len(name) < maxPath {
@@ -161,14 +163,14 @@ func (s *script) callTerm(call *ast.CallExpression) string {
 	if len(call.ArgumentList) > 0 {
 		argument = s.term(call.ArgumentList[0])
 	}
-	method, ok := bare(call.Callee).(*ast.DotExpression)
+	method, ok := syntax.Bare(call.Callee).(*ast.DotExpression)
 	if !ok {
-		if name := lastName(call.Callee); name == "String" || name == "Number" {
+		if name := syntax.LastName(call.Callee); name == "String" || name == "Number" {
 			return argument
 		}
 		return s.term(call.Callee) + "(" + argument + ")"
 	}
-	switch name := lastName(method); name {
+	switch name := syntax.LastName(method); name {
 	case "includes", "has":
 		if _, isLiteral := method.Left.(*ast.ArrayLiteral); isLiteral {
 			return argument + " in " + s.term(method.Left)
@@ -200,7 +202,7 @@ func argumentAt(call *ast.CallExpression, i int) ast.Expression {
 
 // lengthOf returns the list of list.length or list.size, or nil.
 func lengthOf(e ast.Expression) ast.Expression {
-	if dot, ok := bare(e).(*ast.DotExpression); ok && (lastName(dot) == "length" || lastName(dot) == "size") {
+	if dot, ok := syntax.Bare(e).(*ast.DotExpression); ok && (syntax.LastName(dot) == "length" || syntax.LastName(dot) == "size") {
 		return dot.Left
 	}
 	return nil
@@ -232,5 +234,5 @@ const maxTerseName = 1
 // isTelling tells whether an expression makes a good caption, as items.length and countFor(role) do.
 func isTelling(e ast.Expression) bool {
 	call, isCall := e.(*ast.CallExpression)
-	return lengthOf(e) != nil || isCall && lastName(call.Callee) != "agent" && lastName(call.Callee) != ""
+	return lengthOf(e) != nil || isCall && syntax.LastName(call.Callee) != "agent" && syntax.LastName(call.Callee) != ""
 }

@@ -19,8 +19,8 @@ type field struct {
 	scope *scope
 }
 
-func (t *tracer) class(syntax *ast.ClassLiteral) *object {
-	made := &object{class: &class{parent: t.eval(syntax.SuperClass)}}
+func (t *tracer) class(expr *ast.ClassLiteral) *object {
+	made := &object{class: &class{parent: t.eval(expr.SuperClass)}}
 	t.spread(made, made.class.parent)
 	if parent, ok := made.class.parent.(*object); ok && parent.class != nil {
 		made.class.fields = slices.Clip(parent.class.fields)
@@ -29,10 +29,10 @@ func (t *tracer) class(syntax *ast.ClassLiteral) *object {
 	t.scope = &scope{outer: outer}
 	t.scope.put("super", made.class.parent, t.region.turn)
 	t.scope.put("this", made, t.region.turn)
-	if syntax.Name != nil {
-		t.scope.put(syntax.Name.Name.String(), made, t.region.turn)
+	if expr.Name != nil {
+		t.scope.put(expr.Name.Name.String(), made, t.region.turn)
 	}
-	for _, element := range syntax.Body {
+	for _, element := range expr.Body {
 		switch e := element.(type) {
 		case *ast.MethodDefinition:
 			t.defineProperty(made, e.Kind, e.Key, e.Body)
@@ -81,5 +81,3 @@ func (t *tracer) initialise(instance, of value, args []value, site ast.Expressio
 		}
 	}
 }
-
-func privateName(name *ast.PrivateIdentifier) string { return "#" + name.Name.String() }

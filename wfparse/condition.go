@@ -5,6 +5,8 @@ import (
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
+
+	"github.com/cwviz/cwviz/wfparse/internal/syntax"
 )
 
 // A test is a boolean that is not known, with what it is known to be about. The fields describe
@@ -156,7 +158,7 @@ func (c *test) isPresence() bool { return len(c.agents) > 0 && c.field == "" && 
 
 // testOf describes the truthiness of e, whose value is v.
 func (t *tracer) testOf(e ast.Expression, v value) *test {
-	if own, ok := v.(*test); ok && own.syntax == bare(e) {
+	if own, ok := v.(*test); ok && own.syntax == syntax.Bare(e) {
 		return own
 	}
 	made := t.newTest(e, e, v, nil)
@@ -208,7 +210,7 @@ func resultsIn(v value, field string) (agents []*node) {
 func (t *tracer) subjectOf(e ast.Expression, word value) subject {
 	s := subject{word: word}
 	for len(s.path) < shortText {
-		switch n := bare(e).(type) {
+		switch n := syntax.Bare(e).(type) {
 		case *ast.DotExpression:
 			e, s.path, s.mutations = n.Left, n.Identifier.Name.String()+"."+s.path, t.mutations
 			continue

@@ -65,7 +65,7 @@ func stepped(node ast.Node) (variable string, down bool) {
 	case *ast.AssignExpression:
 		step := n.Right
 		op = n.Operator
-		if sum, ok := step.(*ast.BinaryExpression); ok && op == token.ASSIGN && lastName(sum.Left) == lastName(name) {
+		if sum, ok := step.(*ast.BinaryExpression); ok && op == token.ASSIGN && syntax.LastName(sum.Left) == syntax.LastName(name) {
 			op, step = sum.Operator, sum.Right
 		}
 		if one, ok := step.(*ast.NumberLiteral); !ok || one.Literal != "1" {
@@ -91,7 +91,7 @@ func (t *tracer) listWalkedBy(s loopSyntax, counts bool) string {
 	if comparison, ok := test.(*ast.BinaryExpression); ok && comparison.Operator == token.LESS {
 		return t.listName(lengthOf(comparison.Right))
 	}
-	if queue, some, ok := emptiness(test); ok && some && !counts && t.script.mutated[lastName(queue)] {
+	if queue, some, ok := emptiness(test); ok && some && !counts && t.script.mutated[syntax.LastName(queue)] {
 		return t.listName(queue)
 	}
 	return ""
@@ -100,9 +100,9 @@ func (t *tracer) listWalkedBy(s loopSyntax, counts bool) string {
 // listName names a list as the code that made it does, which says more than a helper's parameter.
 func (t *tracer) listName(e ast.Expression) string {
 	if name, ok := e.(*ast.Identifier); ok {
-		return cmp.Or(nameOf(t.variable(lastName(name))), lastName(name))
+		return cmp.Or(nameOf(t.variable(syntax.LastName(name))), syntax.LastName(name))
 	}
-	return lastName(e)
+	return syntax.LastName(e)
 }
 
 // sharedList recognises a worker of a pool: one of N jobs whose loop moves a cursor, or empties a queue, that all N share.
@@ -120,8 +120,8 @@ func (t *tracer) sharedList(s loopSyntax) (name string, pooled bool) {
 	}
 	syntax.Walk[ast.Node](func(node ast.Node) bool {
 		t.spend(1)
-		if dot, ok := node.(*ast.DotExpression); ok && isShared(lastName(dot.Left)) {
-			switch lastName(dot) {
+		if dot, ok := node.(*ast.DotExpression); ok && isShared(syntax.LastName(dot.Left)) {
+			switch syntax.LastName(dot) {
 			case "shift", "pop":
 				pooled = true
 				fallthrough

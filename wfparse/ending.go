@@ -10,6 +10,7 @@ import (
 	"github.com/dop251/goja/token"
 
 	"github.com/cwviz/cwviz/vizgraph"
+	"github.com/cwviz/cwviz/wfparse/internal/syntax"
 )
 
 // An ending is one way in which the run can end.
@@ -57,7 +58,7 @@ func (t *tracer) finish(result ast.Expression, at file.Idx) {
 	if o, ok := v.(*object); ok {
 		for _, key := range statusKeys {
 			if c := o.find(key); c != nil && len(statusesOf(c.value)) > 1 {
-				t.finishByStatus(o, c, property(result, key), at)
+				t.finishByStatus(o, c, syntax.Property(result, key), at)
 				return
 			}
 		}
@@ -79,14 +80,14 @@ func isStatus(text string) bool {
 }
 
 // finishByStatus ends once for each word of the status, on the condition that picks it where syntax shows one.
-func (t *tracer) finishByStatus(result *object, status *cell, syntax ast.Expression, at file.Idx) {
+func (t *tracer) finishByStatus(result *object, status *cell, expr ast.Expression, at file.Idx) {
 	all := status.value
 	end := func(word value) {
 		status.value = word
 		t.end(result, at)
 		status.value = all
 	}
-	switch e := syntax.(type) {
+	switch e := expr.(type) {
 	case *ast.ConditionalExpression:
 		yes, no := t.branch(e.Test)
 		t.either(yes, no, func() { t.finishByStatus(result, status, e.Consequent, at) }, func() { t.finishByStatus(result, status, e.Alternate, at) })

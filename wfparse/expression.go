@@ -5,6 +5,8 @@ import (
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
+
+	"github.com/cwviz/cwviz/wfparse/internal/syntax"
 )
 
 // eval traces an expression and returns what is known of its value.
@@ -49,15 +51,15 @@ func (t *tracer) evalNode(expression ast.Expression) value {
 	case *ast.SuperExpression:
 		return t.variable("super")
 	case *ast.PrivateIdentifier:
-		return privateName(e)
+		return syntax.PrivateName(e)
 	case *ast.DotExpression:
 		return t.member(t.eval(e.Left), e.Identifier.Name.String())
 	case *ast.PrivateDotExpression:
-		return t.member(t.eval(e.Left), privateName(&e.Identifier))
+		return t.member(t.eval(e.Left), syntax.PrivateName(&e.Identifier))
 	case *ast.BracketExpression:
 		return t.index(t.eval(e.Left), t.eval(e.Member))
 	case *ast.Optional, *ast.OptionalChain:
-		return t.eval(bare(e))
+		return t.eval(syntax.Bare(e))
 	case *ast.CallExpression:
 		return t.callExpression(e)
 	case *ast.NewExpression:

@@ -1,50 +1,45 @@
 package wfparse
 
-import "fmt"
+import "github.com/cwviz/cwviz/wfparse/internal/finding"
+
+// Finding is a fault of a script, or something that cannot be known without running it. It has a Code,
+// a Line and a Column that count from 1, and a Message. Fatal marks one that leaves [Parse] with no graph,
+// and all those of [Check].
+type Finding = finding.Finding
 
 // Code names a kind of finding.
-type Code string
+type Code = finding.Code
 
 // The kinds of finding.
 const (
 	// CodeSyntaxError is a script that is not JavaScript.
-	CodeSyntaxError Code = "syntax-error"
+	CodeSyntaxError = finding.SyntaxError
 	// CodeTooLarge is a script over MaxScriptBytes.
-	CodeTooLarge Code = "too-large"
+	CodeTooLarge = finding.TooLarge
 	// CodeTooComplex is a script that nests too deeply or expands too far.
-	CodeTooComplex Code = "too-complex"
+	CodeTooComplex = finding.TooComplex
 	// CodeMissingMeta is a script with no meta, or with no name in it.
-	CodeMissingMeta Code = "missing-meta"
+	CodeMissingMeta = finding.MissingMeta
+	// CodeInvalidMeta is a meta that Claude Code does not accept. Only [Check] reports it.
+	CodeInvalidMeta = finding.InvalidMeta
+	// CodeNotDeterministic is a use of the clock or of random numbers. Only [Check] reports it.
+	CodeNotDeterministic = finding.NotDeterministic
+	// CodeControlCharacter is a character that cannot be shown. Only [Check] reports it.
+	CodeControlCharacter = finding.ControlCharacter
 	// CodeNoAgentCalls is a script that never calls agent() or workflow().
-	CodeNoAgentCalls Code = "no-agent-calls"
+	CodeNoAgentCalls = finding.NoAgentCalls
 	// CodeUnsupportedLabel is a label of which no part is known before the run.
-	CodeUnsupportedLabel Code = "unsupported-label"
+	CodeUnsupportedLabel = finding.UnsupportedLabel
 	// CodeMissingMaxRounds is a retry loop with no constant bound.
-	CodeMissingMaxRounds Code = "missing-max-rounds"
+	CodeMissingMaxRounds = finding.MissingMaxRounds
 	// CodeUnsupportedControlFlow is an agent reached in a way that cannot be followed, such as recursion.
-	CodeUnsupportedControlFlow Code = "unsupported-control-flow"
+	CodeUnsupportedControlFlow = finding.UnsupportedControlFlow
 	// CodeUnsupportedTerminal is a script that can never end.
-	CodeUnsupportedTerminal Code = "unsupported-terminal"
+	CodeUnsupportedTerminal = finding.UnsupportedTerminal
 	// CodeUnsupportedConditional is a function that starts agents and is chosen in a way that cannot be followed.
-	CodeUnsupportedConditional Code = "unsupported-conditional"
+	CodeUnsupportedConditional = finding.UnsupportedConditional
 	// CodeUnsupportedParallel is a parallel() or pipeline() whose jobs cannot be followed.
-	CodeUnsupportedParallel Code = "unsupported-parallel"
+	CodeUnsupportedParallel = finding.UnsupportedParallel
 	// CodeUnresolvedWorkflow is a child workflow that is drawn as one node.
-	CodeUnresolvedWorkflow Code = "unresolved-workflow"
+	CodeUnresolvedWorkflow = finding.UnresolvedWorkflow
 )
-
-// Finding is something that cannot be known without running the script.
-type Finding struct {
-	Code Code `json:"code"`
-	// Line and Column count from 1; Column counts characters.
-	Line    int    `json:"line"`
-	Column  int    `json:"column"`
-	Message string `json:"message"`
-	// Fatal marks a finding that leaves the structure uncertain, so that there is no graph.
-	Fatal bool `json:"fatal"`
-}
-
-// String gives the finding as "line:column: message (code)".
-func (f Finding) String() string {
-	return fmt.Sprintf("%d:%d: %s (%s)", f.Line, f.Column, f.Message, f.Code)
-}

@@ -216,6 +216,7 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, script string) {
 		itself := func(wfparse.Ref) (string, bool) { return script, true }
 		checkResult(t, wfparse.Parse(script, wfparse.Options{Resolve: itself}))
+		wfparse.Check(script)
 	})
 }
 

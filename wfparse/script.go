@@ -32,7 +32,7 @@ type script struct {
 func readScript(source string) (*script, *Finding) {
 	s := &script{assigned: map[string]bool{}, flags: map[string]bool{}, mutated: map[string]bool{}, tailCalls: map[ast.Expression]bool{}, decoded: map[*unistring.String]string{}}
 	if len(source) > MaxScriptBytes {
-		return s, &Finding{CodeTooLarge, 1, 1, fmt.Sprintf("the script is larger than %d MiB", MaxScriptBytes>>20), true}
+		return s, &Finding{Code: CodeTooLarge, Line: 1, Column: 1, Message: fmt.Sprintf("the script is larger than %d MiB", MaxScriptBytes>>20), Fatal: true}
 	}
 	var fault *syntax.Error
 	s.Script, fault = syntax.Parse(source)
@@ -49,7 +49,7 @@ func readScript(source string) (*script, *Finding) {
 }
 
 func (s *script) finding(code Code, at file.Idx, message string, fatal bool) *Finding {
-	return &Finding{code, s.Line(at), s.Column(at), message, fatal}
+	return &Finding{Code: code, Line: s.Line(at), Column: s.Column(at), Message: message, Fatal: fatal}
 }
 
 func (s *script) textOf(literal *unistring.String) string {
@@ -82,8 +82,8 @@ func (s *script) survey(node ast.Node) bool {
 	case *ast.ExpressionBody:
 		s.noteTail(n.Expression)
 	case *ast.CallExpression:
-		if method, ok := bare(n.Callee).(*ast.DotExpression); ok && changesList(method.Identifier.Name.String()) {
-			s.mutated[lastName(method.Left)] = true
+		if method, ok := syntax.Bare(n.Callee).(*ast.DotExpression); ok && changesList(method.Identifier.Name.String()) {
+			s.mutated[syntax.LastName(method.Left)] = true
 		}
 	}
 	return true
@@ -119,13 +119,13 @@ func writeTarget(node ast.Node) ast.Expression {
 func (s *script) noteWrite(target ast.Expression) {
 	switch t := target.(type) {
 	case *ast.Identifier, *ast.DotExpression, *ast.PrivateDotExpression:
-		s.assigned[lastName(t)] = true
+		s.assigned[syntax.LastName(t)] = true
 	case *ast.BracketExpression:
-		s.mutated[lastName(t.Left)] = true
+		s.mutated[syntax.LastName(t.Left)] = true
 	case ast.Pattern:
 		syntax.Walk(func(n ast.Node) bool {
 			if e, ok := n.(ast.Expression); ok {
-				s.assigned[lastName(e)] = true
+				s.assigned[syntax.LastName(e)] = true
 			}
 			_, nested := n.(*ast.AssignExpression)
 			return !nested
@@ -139,31 +139,4 @@ func changesList(method string) bool {
 		return true
 	}
 	return false
-}
-
-// bare takes the marks of optional chaining off an expression.
-func bare(e ast.Expression) ast.Expression {
-	for {
-		switch n := e.(type) {
-		case *ast.OptionalChain:
-			e = n.Expression
-		case *ast.Optional:
-			e = n.Expression
-		default:
-			return e
-		}
-	}
-}
-
-// lastName returns the name of a variable, or of the property that an expression ends in.
-func lastName(e ast.Expression) string {
-	switch n := bare(e).(type) {
-	case *ast.Identifier:
-		return n.Name.String()
-	case *ast.DotExpression:
-		return n.Identifier.Name.String()
-	case *ast.PrivateDotExpression:
-		return privateName(&n.Identifier)
-	}
-	return ""
 }

@@ -5,6 +5,8 @@ import (
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
+
+	"github.com/cwviz/cwviz/wfparse/internal/syntax"
 )
 
 // A target is a statement that break or continue can leave.
@@ -99,7 +101,7 @@ func (t *tracer) bindings(list []*ast.Binding, into *scope) {
 		var v value = undefined{}
 		switch init := b.Initializer.(type) {
 		case nil:
-			if into.find(lastName(b.Target)) != nil {
+			if into.find(syntax.LastName(b.Target)) != nil {
 				continue
 			}
 		case *ast.FunctionLiteral, *ast.ArrowFunctionLiteral:
@@ -108,7 +110,7 @@ func (t *tracer) bindings(list []*ast.Binding, into *scope) {
 			v = t.eval(init)
 		}
 		t.bind(b.Target, v, into)
-		if name := lastName(b.Target); len(name) <= maxTerseName && !t.script.assigned[name] && isTelling(b.Initializer) {
+		if name := syntax.LastName(b.Target); len(name) <= maxTerseName && !t.script.assigned[name] && isTelling(b.Initializer) {
 			if c := into.find(name); c != nil {
 				c.meaning = b.Initializer
 			}

@@ -10,6 +10,8 @@ import (
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/file"
 	"github.com/dop251/goja/parser"
+
+	"github.com/cwviz/cwviz/wfparse/internal/finding"
 )
 
 // A script is the body of an async function. The opening stays on the first line, so that lines keep their numbers.
@@ -90,6 +92,16 @@ func (s *Script) Function() *ast.FunctionLiteral { return s.wrapper }
 // File returns the text that the tree's positions refer to.
 func (s *Script) File() *file.File { return s.file }
 
+// Exported tells whether "export" stands before a top-level statement. Only the first export of a script is known.
+func (s *Script) Exported(statement ast.Statement) bool {
+	return s.exportAt >= 0 && len(opening)+s.exportAt < s.offset(statement.Idx0())
+}
+
+// Source returns the script as it was parsed, and the position of its first byte.
+func (s *Script) Source() (text string, start file.Idx) {
+	return s.text[len(opening) : len(s.text)-len(closing)], file.Idx(len(opening) + 1)
+}
+
 func (s *Script) offset(at file.Idx) int {
 	return min(max(int(at)-1, len(opening)), len(s.text)-len(closing))
 }
@@ -102,6 +114,11 @@ func (s *Script) Column(at file.Idx) int {
 	offset := s.offset(at)
 	lineStart := max(offset-s.file.Position(offset).Column+1, len(opening))
 	return utf8.RuneCountInString(s.text[min(lineStart, offset):offset]) + 1
+}
+
+// Finding returns a finding at a place of the script.
+func (s *Script) Finding(code finding.Code, at file.Idx, message string, fatal bool) finding.Finding {
+	return finding.Finding{Code: code, Line: s.Line(at), Column: s.Column(at), Message: message, Fatal: fatal}
 }
 
 // Text returns the source of a node.

@@ -72,12 +72,12 @@ func (w *walker) expression(node ast.Node) {
 	case *ast.ExpressionBody:
 		w.walk(n.Expression)
 	case *ast.FieldDefinition:
-		w.walk(n.Initializer)
+		w.walk(n.Key, n.Initializer)
 	case *ast.FunctionLiteral:
 		each(w, n.ParameterList.List)
 		w.walk(n.ParameterList.Rest, n.Body)
 	case *ast.MethodDefinition:
-		w.walk(n.Body)
+		w.walk(n.Key, n.Body)
 	case *ast.NewExpression:
 		w.walk(n.Callee)
 		each(w, n.ArgumentList)
