@@ -20,7 +20,8 @@ func Sibling(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if self, err = filepath.EvalSymlinks(self); err != nil {
+	self, err = filepath.EvalSymlinks(self)
+	if err != nil {
 		return "", err
 	}
 	if runtime.GOOS == "windows" {

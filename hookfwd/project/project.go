@@ -34,7 +34,7 @@ type Repo struct {
 	Checkout string
 	// Root is the top folder of the main checkout, or Checkout when Bare.
 	Root string
-	// Bare tells a linked worktree whose repository has no main checkout.
+	// Bare is set for a linked worktree whose repository has no main checkout.
 	Bare bool
 	// GitDir is the git folder that all checkouts share.
 	GitDir string
@@ -63,7 +63,8 @@ func repoAt(checkout string) Repo {
 	}
 	if shared, ok := readLink(filepath.Join(repo.GitDir, "commondir"), ""); ok {
 		repo.GitDir = shared
-		if repo.Bare = filepath.Base(shared) != ".git"; !repo.Bare {
+		repo.Bare = filepath.Base(shared) != ".git"
+		if !repo.Bare {
 			repo.Root = filepath.Dir(shared)
 		}
 	}

@@ -32,7 +32,8 @@ func DirIn(getenv func(name string) string) (string, error) {
 	return filepath.Join(home, ".local", "state", "cwviz"), nil
 }
 
-// Create makes the state folder, for its owner alone. One that exists keeps its mode if it may serve other ends too.
+// Create makes the state folder, for its owner alone. A folder that exists and may be shared with other
+// programs, because it has files and is not called cwviz, keeps its mode.
 func Create(dir string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err

@@ -91,7 +91,8 @@ func TestLockHasOneHolder(t *testing.T) {
 	var waited error
 	waiter.Go(func() {
 		var unlock func()
-		if unlock, waited = state.Lock(dir, "start", time.Minute); waited == nil {
+		unlock, waited = state.Lock(dir, "start", time.Minute)
+		if waited == nil {
 			unlock()
 		}
 	})

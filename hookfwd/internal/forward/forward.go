@@ -19,7 +19,7 @@ const (
 
 	inputWait  = 2 * time.Second
 	answerWait = 2 * time.Second
-	// exitWait is how long a server that turns a launch away has to exit.
+	// exitWait is how long a server that refuses a launch has to exit.
 	exitWait = 5 * time.Second
 	exitPoll = 10 * time.Millisecond
 
@@ -27,11 +27,11 @@ const (
 	statusUnavailable  = 503
 )
 
-// errTurnedAway is the cause when a server will never take the event: it is on
+// errRefused is the cause when a server will never take the event: it is on
 // its way out, or the port is no longer its own.
-var errTurnedAway = errors.New("the server turned the event away")
+var errRefused = errors.New("the server refused the event")
 
-// Run forwards the event on stdin. It says why only in debug.log, and only when it cannot start a server.
+// Run forwards the event on stdin. It prints nothing; a server that cannot be started is logged in debug.log.
 func Run(stdin io.Reader) {
 	deadline := time.Now().Add(MaxWait)
 	event := payload.Read(stdin, inputWait)
@@ -46,11 +46,11 @@ func Run(stdin io.Reader) {
 			_ = wire.Send(server, "/hook", event, time.Now().Add(answerWait))
 			return
 		}
-		if !errors.Is(post(server, event), errTurnedAway) {
+		if !errors.Is(post(server, event), errRefused) {
 			return
 		}
 		awaitExit(dir, server)
-	} else if !event.LaunchesWorkflow() && (!recorded || !revives(dir, event)) {
+	} else if !event.LaunchesWorkflow() && (!recorded || !restartsServer(dir, event)) {
 		return
 	}
 
@@ -59,8 +59,8 @@ func Run(stdin io.Reader) {
 	}
 }
 
-// revives reports whether event brings back the dead server that server.json named.
-func revives(dir string, event payload.Payload) bool {
+// restartsServer reports whether event should start a server in place of the dead one that server.json named.
+func restartsServer(dir string, event payload.Payload) bool {
 	// A server that was stopped a moment ago has removed the file by now; one that crashed has not.
 	_, crashed := state.ReadServer(dir)
 	name := event.Event()
@@ -87,7 +87,7 @@ func post(server state.Server, event payload.Payload) error {
 		status, err = wire.Post(server, "/hook", event, deadline)
 	}
 	if errors.Is(err, wire.ErrUnreachable) || status == statusUnauthorized || status == statusUnavailable {
-		return errTurnedAway
+		return errRefused
 	}
 	return err
 }

@@ -44,7 +44,8 @@ func (p Payload) trimmed() Payload {
 		if len(field) > maxKeptBytes {
 			continue
 		}
-		if size += len(field) + len(","); size > state.MaxHookBytes {
+		size += len(field) + len(",")
+		if size > state.MaxHookBytes {
 			return nil
 		}
 		kept = append(kept, field)

@@ -25,18 +25,18 @@ type Payload []byte
 // than [state.MaxHookBytes] loses its large fields. The result is empty when
 // there is nothing to send.
 func Read(r io.Reader, wait time.Duration) Payload {
-	var sofar atomic.Value
+	var received atomic.Value
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		fill(r, &sofar)
+		fill(r, &received)
 	}()
 	select {
 	case <-done:
 	case <-time.After(wait):
 	}
 
-	p, _ := sofar.Load().(Payload)
+	p, _ := received.Load().(Payload)
 	switch {
 	case len(p) > maxInputBytes || !bytes.HasPrefix(bytes.TrimSpace(p), []byte("{")):
 		return nil
@@ -47,8 +47,8 @@ func Read(r io.Reader, wait time.Duration) Payload {
 }
 
 // fill reads r to its end or past the limit, and stores all that it has after each read.
-func fill(r io.Reader, sofar *atomic.Value) {
-	// Room that is never touched costs nothing, and growing would copy.
+func fill(r io.Reader, received *atomic.Value) {
+	// A large buffer spares most payloads a copy, and the pages that are never written cost nothing.
 	p := make(Payload, 0, 256<<10)
 	for err := error(nil); err == nil && len(p) <= maxInputBytes; {
 		if len(p) == cap(p) {
@@ -57,6 +57,6 @@ func fill(r io.Reader, sofar *atomic.Value) {
 		var n int
 		n, err = r.Read(p[len(p):cap(p)])
 		p = p[:len(p)+n]
-		sofar.Store(p)
+		received.Store(p)
 	}
 }

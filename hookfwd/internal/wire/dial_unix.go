@@ -17,7 +17,8 @@ func dial(server state.Server) (conn, error) {
 		return nil, err
 	}
 	syscall.CloseOnExec(fd)
-	if err = syscall.Connect(fd, &syscall.SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}, Port: server.Port}); err == nil {
+	err = syscall.Connect(fd, &syscall.SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}, Port: server.Port})
+	if err == nil {
 		// Deadlines work only on a descriptor that does not block.
 		err = syscall.SetNonblock(fd, true)
 	}

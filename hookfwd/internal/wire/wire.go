@@ -47,8 +47,9 @@ func exchange(server state.Server, path string, body []byte, deadline time.Time,
 	if err := c.SetDeadline(deadline); err != nil {
 		return err
 	}
-	// One write wakes the server once.
-	if _, err = c.Write(append(header(server, path, len(body)), body...)); err == nil {
+	// The header and body go in one write, so that the server is woken only once.
+	_, err = c.Write(append(header(server, path, len(body)), body...))
+	if err == nil {
 		err = read(c)
 	}
 	if err != nil && !errors.Is(err, os.ErrDeadlineExceeded) {

@@ -65,20 +65,22 @@ func locate(user bool) (site setup.Site, dir string, err error) {
 		site, err = setup.UserSite()
 		return site, "", err
 	}
-	if dir, err = setup.WorkingDir(); err != nil {
+	dir, err = setup.WorkingDir()
+	if err != nil {
 		return site, "", err
 	}
 	return setup.ProjectSite(dir), dir, nil
 }
 
-// counterpart returns the other site whose hooks run here: the project's for the user's, and the user's for a project's.
-func counterpart(site setup.Site) setup.Site {
+// otherSite returns the other site whose hooks run here: the project's for the user's, and the user's for a project's.
+func otherSite(site setup.Site) setup.Site {
 	other, _, _ := locate(!site.User) // One that cannot be found has no hooks.
 	return other
 }
 
 func install(ctx context.Context, site setup.Site, dir string, flags flags, out printer) (err error) {
-	if flags.Hook, err = launch.Sibling("cwviz-hook"); err != nil {
+	flags.Hook, err = launch.Sibling("cwviz-hook")
+	if err != nil {
 		return err
 	}
 	if err := setup.RunHook(ctx, flags.Hook, "", nil); err != nil {
@@ -96,7 +98,7 @@ func install(ctx context.Context, site setup.Site, dir string, flags flags, out 
 		return err
 	}
 	obstacles := append(check.Blockers(dir), check.Server(flags.Hook))
-	out.installed(plan, flags.Options, counterpart(site), slices.DeleteFunc(obstacles, func(f check.Finding) bool { return !f.Failed() }))
+	out.installed(plan, flags.Options, otherSite(site), slices.DeleteFunc(obstacles, func(f check.Finding) bool { return !f.Failed() }))
 	return nil
 }
 
@@ -113,7 +115,7 @@ func uninstall(site setup.Site, flags flags, out printer) error {
 		return err
 	}
 	out.uninstalled(plan)
-	if other := counterpart(site); len(other.Installed()) > 0 {
+	if other := otherSite(site); len(other.Installed()) > 0 {
 		out.printf("\nIt is installed for %s; %s --uninstall removes that.\n", scope(other), other.Installer())
 	}
 	return nil

@@ -110,7 +110,7 @@ func (p printer) file(name string, c change.Change) {
 func (p printer) findings(findings []check.Finding) {
 	for _, f := range findings {
 		if f.Failed() {
-			p.printf("FAIL  %-10s%s\n%16s%s\n", f.Topic, f.Fact, "", f.Mend)
+			p.printf("FAIL  %-10s%s\n%16s%s\n", f.Topic, f.Fact, "", f.Remedy)
 		} else {
 			p.printf("ok    %-10s%s\n", f.Topic, f.Fact)
 		}

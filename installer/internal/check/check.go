@@ -1,5 +1,5 @@
 // Package check tests the chain from Claude Code's settings to a server that
-// answers, and says how to mend each link that is broken.
+// answers, and says how to fix each part that is broken.
 package check
 
 import (
@@ -18,17 +18,17 @@ import (
 	"github.com/cwviz/cwviz/installer/internal/setup"
 )
 
-// Finding is the result of testing one link.
+// Finding is the result of testing one part.
 type Finding struct {
-	// Topic names the link, and Fact is what was found.
+	// Topic names the part, and Fact is what was found.
 	Topic, Fact string
-	// Mend says what to do. It is empty when the link works.
-	Mend string
+	// Remedy says what to do. It is empty when the part works.
+	Remedy string
 }
 
-// Failed reports whether the link is broken.
+// Failed reports whether the part is broken.
 func (f Finding) Failed() bool {
-	return f.Mend != ""
+	return f.Remedy != ""
 }
 
 // pluginHook is the plugin's command, which Claude Code looks up on PATH.

@@ -17,8 +17,8 @@ const byteOrderMark = "\ufeff"
 type document struct {
 	text []byte // the source of root, for line numbers
 	root hujson.Value
-	// mark is the file's byte order mark, if it has one.
-	mark string
+	// bom is the file's byte order mark, if it has one.
+	bom string
 	// newline and indent are the file's own, for text that is added.
 	newline, indent string
 }
@@ -27,7 +27,7 @@ type document struct {
 func parse(file []byte) (*document, error) {
 	d := &document{text: file, newline: "\n", indent: "  "}
 	if text, ok := bytes.CutPrefix(file, []byte(byteOrderMark)); ok {
-		d.text, d.mark = text, byteOrderMark
+		d.text, d.bom = text, byteOrderMark
 	}
 	if bytes.Contains(file, []byte("\r\n")) {
 		d.newline = "\r\n"
@@ -41,7 +41,8 @@ func parse(file []byte) (*document, error) {
 		return nil, d.syntaxError(syntax)
 	}
 	var err error
-	if d.root, err = hujson.Parse(d.text); err != nil {
+	d.root, err = hujson.Parse(d.text)
+	if err != nil {
 		return nil, err
 	}
 	top, ok := d.root.Value.(*hujson.Object)
@@ -80,7 +81,7 @@ func (d *document) errorAt(offset int, message string) error {
 }
 
 func (d *document) bytes() []byte {
-	return append([]byte(d.mark), d.root.Pack()...)
+	return append([]byte(d.bom), d.root.Pack()...)
 }
 
 // lineIndent returns what follows the last line break in space, if there is one.

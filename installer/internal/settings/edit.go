@@ -45,7 +45,7 @@ func Set(file []byte, entries []Entry, blanks Blanks) ([]byte, Blanks, error) {
 	maps.Copy(e.blanks, blanks)
 
 	missing := slices.Clone(entries)
-	thinned := d.sweep(func(found Entry, hook container) bool {
+	shortened := d.filterHooks(func(found Entry, hook container) bool {
 		i := slices.IndexFunc(missing, found.SameRole)
 		if i < 0 {
 			return false
@@ -57,7 +57,7 @@ func Set(file []byte, entries []Entry, blanks Blanks) ([]byte, Blanks, error) {
 		return true
 	})
 	for _, entry := range missing {
-		e.register(entry, slices.Contains(thinned, entry.Event))
+		e.register(entry, slices.Contains(shortened, entry.Event))
 	}
 	if isBlank(file) {
 		delete(e.blanks, topObject)
@@ -65,7 +65,7 @@ func Set(file []byte, entries []Entry, blanks Blanks) ([]byte, Blanks, error) {
 			e.blanks[wholeFile] = string(file)
 		}
 	}
-	return e.prune(thinned), e.blanks, nil
+	return e.prune(shortened), e.blanks, nil
 }
 
 type editor struct {
@@ -73,9 +73,9 @@ type editor struct {
 	blanks Blanks
 }
 
-// register appends a group that holds entry alone. swept says that the event's
+// register appends a group that holds entry alone. lostGroup says that the event's
 // list has just lost a group, so that it is not the user who left it empty.
-func (e editor) register(entry Entry, swept bool) {
+func (e editor) register(entry Entry, lostGroup bool) {
 	hooks, _, ok := e.top().member(hooksKey)
 	if ok {
 		e.noteBlank(hooksKey, hooks)
@@ -86,7 +86,7 @@ func (e editor) register(entry Entry, swept bool) {
 	groups, _, ok := hooks.member(entry.Event)
 	if !ok {
 		groups = e.add(hooks, entry.Event, []any{})
-	} else if !swept {
+	} else if !lostGroup {
 		e.noteBlank(entry.Event, groups)
 	}
 	e.add(groups, "", struct {
@@ -108,14 +108,20 @@ func (e editor) prune(events []string) []byte {
 	}
 	hooks, hooksIndex, _ := e.top().member(hooksKey)
 	for _, event := range events {
-		if groups, i, _ := hooks.member(event); e.isSpent(event, groups) {
+		groups, i, _ := hooks.member(event)
+		if e.isEmptyAndOurs(event, groups) {
 			hooks.remove(i)
+		} else {
+			e.restoreBlank(event, groups)
 		}
 	}
-	if e.isSpent(hooksKey, hooks) {
+	if e.isEmptyAndOurs(hooksKey, hooks) {
 		e.top().remove(hooksIndex)
+	} else {
+		e.restoreBlank(hooksKey, hooks)
 	}
-	if !e.isSpent(topObject, e.top()) {
+	if !e.isEmptyAndOurs(topObject, e.top()) {
+		e.restoreBlank(topObject, e.top())
 		return e.bytes()
 	}
 	if blank, ok := e.blanks[wholeFile]; ok {
@@ -124,14 +130,16 @@ func (e editor) prune(events []string) []byte {
 	return nil
 }
 
-// isSpent reports whether c is empty and was made by cwviz. If it is empty and
-// was the user's, it gets its white space back.
-func (e editor) isSpent(place string, c container) bool {
-	if c.len() > 0 {
-		return false
+// isEmptyAndOurs reports whether c is empty and was made by cwviz, so that it can go.
+func (e editor) isEmptyAndOurs(place string, c container) bool {
+	_, wasUsers := e.blanks[place]
+	return c.len() == 0 && !wasUsers
+}
+
+// restoreBlank gives a place that the user had left empty its white space back, if it is empty again.
+func (e editor) restoreBlank(place string, c container) {
+	if c.len() == 0 {
+		*c.closing() = hujson.Extra(e.blanks[place])
+		delete(e.blanks, place)
 	}
-	blank, wasBlank := e.blanks[place]
-	*c.closing() = hujson.Extra(blank)
-	delete(e.blanks, place)
-	return !wasBlank
 }

@@ -68,7 +68,7 @@ func Parse(file []byte) (Settings, error) {
 	}
 	var s Settings
 	_ = json.Unmarshal(d.text, &s) // a setting of another type is left unset
-	d.sweep(func(entry Entry, _ container) bool {
+	d.filterHooks(func(entry Entry, _ container) bool {
 		s.Entries = append(s.Entries, entry)
 		return true
 	})
@@ -132,9 +132,9 @@ func notListOfObjects(list container) (container, bool) {
 	return container{}, false
 }
 
-// sweep calls keep with each of cwviz's hooks and removes those that it refuses,
+// filterHooks calls keep with each of cwviz's hooks and removes those that it refuses,
 // along with a group that is left empty. It returns the events that lost a group.
-func (d *document) sweep(keep func(Entry, container) bool) (thinned []string) {
+func (d *document) filterHooks(keep func(Entry, container) bool) (shortened []string) {
 	hooks, _, ok := d.top().member("hooks")
 	if !ok {
 		return nil
@@ -146,17 +146,19 @@ func (d *document) sweep(keep func(Entry, container) bool) (thinned []string) {
 			continue
 		}
 		for g := 0; g < groups.len(); g++ {
-			if _, group := groups.item(g); sweepGroup(event, group, keep) {
+			_, group := groups.item(g)
+			emptied := filterGroup(event, group, keep)
+			if emptied {
 				groups.remove(g)
 				g--
-				thinned = append(thinned, event)
+				shortened = append(shortened, event)
 			}
 		}
 	}
-	return slices.Compact(thinned)
+	return slices.Compact(shortened)
 }
 
-func sweepGroup(event string, group container, keep func(Entry, container) bool) (emptied bool) {
+func filterGroup(event string, group container, keep func(Entry, container) bool) (emptied bool) {
 	var matcher string
 	if value, _, ok := group.member("matcher"); ok {
 		_ = json.Unmarshal(value.Pack(), &matcher) // any other type matches as none

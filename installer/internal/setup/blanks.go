@@ -11,9 +11,8 @@ import (
 	"github.com/cwviz/cwviz/installer/internal/settings"
 )
 
-// A settings file's blanks wait in the state folder for the uninstall. Losing
-// them costs an empty list or object, which means the same as none, so no
-// failure here stops an install.
+// The [settings.Blanks] of a settings file are kept in the state folder until the uninstall needs them. Without them
+// the uninstall only drops an empty list or object, which means the same as none, so no failure here stops an install.
 
 func loadBlanks(settingsPath string) settings.Blanks {
 	var blanks settings.Blanks

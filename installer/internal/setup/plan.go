@@ -71,11 +71,12 @@ func planHooks(site Site, choose func(installed []settings.Entry) []settings.Ent
 		return unusable(err)
 	}
 	plan := Plan{Site: site, Entries: choose(before.Entries)}
-	if file.After, plan.blanks, err = settings.Set(file.Before, plan.Entries, loadBlanks(site.Settings)); err != nil {
+	file.After, plan.blanks, err = settings.Set(file.Before, plan.Entries, loadBlanks(site.Settings))
+	if err != nil {
 		return unusable(err)
 	}
 	if file.After == nil && file.Before != nil && isLink(site.Settings) {
-		file.After = []byte("{}\n") // cwviz made neither the link nor its target's place
+		file.After = []byte("{}\n") // the link is the user's, so it stays and needs a target
 	}
 	plan.Settings = file
 	if !site.User {

@@ -10,7 +10,7 @@ import (
 
 // Site is where cwviz is installed: in one project, or for all of a user's.
 type Site struct {
-	// User tells the second kind.
+	// User is set for the site that covers all of a user's projects.
 	User bool
 	// Settings is the settings file that holds the hooks.
 	Settings string
