@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// SameAs returns a function that reports whether a path names the folder dir. Paths cannot be compared as text: links,
+// SameAs returns a function that reports whether a path names the folder (or file) dir. Paths cannot be compared as text: links,
 // junctions, short names and file systems that ignore case give one folder many spellings. A path that is relative or
 // leads nowhere matches only by its text.
 //
@@ -42,5 +42,7 @@ func statAbsolute(path string) fs.FileInfo {
 }
 
 // IsLink reports whether a file of this mode stands for another: a symbolic link, or a junction on Windows,
-// which Go reports as irregular.
-func IsLink(mode fs.FileMode) bool { return mode&(fs.ModeSymlink|fs.ModeIrregular) != 0 }
+// which Go reports as irregular and no folder. An irregular folder, such as one that OneDrive keeps, is no link.
+func IsLink(mode fs.FileMode) bool {
+	return mode&fs.ModeSymlink != 0 || mode&fs.ModeIrregular != 0 && !mode.IsDir()
+}

@@ -9,10 +9,10 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 
 	"github.com/cwviz/cwviz/hookfwd/launch"
+	"github.com/cwviz/cwviz/hookfwd/project"
 	"github.com/cwviz/cwviz/hookfwd/state"
 	"github.com/cwviz/cwviz/installer/internal/settings"
 	"github.com/cwviz/cwviz/installer/internal/setup"
@@ -135,10 +135,8 @@ func programs(ctx context.Context, hook, reinstall string) Finding {
 }
 
 func isOwnHook(path string) bool {
-	own, _ := launch.Sibling("cwviz-hook")
-	path, err := filepath.EvalSymlinks(path)
-	own, _ = filepath.EvalSymlinks(own)
-	return err == nil && path == own
+	own, err := launch.Sibling("cwviz-hook")
+	return err == nil && project.SameAs(own)(path)
 }
 
 // Server tests that the hook at that path has a cwviz-serve to start.

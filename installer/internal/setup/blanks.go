@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/cwviz/cwviz/hookfwd/atomicfile"
 	"github.com/cwviz/cwviz/hookfwd/state"
 	"github.com/cwviz/cwviz/installer/internal/settings"
 )
@@ -33,7 +34,7 @@ func saveBlanks(settingsPath string, blanks settings.Blanks) {
 		return
 	}
 	if data, err := json.Marshal(blanks); err == nil && state.Create(filepath.Dir(path)) == nil {
-		_ = os.WriteFile(path, data, 0o600)
+		_ = atomicfile.Write(path, data, 0o600)
 	}
 }
 

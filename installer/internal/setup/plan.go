@@ -3,11 +3,12 @@ package setup
 
 import (
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/cwviz/cwviz/hookfwd/atomicfile"
+	"github.com/cwviz/cwviz/hookfwd/project"
 	"github.com/cwviz/cwviz/installer/internal/change"
 	"github.com/cwviz/cwviz/installer/internal/settings"
 )
@@ -87,16 +88,24 @@ func planHooks(site Site, choose func(installed []settings.Entry) []settings.Ent
 
 func isLink(path string) bool {
 	info, err := os.Lstat(path)
-	return err == nil && info.Mode()&fs.ModeSymlink != 0
+	return err == nil && project.IsLink(info.Mode())
 }
 
-// Changes returns the changes to files that the plan makes.
+// Changes returns the changes to files that the plan makes, in the order in which it makes them. The git rule comes
+// before the settings file that it ignores and goes after it, so that git never offers the file, even if the installer is killed.
 func (p Plan) Changes() []change.Change {
-	return slices.DeleteFunc([]change.Change{p.Settings, p.GitExclude, p.Command}, change.Change.IsNone)
+	changes := []change.Change{p.GitExclude, p.Settings, p.Command}
+	if p.Settings.After == nil {
+		changes = []change.Change{p.Settings, p.GitExclude, p.Command}
+	}
+	return slices.DeleteFunc(changes, change.Change.IsNone)
 }
 
-// Apply carries out the plan.
+// Apply carries out the plan, and clears away what a killed installer left.
 func (p Plan) Apply() error {
+	for _, path := range []string{p.Settings.Path, p.Command.Path} {
+		atomicfile.RemoveLeftovers(path)
+	}
 	for _, c := range p.Changes() {
 		if err := c.Apply(); err != nil {
 			return err

@@ -2,6 +2,8 @@ package setup
 
 import (
 	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/matryer/is"
@@ -23,4 +25,23 @@ func TestServerReadsTheFolderThatTheCommandNames(t *testing.T) {
 	for _, dir := range []string{project.DefaultVizDir, "docs/viz", "my graphs", "a: b # c", `"it's"`, `C:\new\viz`, "図", "-", "~/viz"} {
 		is.New(t).Equal(project.VizDirSetting(commandText(dir)), dir)
 	}
+}
+
+// The installer can be killed between any two changes.
+func TestANewSettingsFileIsNeverWithoutItsGitRule(t *testing.T) {
+	is, root := is.New(t), t.TempDir()
+	t.Setenv("CWVIZ_STATE_DIR", t.TempDir())
+	is.NoErr(os.Mkdir(filepath.Join(root, ".git"), 0o700))
+	site := ProjectSite(root)
+	carryOut := func(plan Plan, err error) {
+		is.NoErr(err)
+		is.Equal(len(plan.Changes()), 3)
+		for _, c := range plan.Changes() {
+			is.NoErr(c.Apply())
+			rules, _ := os.ReadFile(plan.GitExclude.Path)
+			is.True(len(site.Installed()) == 0 || strings.Contains(string(rules), "/.claude/settings.local.json\n"))
+		}
+	}
+	carryOut(Install(site, Options{Hook: filepath.Join(root, "cwviz-hook")}))
+	carryOut(Uninstall(site))
 }

@@ -68,6 +68,5 @@ func WorkingDir() (string, error) {
 
 func isHome(dir string) bool {
 	home, _ := os.UserHomeDir()
-	home, err := filepath.EvalSymlinks(home)
-	return err == nil && home == dir
+	return project.SameAs(home)(dir)
 }
