@@ -3,6 +3,7 @@ package project
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -27,6 +28,16 @@ func VizDir(root string) string {
 		}
 	}
 	return resolve(root, dir)
+}
+
+// VizDirs returns the viz folder of each project that one of these folders is in. Empty folders are left out.
+func VizDirs(folders ...string) (dirs []string) {
+	for _, folder := range slices.Compact(folders) {
+		if folder != "" {
+			dirs = append(dirs, VizDir(Root(folder)))
+		}
+	}
+	return slices.Compact(dirs)
 }
 
 // CommandPath returns the path of the /viz command in a .claude or config folder.

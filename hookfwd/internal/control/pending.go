@@ -1,53 +1,143 @@
 package control
 
 import (
-	"cmp"
+	"bytes"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/cwviz/cwviz/hookfwd/internal/payload"
 	"github.com/cwviz/cwviz/hookfwd/mailbox"
 	"github.com/cwviz/cwviz/hookfwd/project"
+	"github.com/cwviz/cwviz/hookfwd/state"
 )
 
-// mayBePending errs towards yes: a wrong yes costs one question, and a wrong no opens a gate.
-func mayBePending(box mailbox.Box, agentID string, event payload.Payload) bool {
-	if exists(filepath.Join(box.Agents(), agentID)) {
+// An agent is the sender of one event, and what file names alone tell about it.
+type agent struct {
+	id    string
+	event payload.Payload
+	// stateDir is empty when the state folder cannot be found, and box then names no folder. A gate in a graph file counts even so.
+	stateDir string
+	box      mailbox.Box
+}
+
+func newAgent(event payload.Payload) *agent {
+	a := &agent{id: event.Text("agent_id"), event: event, box: mailbox.In(os.DevNull)}
+	if dir, err := state.Dir(); err == nil {
+		a.stateDir, a.box = dir, mailbox.In(dir)
+	}
+	return a
+}
+
+func (a *agent) marker(folder string) string { return filepath.Join(folder, a.id) }
+
+// mayHavePending errs towards yes: a wrong yes costs one question, and a wrong no opens a gate.
+func (a *agent) mayHavePending() bool {
+	if exists(a.marker(a.box.Agents())) {
 		return true
 	}
-	if exists(filepath.Join(box.Cleared(), agentID)) {
+	files, listed := a.graphFiles()
+	if cleared, err := os.Stat(a.marker(a.box.Cleared())); err == nil {
+		files = slices.DeleteFunc(files, func(file project.GraphFile) bool {
+			info, err := os.Stat(file.Path)
+			return err == nil && info.ModTime().Before(cleared.ModTime())
+		})
+	} else if !listed || len(a.armedRuns()) > 0 {
+		return true
+	}
+	return slices.ContainsFunc(files, func(file project.GraphFile) bool { return mailbox.MaySetGate(file.Path) })
+}
+
+// mayBeGated stands in for a decision that could not be had. It is false of an ordinary subagent,
+// and of an agent whose run has no gate in its log and whose workflow has none in a graph file.
+func (a *agent) mayBeGated() bool {
+	if exists(a.marker(a.box.Held())) {
+		return true
+	}
+	runID, ordinary := a.findRun()
+	if ordinary {
 		return false
 	}
-	if mayBeInArmedRun(box, agentID, event) || exists(box.Graph()) || os.Getenv("CWVIZ_GRAPH") != "" {
-		return true
-	}
-	dir := project.VizDir(project.Root(cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), event.Text("cwd"))))
-	files, _ := os.ReadDir(dir)
-	for _, file := range files {
-		if strings.HasSuffix(file.Name(), ".viz.yaml") && mailbox.MentionsGate(filepath.Join(dir, file.Name())) {
+	for _, armed := range a.armedRuns() {
+		log, err := os.ReadFile(a.box.Log(armed))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) || bytes.Contains(log, []byte(`"kind":"gate"`)) {
 			return true
 		}
 	}
-	return false
+	files, listed := a.graphFiles()
+	workflow := a.workflowOf(runID)
+	return !listed || slices.ContainsFunc(files, func(file project.GraphFile) bool {
+		return (file.Stem == "" || file.MayBeFor(workflow)) && mailbox.MaySetGate(file.Path)
+	})
 }
 
-// mayBeInArmedRun is false only of an agent whose files show it to be an ordinary subagent, or in some other run.
-// Just after /clear, an agent of any run can have no file in its session yet.
-func mayBeInArmedRun(box mailbox.Box, agentID string, event payload.Payload) bool {
-	armed, _ := os.ReadDir(box.Runs())
-	if len(armed) == 0 {
-		return false
+// graphFiles returns the project's graph files, and with no Stem those that --graph or CWVIZ_GRAPH names.
+// listed is false when a viz folder is there but cannot be read.
+func (a *agent) graphFiles() (files []project.GraphFile, listed bool) {
+	listed = true
+	for _, dir := range project.VizDirs(os.Getenv("CLAUDE_PROJECT_DIR"), a.event.Text("cwd")) {
+		found, err := project.GraphFiles(dir)
+		files, listed = append(files, found...), listed && err == nil
 	}
-	subagents := filepath.Join(strings.TrimSuffix(event.Text("transcript_path"), ".jsonl"), "subagents")
-	meta := "agent-" + agentID + ".meta.json"
-	runs, _ := os.ReadDir(filepath.Join(subagents, "workflows"))
-	for _, run := range runs {
-		if exists(filepath.Join(subagents, "workflows", run.Name(), meta)) {
-			return exists(filepath.Join(box.Runs(), run.Name()))
+	flagged, _ := os.ReadFile(a.box.Graph())
+	for _, path := range []string{string(flagged), os.Getenv("CWVIZ_GRAPH")} {
+		if path != "" {
+			files = append(files, project.GraphFile{Path: path})
 		}
 	}
-	return !exists(filepath.Join(subagents, meta))
+	return files, listed
+}
+
+// armedRuns returns the runs that have something aimed at a node and that the agent can be in.
+// Just after /clear, an agent of any run can have no file in its session yet.
+func (a *agent) armedRuns() []string {
+	armed := namesIn(a.box.Runs())
+	if len(armed) == 0 {
+		return nil
+	}
+	runID, ordinary := a.findRun()
+	return slices.DeleteFunc(armed, func(id string) bool { return ordinary || runID != "" && id != runID })
+}
+
+// findRun looks for the agent's meta file, whose folder tells its run or that it is an ordinary subagent.
+func (a *agent) findRun() (runID string, ordinary bool) {
+	subagents, meta := filepath.Join(a.session(), "subagents"), "agent-"+a.id+".meta.json"
+	for _, id := range namesIn(filepath.Join(subagents, "workflows")) {
+		if exists(filepath.Join(subagents, "workflows", id, meta)) {
+			return id, false
+		}
+	}
+	return "", exists(filepath.Join(subagents, meta))
+}
+
+// workflowOf returns a run's workflow as the name of its saved script spells it. It returns nothing when there is
+// no such copy, or when the run has called a child workflow, whose agents have the child's gates.
+func (a *agent) workflowOf(runID string) string {
+	journal, _ := os.ReadFile(filepath.Join(a.session(), "subagents", "workflows", runID, "journal.jsonl"))
+	if bytes.Contains(journal, []byte(`"phase":"▸ `)) {
+		return ""
+	}
+	for _, script := range namesIn(filepath.Join(a.session(), "workflows", "scripts")) {
+		if name, ok := strings.CutSuffix(script, "-"+runID+".js"); ok {
+			return name
+		}
+	}
+	return ""
+}
+
+func (a *agent) session() string {
+	return strings.TrimSuffix(a.event.Text("transcript_path"), ".jsonl")
+}
+
+func namesIn(folder string) (names []string) {
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names
 }
 
 func exists(path string) bool {

@@ -50,7 +50,7 @@ func (s *Store) gatesUnread(shown *api.Run, site hub.Site) bool {
 	}
 	own := filepath.Join(project.VizDir(site.Project), filepath.Base(shown.Name)+".viz.yaml")
 	return slices.ContainsFunc([]string{own, s.Graph()}, func(path string) bool {
-		if !mailbox.MentionsGate(path) {
+		if !mailbox.MaySetGate(path) {
 			return false
 		}
 		_, err := vizgraph.Load(path)
