@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/cwviz/cwviz/hookfwd/project"
@@ -49,11 +50,26 @@ func (c *Chooser) configured(s Subject) Choice {
 	switch {
 	case s.Name == "":
 	case s.Posted && c.stateDir != "":
-		choice, _ = c.load(filepath.Join(c.stateDir, graphsFolder, fileName(s.Name)), openInFolder)
+		choice = c.loadEitherSuffix(filepath.Join(c.stateDir, graphsFolder, fileName(s.Name)), openInFolder)
 	case !s.Posted && s.Project != "":
-		choice, _ = c.load(filepath.Join(project.VizDir(s.Project), projectFileName(s.Name)), os.Open)
+		choice = c.loadEitherSuffix(filepath.Join(project.VizDir(s.Project), projectFileName(s.Name)), os.Open)
 	}
 	choice.Note = sentences(note, choice.Note)
+	return choice
+}
+
+// loadEitherSuffix loads the .viz.yaml at path, or else the .viz.yml beside it.
+func (c *Chooser) loadEitherSuffix(path string, open opener) Choice {
+	other := strings.TrimSuffix(path, project.GraphSuffixes[0]) + project.GraphSuffixes[1]
+	choice, found := c.load(path, open)
+	otherChoice, otherFound := c.load(other, open)
+	switch {
+	// A generated file gives way to one that someone wrote.
+	case otherFound && (!found || choice.Source == SourceScript):
+		return otherChoice
+	case otherChoice.Graph != nil:
+		choice.Note = sentences(choice.Note, fmt.Sprintf("%s is not used, as %s comes first.", other, filepath.Base(path)))
+	}
 	return choice
 }
 
