@@ -37,7 +37,7 @@ func (c *Chooser) configured(s Subject) Choice {
 		if choice.Graph != nil {
 			name = choice.Graph.Name
 		} else if !found {
-			choice.Note = c.flagFile + " is gone."
+			choice = unusableGraph(c.flagFile + " is gone.")
 		}
 		if s.Name == name || s.Name == "" && s.Posted {
 			if choice.Graph != nil {
@@ -53,6 +53,9 @@ func (c *Chooser) configured(s Subject) Choice {
 		choice = c.loadEitherSuffix(filepath.Join(c.stateDir, graphsFolder, fileName(s.Name)), openInFolder)
 	case !s.Posted && s.Project != "":
 		choice = c.loadEitherSuffix(filepath.Join(project.VizDir(s.Project), projectFileName(s.Name)), os.Open)
+	}
+	if note != "" && choice.Graph == nil {
+		choice.Rules = verdict.Fallback()
 	}
 	choice.Note = sentences(note, choice.Note)
 	return choice
@@ -130,14 +133,21 @@ func parseGraph(path, text string) Choice {
 	return choice
 }
 
+// unusableGraph stands for a file that applies to the run and does not load, so that its verdict rules are missing.
+func unusableGraph(why string) Choice {
+	choice := noGraph(why)
+	choice.Rules = verdict.Fallback()
+	return choice
+}
+
 func unreadableGraph(err error) Choice {
-	return noGraph(fmt.Sprintf("The graph file could not be used: %v.", err))
+	return unusableGraph(fmt.Sprintf("The graph file could not be used: %v.", err))
 }
 
 func invalidGraph(path string, err error) Choice {
 	faults := vizgraph.Errors{{Message: err.Error()}}
 	errors.As(err, &faults)
-	choice := noGraph(fmt.Sprintf("%s is not a valid graph: %v%s.", path, faults[0], andMore(len(faults)-1)))
+	choice := unusableGraph(fmt.Sprintf("%s is not a valid graph: %v%s.", path, faults[0], andMore(len(faults)-1)))
 	for _, fault := range faults {
 		finding := api.Finding{Code: string(fault.Code), Line: fault.Line, Message: fault.Message}
 		if fault.Node != "" {

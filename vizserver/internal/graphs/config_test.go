@@ -23,3 +23,10 @@ func TestEitherSuffixLoads(t *testing.T) {
 	posted := write(t, filepath.Join(w.stateDir, "graphs", "ship.viz.yml"), graphText("posted"))
 	is.Equal(w.Named("ship").File, posted)
 }
+
+func TestAFileThatDoesNotLoadLeavesFallbackRules(t *testing.T) {
+	is, w := is.New(t), newWorld(t, "")
+	is.True(!w.Rules(w.subject).IsFallback())
+	write(t, filepath.Join(w.subject.Project, ".claude-local", "viz", "ship.viz.yml"), "nodes: [")
+	is.True(w.Rules(w.subject).IsFallback())
+}
