@@ -55,6 +55,8 @@ type Choice struct {
 	Phases   []string
 	Findings []api.Finding
 	Rules    *verdict.Rules
+	// Refused tells that Claude Code would not launch the script. Only FromFile sets it.
+	Refused bool
 }
 
 // Chooser picks graphs, and parses each file and script once. It is safe for concurrent use.

@@ -5,10 +5,12 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/cwviz/cwviz/vizgraph"
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/wfparse"
 )
 
@@ -33,9 +35,22 @@ func FromFile(path, configDir string) (Choice, string, error) {
 		choice = parseGraph(path, text)
 	} else {
 		choice = parseScript(text, newChildFinder(workingFolder(path), configDir, time.Time{})).choice
+		addRefusals(&choice, wfparse.Check(text))
 	}
 	choice.File = path
 	return choice, text, nil
+}
+
+// addRefusals puts first the reasons why Claude Code would not launch a script. They matter only before a run:
+// the script of a run has been launched, perhaps by a client with other rules.
+func addRefusals(choice *Choice, refusals []wfparse.Finding) {
+	if len(refusals) == 0 {
+		return
+	}
+	foundByBoth := []wfparse.Code{wfparse.CodeSyntaxError, wfparse.CodeMissingMeta, wfparse.CodeTooLarge}
+	others := slices.DeleteFunc(choice.Findings, func(f api.Finding) bool { return slices.Contains(foundByBoth, wfparse.Code(f.Code)) })
+	choice.Findings = append(apiFindings(refusals), others...)
+	choice.Refused, choice.Note = true, "Claude Code would refuse to launch this script: "+asSentence(refusals[0])
 }
 
 // workingFolder returns the folder that a script is likeliest to be run from.

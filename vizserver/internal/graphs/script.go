@@ -63,9 +63,7 @@ func parseScript(text string, children *childFinder) parsedScript {
 	for _, phase := range result.Meta.Phases {
 		choice.Phases = append(choice.Phases, phase.Title)
 	}
-	for _, finding := range result.Findings {
-		choice.Findings = append(choice.Findings, api.Finding{Code: string(finding.Code), Line: finding.Line, Message: finding.Message})
-	}
+	choice.Findings = apiFindings(result.Findings)
 	if result.Graph == nil {
 		choice.Note = whyNotDrawn(result.Findings)
 		return parsed
@@ -83,5 +81,16 @@ func whyNotDrawn(findings []wfparse.Finding) string {
 	if i < 0 {
 		return "The script could not be drawn."
 	}
-	return fmt.Sprintf("The script could not be drawn: line %d: %s.", findings[i].Line, strings.TrimSuffix(findings[i].Message, "."))
+	return "The script could not be drawn: " + asSentence(findings[i])
+}
+
+func asSentence(finding wfparse.Finding) string {
+	return fmt.Sprintf("line %d: %s.", finding.Line, strings.TrimSuffix(finding.Message, "."))
+}
+
+func apiFindings(findings []wfparse.Finding) (converted []api.Finding) {
+	for _, finding := range findings {
+		converted = append(converted, api.Finding{Code: string(finding.Code), Line: finding.Line, Message: finding.Message})
+	}
+	return converted
 }

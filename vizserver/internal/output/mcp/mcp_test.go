@@ -100,3 +100,14 @@ func TestAWaitingStepDoesNotSayWhatItAskedOfATool(t *testing.T) {
 		t.Error(text)
 	}
 }
+
+func TestAScriptThatWouldNotLaunchIsDrawnAndMarked(t *testing.T) {
+	s := newSession(t)
+	const start = "export const meta = {name: 'a', description: 'b'}\nawait agent('Go.', {label: 'go'})\n"
+	for code, rest := range map[string]string{"not-deterministic": "log(Math.random())", "syntax-error": "}"} {
+		s.Write(filepath.Join(s.Cwd, "a.js"), start+rest)
+		text := s.call("inspect_script", object{"script": "a.js"}, `"refused":true`, `"findings":[{"code":"`+code+`","line":3`)
+		is.New(t).Equal(strings.Count(text, `"code":"`+code), 1)
+		is.New(t).Equal(strings.Contains(text, `"drawn":true`), code != "syntax-error")
+	}
+}

@@ -68,6 +68,7 @@ type inspectScriptArgs struct {
 type scriptReply struct {
 	Path        string        `json:"path"`
 	Drawn       bool          `json:"drawn"`
+	Refused     bool          `json:"refused,omitempty"`
 	Name        string        `json:"name,omitempty"`
 	Description string        `json:"description,omitempty"`
 	Findings    []api.Finding `json:"findings,omitempty"`
@@ -93,7 +94,7 @@ func (t *Tools) inspectScript(_ context.Context, args inspectScriptArgs) (any, e
 	if err != nil {
 		return nil, err
 	}
-	reply := &scriptReply{Path: line(file.File, longLine), Drawn: file.Graph != nil, Description: line(file.Description, longLine)}
+	reply := &scriptReply{Path: line(file.File, longLine), Drawn: file.Graph != nil, Refused: file.Refused, Description: line(file.Description, longLine)}
 	reply.Findings = fit(file.Findings, 2*shortList, func(f api.Finding) api.Finding {
 		f.Message = line(f.Message, longLine)
 		return f
