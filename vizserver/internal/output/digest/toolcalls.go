@@ -24,8 +24,8 @@ func RunWithoutToolCalls(r api.Run) api.Run {
 
 // RowWithoutToolCalls is [RunWithoutToolCalls] for a run's row in a list.
 func RowWithoutToolCalls(row api.Summary) api.Summary {
-	if waiting := row.Counts[run.Waiting]; waiting > 0 {
-		row.Cause = textutil.Count(waiting, "agent") + " waiting"
+	if waiting := row.Counts[run.Waiting]; waiting > 0 && row.Has(api.WaitsForUser) {
+		row.Cause = "waits for the user; " + textutil.Count(waiting, "agent") + " waiting"
 		row.SearchText = row.Cause
 	}
 	return row

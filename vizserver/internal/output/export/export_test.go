@@ -65,7 +65,7 @@ func TestOutlinesUseOnlyDeclaredNames(t *testing.T) {
 			meta + body + "eval('')", []string{`"plan<br/>pass"`, `"move<br/>`, "Agents 3"},
 			[]string{`"invoke_agent plan"`, `"invoke_agent move"`, `"phase Work"`},
 		},
-		"no script": {"", []string{"Agents 1<br/>pass", "Phase 1"}, []string{`"invoke_agent Agents 1"`, `"phase #1"`}},
+		"no script": {"", []string{"Agents 1<br/>pass", "Phase 1"}, []string{`"invoke_agent Agents 1"`, `"failed: `, `"phase #1"`}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			found := finishedRun(t, c.script, "plan", "move:secret-a", "move:secret-b", "secret-prompt")

@@ -66,7 +66,7 @@ func caption(r *outline) string {
 			unmapped[step.Status]++
 		}
 	}
-	text := digest.Join("<br/>", "Run "+r.statusWords, digest.Counts(r.Counts))
+	text := digest.Join("<br/>", "Run "+r.StatusText, digest.Counts(r.Counts))
 	if len(unmapped) > 0 {
 		text += "<br/>on no node: " + digest.Counts(unmapped)
 	}

@@ -7,7 +7,6 @@ import (
 	"github.com/cwviz/cwviz/vizgraph"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
-	"github.com/cwviz/cwviz/vizserver/internal/output/digest"
 )
 
 // An outline is all that the Mermaid and OTLP formats may know of a run: its shape, statuses, times and counts,
@@ -18,17 +17,16 @@ import (
 type outline struct {
 	api.Run
 	plan *vizgraph.Graph
-	// statusWords is the run's status as [digest.Status] words it.
-	statusWords string
 }
 
 // newOutline takes the script's text only for a run whose graph was not drawn from it.
 func newOutline(r *api.Run, plan *vizgraph.Graph, script string) *outline {
 	o := outliner{names: newNames(r, plan, script), source: r, phases: map[string]string{"": ""}}
-	kept := &outline{plan: o.plan, statusWords: digest.Status(&r.Summary)}
+	kept := &outline{plan: o.plan}
 	kept.Summary = api.Summary{
 		ID: r.ID, Name: r.Name, Source: r.Source, Project: r.Project, SessionID: r.SessionID,
-		Status: r.Status, Outcome: r.Outcome, Verdict: o.verdict(r.Verdict), Counts: r.Counts,
+		Status: r.Status, StatusText: r.WordStatus(), Outcome: r.Outcome, Concerns: r.Concerns,
+		Verdict: o.verdict(r.Verdict), Counts: r.Counts,
 		StartedAt: r.StartedAt, EndedAt: r.EndedAt, Tokens: r.Tokens, TokensAtLeast: r.TokensAtLeast,
 	}
 	for i := range r.Steps {
@@ -65,7 +63,7 @@ func (o *outliner) outlineStep(step *api.Step) api.Step {
 		Index: step.Index, AgentID: step.AgentID, Label: o.step(step), Phase: o.phase(step.Phase), Node: o.nodeID(step.Node),
 		Slice: o.slice(step.Slice), Model: o.model(step.Model), Verdict: o.verdict(step.Verdict),
 		Status: step.Status, Attention: step.Attention, Attempts: step.Attempts, Round: step.Round,
-		Superseded: step.Superseded, Replaced: step.Replaced, Cached: step.Cached, TokensAtLeast: step.TokensAtLeast,
+		ByUser: step.ByUser, Superseded: step.Superseded, Replaced: step.Replaced, Cached: step.Cached, TokensAtLeast: step.TokensAtLeast,
 		QueuedAt: step.QueuedAt, StartedAt: step.StartedAt, EndedAt: step.EndedAt, DurationMS: step.DurationMS,
 	}}
 	for _, attempt := range step.Earlier {

@@ -46,8 +46,6 @@ func plant(value reflect.Value, path string) {
 var mayGoOut = map[string]bool{
 	".ID": true, ".Name": true, ".Project": true, ".SessionID": true,
 	".Steps.AgentID": true, ".Steps.Earlier.AgentID": true, ".Actions.AgentID": true,
-	// These are cwviz's own words.
-	".StatusText": true,
 }
 
 func TestNoOtherTextOfARunReachesMermaidOrOTLP(t *testing.T) {

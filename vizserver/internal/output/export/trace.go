@@ -97,13 +97,18 @@ func (t *trace) addRun() *span {
 	a.text("cwviz.status", string(r.Status))
 	a.text("cwviz.outcome", string(r.Outcome))
 	a.text("cwviz.verdict", r.Verdict)
+	concerns := make([]string, len(r.Concerns))
+	for i, concern := range r.Concerns {
+		concerns[i] = string(concern)
+	}
+	a.text("cwviz.concerns", digest.Join(",", concerns...))
 	a.number("cwviz.steps", int64(len(r.Steps)))
 	// Only steps have gen_ai.usage, or a backend that sums it would count every token twice.
 	if digest.TokensAreKnown(r.Tokens, r.TokensAtLeast) {
 		a.number("cwviz.tokens", r.Tokens.Total())
 	}
 	a.flag("cwviz.tokens_at_least", r.TokensAtLeast)
-	s.setStatus(r.Outcome, digest.Join(": ", r.statusWords, digest.Counts(r.Counts)))
+	s.setStatus(r.Outcome, digest.Join(": ", r.StatusText, digest.Counts(r.Counts)))
 	return s
 }
 
@@ -177,6 +182,7 @@ func (t *trace) describeStep(a *attributes, step *api.Step) {
 	a.text("cwviz.verdict", step.Verdict)
 	a.number("cwviz.round", int64(step.Round))
 	a.number("cwviz.attempts", int64(step.Attempts))
+	a.flag("cwviz.by_user", step.ByUser)
 	a.flag("cwviz.cached", step.Cached)
 	a.flag("cwviz.superseded", step.Superseded)
 }

@@ -90,7 +90,7 @@ return 'secret-result'`)
 
 func TestAWaitingStepDoesNotSayWhatItAskedOfATool(t *testing.T) {
 	tool := &run.ToolCall{Name: "Bash", Input: "secret"}
-	rows := []any{newRunRow(api.Summary{Cause: "fix waits for secret", Counts: api.Counts{run.Waiting: 1}})}
+	rows := []any{newRunRow(api.Summary{Cause: "fix waits for secret", Counts: api.Counts{run.Waiting: 1}, Concerns: []api.Concern{api.WaitsForUser}})}
 	for _, state := range []api.StepState{{Cause: "permission for Bash: secret"}, {Cause: "secret", Held: true}} {
 		state.Status = run.Waiting
 		rows = append(rows, newStepRow(&api.Step{StepState: state, Tool: tool}))

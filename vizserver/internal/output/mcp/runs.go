@@ -16,21 +16,22 @@ import (
 )
 
 type runRow struct {
-	ID      string     `json:"id"`
-	Name    string     `json:"name"`
-	Status  run.Status `json:"status"`
-	Outcome run.Status `json:"outcome"`
-	Cause   string     `json:"cause,omitempty"`
-	Project string     `json:"project"`
-	Started string     `json:"started,omitempty"`
-	Took    string     `json:"took,omitempty"`
-	Counts  api.Counts `json:"counts"`
+	ID       string        `json:"id"`
+	Name     string        `json:"name"`
+	Status   run.Status    `json:"status"`
+	Outcome  run.Status    `json:"outcome"`
+	Cause    string        `json:"cause,omitempty"`
+	Concerns []api.Concern `json:"concerns,omitempty"`
+	Project  string        `json:"project"`
+	Started  string        `json:"started,omitempty"`
+	Took     string        `json:"took,omitempty"`
+	Counts   api.Counts    `json:"counts"`
 }
 
 func newRunRow(r api.Summary) runRow {
 	r = digest.RowWithoutToolCalls(r)
 	return runRow{
-		line(r.ID, shortLine), line(r.Name, shortLine), r.Status, r.Outcome, line(r.Cause, longLine), line(r.Project, longLine),
+		line(r.ID, shortLine), line(r.Name, shortLine), r.Status, r.Outcome, line(r.Cause, longLine), r.Concerns, line(r.Project, longLine),
 		timestamp(r.StartedAt), digest.Took(r.Status, r.StartedAt, r.EndedAt, time.Now()), r.Counts,
 	}
 }
