@@ -6,7 +6,6 @@ import (
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
-	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
 // What an agent asks of a tool (a command, a path, a file's new text) is part of its transcript. A view of a live run
@@ -24,8 +23,8 @@ func RunWithoutToolCalls(r api.Run) api.Run {
 
 // RowWithoutToolCalls is [RunWithoutToolCalls] for a run's row in a list.
 func RowWithoutToolCalls(row api.Summary) api.Summary {
-	if waiting := row.Counts[run.Waiting]; waiting > 0 && row.Has(api.WaitsForUser) {
-		row.Cause = "waits for the user; " + textutil.Count(waiting, "agent") + " waiting"
+	if row.Counts[run.Waiting] > 0 && row.Has(api.WaitsForUser) {
+		row.Cause = "waiting for the user"
 		row.SearchText = row.Cause
 	}
 	return row
