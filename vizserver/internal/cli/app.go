@@ -16,6 +16,7 @@ import (
 	"github.com/cwviz/cwviz/hookfwd/state"
 	"github.com/cwviz/cwviz/vizserver/internal/control"
 	"github.com/cwviz/cwviz/vizserver/internal/graphs"
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/output/terminal"
 	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
 	"github.com/cwviz/cwviz/vizserver/internal/textutil"
@@ -49,8 +50,10 @@ func (a *app) newHub(f folders, log *slog.Logger) (*hub.Hub, error) {
 	if err != nil {
 		return nil, err
 	}
-	a.controls = control.NewStore(f.state)
-	return hub.New(hub.Options{Config: f.config, Graphs: chooser, Log: log, Annotate: a.controls.Annotate}), nil
+	controls := control.NewStore(f.state)
+	a.controls = controls
+	openControls := func(runID string) hub.ControlLog { return controls.Open(runID) }
+	return hub.New(hub.Options{Config: f.config, Graphs: chooser, Log: log, OpenControls: openControls}), nil
 }
 
 // readingHub returns a hub for a command that needs no server.
@@ -69,7 +72,7 @@ const runHelp = `RUN is a run's id, a unique start of one, or "last".`
 func findRun(runs *hub.Hub, name string, f folders) (*hub.Run, error) {
 	found, err := runs.Find(name)
 	switch {
-	case !errors.Is(err, hub.ErrNotFound):
+	case !errors.Is(err, api.ErrNotFound):
 		return found, err
 	case name == hub.Last:
 		return nil, errors.New(noRuns(f))

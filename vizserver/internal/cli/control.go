@@ -63,8 +63,9 @@ func (a *app) decide(f folders) (decision control.Decision, err error) {
 			return decision, err
 		}
 	}
-	runs.Annotate = nil
-	return store.Decide(runs, hook)
+	return store.Decide(func(agentID string, session claudecode.Session) (control.Run, error) {
+		return runs.RunOfAgent(agentID, session)
+	}, hook)
 }
 
 func logFault(f folders, message string, fault error) {

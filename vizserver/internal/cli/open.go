@@ -62,7 +62,7 @@ func targetOf(ctx context.Context, name string, runs *hub.Hub, f folders) (clien
 	if scriptfile.HasSuffix(name) {
 		return fileTarget(name, f)
 	}
-	if _, err := runs.Find(name); !errors.Is(err, hub.ErrNotFound) {
+	if _, err := runs.Find(name); !errors.Is(err, api.ErrNotFound) {
 		return client.Target{Run: name}, err
 	}
 	if _, missing := os.Stat(name); missing == nil {

@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -12,17 +10,15 @@ import (
 
 	"github.com/cwviz/cwviz/hookfwd/project"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
-	"github.com/cwviz/cwviz/vizserver/internal/model/run"
-	"github.com/cwviz/cwviz/vizserver/internal/output/digest"
 	"github.com/cwviz/cwviz/vizserver/internal/output/terminal"
-	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
+	"github.com/cwviz/cwviz/vizserver/internal/runs/catalog"
 )
 
 func (a *app) runsCommand() *ff.Command {
-	var query hub.Query
+	var query catalog.Query
 	flags := newFlags("runs")
-	flags.StringVar(&query.Status, 0, "status", "", "only runs with this `STATUS`: "+listOf(digest.RunStatuses))
-	flags.StringVar(&query.Outcome, 0, "outcome", "", "only runs with this `OUTCOME`: "+listOf(digest.WorstFirst))
+	flags.StringVar(&query.Status, 0, "status", "", "only runs with this `STATUS`: "+catalog.Choices(catalog.Statuses))
+	flags.StringVar(&query.Outcome, 0, "outcome", "", "only runs with this `OUTCOME`: "+catalog.Choices(catalog.Outcomes))
 	flags.StringVar(&query.Project, 0, "project", "", "only runs of the project that holds `DIR`")
 	flags.StringVar(&query.Name, 0, "name", "", "only runs of the workflow with this `NAME`")
 	flags.IntVar(&query.Limit, 0, "limit", 50, "list at most `N` runs; 0 is all")
@@ -39,16 +35,19 @@ Examples:
   cwviz-serve runs review --json | jq -r '.runs[].id'`,
 		Exec: func(_ context.Context, args []string) error {
 			query.Words = strings.Join(args, " ")
-			if err := checkQuery(&query); err != nil {
+			if err := completeQuery(&query); err != nil {
 				return err
 			}
 			runs, f, err := a.readingHub()
 			if err != nil {
 				return err
 			}
-			list, err := runs.List(query)
+			list, err := runs.Catalog.List(query)
+			fault, isBadFilter := errors.AsType[*api.Fault](err)
 			switch {
-			case errors.Is(err, hub.ErrBadCursor):
+			case isBadFilter:
+				return usageError("--" + fault.Message)
+			case errors.Is(err, catalog.ErrBadCursor):
 				return usageError("--cursor is " + err.Error())
 			case err != nil:
 				return err
@@ -61,21 +60,12 @@ Examples:
 	}
 }
 
-func listOf(statuses []run.Status) string {
-	return strings.ReplaceAll(strings.Trim(fmt.Sprint(statuses), "[]"), " ", ", ")
-}
-
-// checkQuery refuses a filter that no run could match, and spells the others as runs do.
-func checkQuery(query *hub.Query) error {
-	query.Status, query.Outcome = strings.ToLower(query.Status), strings.ToLower(query.Outcome)
-	switch {
-	case query.Status != "" && !slices.Contains(digest.RunStatuses, run.Status(query.Status)):
-		return usageError("--status is one of " + listOf(digest.RunStatuses))
-	case query.Outcome != "" && !slices.Contains(digest.WorstFirst, run.Status(query.Outcome)):
-		return usageError("--outcome is one of " + listOf(digest.WorstFirst))
-	case query.Limit < 0:
+// completeQuery checks the limit, and turns the folder that was given into its project.
+func completeQuery(query *catalog.Query) error {
+	if query.Limit < 0 {
 		return usageError("--limit is 0 or more")
-	case query.Project == "":
+	}
+	if query.Project == "" {
 		return nil
 	}
 	folder, err := realFolder(query.Project)
@@ -84,13 +74,13 @@ func checkQuery(query *hub.Query) error {
 }
 
 // printRuns keeps its remarks out of standard output, where a program counts lines.
-func (a *app) printRuns(list api.List, query hub.Query, f folders) error {
+func (a *app) printRuns(list api.List, query catalog.Query, f folders) error {
 	switch {
 	case len(list.Runs) > 0:
 		if err := terminal.Print(a.stdout, terminal.ScreenOf(a.stdout).Runs(list.Runs, time.Now())); err != nil {
 			return err
 		}
-	case query == hub.Query{Limit: query.Limit}:
+	case query == catalog.Query{Limit: query.Limit}:
 		a.remark(noRuns(f))
 	default:
 		a.remark("no run matches")

@@ -13,6 +13,8 @@ import (
 	"github.com/peterbourgon/ff/v4"
 
 	"github.com/cwviz/cwviz/hookfwd/state"
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
 	"github.com/cwviz/cwviz/vizserver/internal/web/daemon"
 )
 
@@ -110,7 +112,7 @@ func (a *app) serve(ctx context.Context, f folders, options daemon.Options, star
 	if options.Hub, err = a.newHub(f, options.Log); err != nil {
 		return err
 	}
-	options.Act = a.controls.Act
+	options.Act = func(found *hub.Run, asked api.ActionRequest) (api.Action, error) { return a.controls.Act(found, asked) }
 	server, err := daemon.Listen(options)
 	if running, ok := errors.AsType[*daemon.RunningError](err); ok {
 		fmt.Fprintf(a.stdout, "%s\nSee it with \"cwviz-serve open\", or end it with \"cwviz-serve stop\".\n", running)

@@ -57,5 +57,5 @@ func (a *app) briefing() string {
 		return ""
 	}
 	now := time.Now()
-	return digest.Briefing(runs.RecentIn(project.Root(cwd), now.Add(-newsFor), latest), now)
+	return digest.Briefing(runs.Catalog.RecentIn(project.Root(cwd), now.Add(-newsFor), latest), now)
 }

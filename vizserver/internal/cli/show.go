@@ -47,7 +47,7 @@ Examples:
 			if options.watch {
 				return a.watch(ctx, runs, found, options)
 			}
-			shown, err := found.Exact()
+			shown, err := found.ViewWithTokens()
 			switch {
 			case err != nil:
 				return err

@@ -48,10 +48,10 @@ func (a *app) watch(ctx context.Context, runs *hub.Hub, found *hub.Run, options 
 	if !options.json && !terminal.ScreenOf(a.stdout).IsPipe() {
 		w.board = &terminal.Board{Out: a.stdout}
 	}
-	shown, err := found.Exact()
+	shown, err := found.ViewWithTokens()
 	if err == nil && (shown.Status == run.Running || time.Since(shown.EndedAt.Time()) < settling) {
 		if err = w.follow(ctx, runs); err == nil {
-			shown, err = found.Exact()
+			shown, err = found.ViewWithTokens()
 		}
 	}
 	if err != nil {
@@ -75,7 +75,7 @@ func (w *watcher) follow(ctx context.Context, runs *hub.Hub) error {
 		defer w.board.Close()
 	}
 	for liveAt := time.Now(); ; time.Sleep(shortestGap) {
-		messages, shown := subscription.Next(), subscription.Said(w.id)
+		messages, shown := subscription.Next(), subscription.LastSent(w.id)
 		if shown != nil && shown.Status == run.Running {
 			liveAt = time.Now()
 		}

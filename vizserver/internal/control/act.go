@@ -12,7 +12,9 @@ import (
 
 	"github.com/cwviz/cwviz/hookfwd/mailbox"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
-	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
+	"github.com/cwviz/cwviz/vizserver/internal/model/view"
+	"github.com/cwviz/cwviz/vizserver/internal/source"
+	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
 )
 
 const (
@@ -22,18 +24,24 @@ const (
 	MaxActions = 2000
 )
 
+// Run is what the controls need to know of a run.
+type Run interface {
+	ViewWithPlacement() (view.Placed, source.Site, error)
+}
+
 // Act stores what the user does to a run. Doing the same again returns the first action and changes nothing, notes aside.
-func (s *Store) Act(found *hub.Run, asked api.ActionRequest) (api.Action, error) {
-	shown, site, err := found.Placed()
+func (s *Store) Act(found Run, asked api.ActionRequest) (api.Action, error) {
+	placed, site, err := found.ViewWithPlacement()
 	if err != nil {
 		return api.Action{}, err
 	}
+	shown := placed.Run
 	asked.Text = strings.TrimSpace(asked.Text)
 	if err := s.check(shown, site, asked); err != nil {
 		return api.Action{}, err
 	}
 	index := none
-	err = s.update(shown.ID, site.Session, func(book *ledger) (err error) {
+	err = s.update(shown.ID, claudecode.Session(site.SessionDir), func(book *ledger) (err error) {
 		if index, err = book.earlier(shown, asked); index == none && err == nil {
 			index = len(book.actions)
 			book.add(entry{ActionRequest: asked})
@@ -52,15 +60,15 @@ func (s *Store) Act(found *hub.Run, asked api.ActionRequest) (api.Action, error)
 		}
 	})
 	if err == nil {
-		shown, _, err = found.Placed()
+		placed, _, err = found.ViewWithPlacement()
 	}
 	if err != nil {
 		return api.Action{}, err
 	}
-	if index >= len(shown.Actions) {
+	if index >= len(placed.Run.Actions) {
 		return api.Action{}, errors.New("the action was stored, but could not be read back")
 	}
-	return shown.Actions[index], nil
+	return placed.Run.Actions[index], nil
 }
 
 // flag has the hook ask about the agents that an action can concern.
@@ -79,11 +87,11 @@ func conflict(code, message string) error {
 	return &api.Fault{Status: http.StatusConflict, Code: code, Message: message}
 }
 
-func (s *Store) check(shown *api.Run, site hub.Site, asked api.ActionRequest) error {
+func (s *Store) check(shown *api.Run, site source.Site, asked api.ActionRequest) error {
 	onAgent := slices.Contains([]api.ActionKind{api.ActionStop, api.ActionApprove, api.ActionRefuse}, asked.Kind)
 	onNode := asked.Kind == api.ActionGate || asked.Kind == api.ActionUngate
 	switch {
-	case site.Session == "" || !shown.Controls && !isInstalled(site):
+	case site.SessionDir == "" || !shown.Controls && !isInstalled(site):
 		return &api.Fault{Status: http.StatusForbidden, Code: "controls_off", Message: "controls are not installed for this run; see cwviz-install --control"}
 	case !onAgent && !onNode && asked.Kind != api.ActionNote:
 		return invalid("kind", "kind must be note, stop, gate, ungate, approve or refuse")
@@ -92,9 +100,9 @@ func (s *Store) check(shown *api.Run, site hub.Site, asked api.ActionRequest) er
 	case asked.Kind == api.ActionNote && asked.Text == "", utf8.RuneCountInString(asked.Text) > MaxText:
 		return invalid("text", fmt.Sprintf("a note has from 1 to %d characters", MaxText))
 	case asked.AgentID != "" && (stepOf(shown, asked.AgentID) == nil || !mailbox.IsName(asked.AgentID)):
-		return fmt.Errorf("agent %q: %w", asked.AgentID, hub.ErrNotFound)
-	case asked.Node != "" && nodeOf(shown, asked.Node) == nil && !wasGated(shown, asked):
-		return fmt.Errorf("node %q with agents: %w", asked.Node, hub.ErrNotFound)
+		return fmt.Errorf("agent %q: %w", asked.AgentID, api.ErrNotFound)
+	case asked.Node != "" && shown.Graph.AgentNode(asked.Node) == nil && !wasGated(shown, asked):
+		return fmt.Errorf("node %q with agents: %w", asked.Node, api.ErrNotFound)
 	default:
 		return nil
 	}
@@ -140,16 +148,6 @@ func stepOf(shown *api.Run, agentID string) *api.Step {
 		step := &shown.Steps[i]
 		if step.AgentID == agentID || slices.ContainsFunc(step.Earlier, func(a api.Attempt) bool { return a.AgentID == agentID }) {
 			return step
-		}
-	}
-	return nil
-}
-
-// nodeOf returns a node that can have agents, or nil.
-func nodeOf(shown *api.Run, id string) *api.Node {
-	for i := range shown.Graph.Nodes {
-		if node := &shown.Graph.Nodes[i]; node.ID == id && (node.Kind == "agent" || node.Kind == "workflow") {
-			return node
 		}
 	}
 	return nil

@@ -42,21 +42,21 @@ func newScene(t *testing.T) *scene {
 }
 
 // hub is new at each call, as after a restart.
-func (s *scene) hub(annotate func(string) hub.Annotations) *hub.Hub {
+func (s *scene) hub() *hub.Hub {
 	log := slog.New(slog.DiscardHandler)
 	chooser, err := graphs.NewChooser(graphs.Options{StateDir: s.stateDir, Log: log})
 	s.is.NoErr(err)
-	return hub.New(hub.Options{Config: s.Config, Graphs: chooser, Log: log, Annotate: annotate})
+	return hub.New(hub.Options{Config: s.Config, Graphs: chooser, Log: log, OpenControls: func(id string) hub.ControlLog { return s.store.Open(id) }})
 }
 
 func (s *scene) found() *hub.Run {
-	found, err := s.hub(s.store.Annotate).Find(s.ID)
+	found, err := s.hub().Find(s.ID)
 	s.is.NoErr(err)
 	return found
 }
 
 func (s *scene) shown() *api.Run {
-	shown, err := s.found().Exact()
+	shown, err := s.found().ViewWithTokens()
 	s.is.NoErr(err)
 	return shown
 }
@@ -70,7 +70,7 @@ func (s *scene) act(asked api.ActionRequest) api.Action {
 func (s *scene) call(agent string) control.Decision {
 	hook, err := claudecode.ParseHook(s.Hook("PreToolUse", row{"agent_id": agent, "agent_type": "workflow-subagent", "tool_name": "Bash"}), 0)
 	s.is.NoErr(err)
-	decision, err := s.store.Decide(s.hub(nil), hook)
+	decision, err := s.store.Decide(func(id string, in claudecode.Session) (control.Run, error) { return s.hub().RunOfAgent(id, in) }, hook)
 	s.is.NoErr(err)
 	s.is.True(!strings.Contains(string(decision.Output), `"allow"`))
 	return decision

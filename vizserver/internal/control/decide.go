@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
-	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
+	"github.com/cwviz/cwviz/vizserver/internal/model/overlay"
 	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
 )
 
@@ -30,15 +30,20 @@ type Decision struct {
 
 // placement is where an agent is.
 type placement struct {
-	shown   *api.Run
+	shown *api.Run
+	// overlay has the graph's own gates.
+	overlay *overlay.Result
 	session claudecode.Session
 	// node is nil for a step that matches none.
 	node        *api.Node
 	gatesUnread bool
 }
 
-// Decide answers a control hook from the files alone. The hub must have no annotations: it gives the graph's own gates.
-func (s *Store) Decide(runs *hub.Hub, hook *claudecode.Hook) (decision Decision, err error) {
+// RunFinder returns the run whose journal names an agent of a session.
+type RunFinder func(agentID string, session claudecode.Session) (Run, error)
+
+// Decide answers a control hook from the files alone.
+func (s *Store) Decide(runOf RunFinder, hook *claudecode.Hook) (decision Decision, err error) {
 	if !hook.CanSteer() {
 		return decision, nil
 	}
@@ -46,7 +51,7 @@ func (s *Store) Decide(runs *hub.Hub, hook *claudecode.Hook) (decision Decision,
 	if hook.IsOrdinary() {
 		return decision, writeFile(marker(s.box.Cleared()), "")
 	}
-	placed, err := s.place(runs, hook)
+	placed, err := s.place(runOf, hook)
 	if err != nil || placed == nil {
 		return decision, err
 	}
@@ -68,25 +73,26 @@ func (s *Store) Decide(runs *hub.Hub, hook *claudecode.Hook) (decision Decision,
 }
 
 // place returns nil for an agent that is in no run.
-func (s *Store) place(runs *hub.Hub, hook *claudecode.Hook) (*placement, error) {
+func (s *Store) place(runOf RunFinder, hook *claudecode.Hook) (*placement, error) {
 	for began := time.Now(); ; time.Sleep(placingPause) {
-		found, err := runs.RunOf(hook.AgentID, hook.Session)
+		found, err := runOf(hook.AgentID, hook.Session)
 		if err != nil {
 			if !hook.IsOfWorkflow() || time.Since(began) > journalPatience {
 				return nil, nil
 			}
 			continue
 		}
-		shown, site, err := found.Placed()
+		placed, site, err := found.ViewWithPlacement()
 		if err != nil {
 			return nil, err
 		}
+		shown := placed.Run
 		step := stepOf(shown, hook.AgentID)
 		if step == nil {
 			return nil, nil
 		}
 		if step.Node != "" && step.Label != "" || step.StartedAt != 0 || time.Since(began) > promptPatience {
-			return &placement{shown, site.Session, nodeOf(shown, step.Node), s.gatesUnread(shown, site)}, nil
+			return &placement{shown, placed.Overlay, claudecode.Session(site.SessionDir), placed.Overlay.Graph.AgentNode(step.Node), s.gatesUnread(shown, site)}, nil
 		}
 	}
 }

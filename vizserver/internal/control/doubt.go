@@ -9,7 +9,7 @@ import (
 	"github.com/cwviz/cwviz/vizgraph"
 	"github.com/cwviz/cwviz/vizserver/internal/graphs"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
-	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
+	"github.com/cwviz/cwviz/vizserver/internal/source"
 )
 
 // atGate is why an agent on a gated node is held.
@@ -18,7 +18,7 @@ const atGate = "approval at its gate"
 // reasonToHold returns what an agent must wait for, or nothing. Where a gate may be meant for it, it waits:
 // a needless hold costs a click, and a gate that fails to hold cannot be made good.
 func (l *ledger) reasonToHold(placed *placement) string {
-	nodes := placed.shown.Graph.Nodes
+	nodes := placed.overlay.Graph.Nodes
 	switch {
 	case placed.node != nil && l.isGated(placed.node):
 		return atGate
@@ -36,7 +36,7 @@ func (l *ledger) reasonToHold(placed *placement) string {
 
 func (l *ledger) hasLostGate(shown *api.Run) bool {
 	for id, gated := range l.gates {
-		if gated && nodeOf(shown, id) == nil {
+		if gated && shown.Graph.AgentNode(id) == nil {
 			return true
 		}
 	}
@@ -44,7 +44,7 @@ func (l *ledger) hasLostGate(shown *api.Run) bool {
 }
 
 // gatesUnread reports whether the run is without a graph file that has gates only because that file is faulty.
-func (s *Store) gatesUnread(shown *api.Run, site hub.Site) bool {
+func (s *Store) gatesUnread(shown *api.Run, site source.Site) bool {
 	if shown.GraphSource == graphs.SourceConfig {
 		return false
 	}

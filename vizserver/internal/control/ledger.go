@@ -8,6 +8,7 @@ import (
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/model/view"
 )
 
 // ledger is what a run's log adds up to.
@@ -76,10 +77,7 @@ func (l *ledger) apply(e entry) {
 	l.actions = append(l.actions, api.Action{ActionRequest: e.ActionRequest, Index: index, At: e.At})
 }
 
-func (l *ledger) isGated(node *api.Node) bool {
-	gated, decided := l.gates[node.ID]
-	return gated || !decided && node.Gate
-}
+func (l *ledger) isGated(node *api.Node) bool { return view.IsGated(node, l.gates) }
 
 // isArmed reports whether anything is aimed at a node, and so may concern any agent of the run.
 func (l *ledger) isArmed() bool {

@@ -76,7 +76,7 @@ func TestLinear(t *testing.T) {
 
 func TestLinearRun(t *testing.T) {
 	is := is.New(t)
-	r, lighter := new(run.Run), graphs.NewLighter()
+	r, lighter := new(run.Run), new(graphs.OverlayCache)
 	statuses := func() (statuses []run.Status) {
 		result, _ := lighter.Apply(graphs.Choice{}, r, overlay.Options{})
 		for _, n := range result.Graph.Nodes {
@@ -95,7 +95,7 @@ func TestLinearRun(t *testing.T) {
 
 func TestOldClientsArePlacedByPrompt(t *testing.T) {
 	is := is.New(t)
-	r, lighter := new(run.Run), graphs.NewLighter()
+	r, lighter := new(run.Run), new(graphs.OverlayCache)
 	addStep(r, "", run.Done)
 	result, _ := lighter.Apply(graphs.Choice{}, r, overlay.Options{})
 	is.Equal(result.WantsPrompts, []int{0})
@@ -115,7 +115,7 @@ func TestEveryStepIsPlacedOnABoundedGraph(t *testing.T) {
 			n := random.IntN(kinds)
 			return []string{"", "done", " ", "権限", "1.", "<b>", "▸ x"}[n%7] + strings.Repeat("k", n/7)
 		}
-		r, lighter := new(run.Run), graphs.NewLighter()
+		r, lighter := new(run.Run), new(graphs.OverlayCache)
 		choice := graphs.Choice{Phases: []string{word(9), word(9), word(9)}}
 		for i := range 300 {
 			kinds := 3 + int(seed*seed*3)
@@ -124,7 +124,7 @@ func TestEveryStepIsPlacedOnABoundedGraph(t *testing.T) {
 				continue
 			}
 			result, g := lighter.Apply(choice, r, overlay.Options{})
-			fresh, _ := graphs.NewLighter().Apply(choice, r, overlay.Options{})
+			fresh, _ := new(graphs.OverlayCache).Apply(choice, r, overlay.Options{})
 			is.True(reflect.DeepEqual(result, fresh))
 			is.NoErr(g.Validate())
 			is.True(len(g.Nodes) <= 104)

@@ -4,7 +4,8 @@ package textutil
 import (
 	"strconv"
 	"strings"
-	"unicode"
+
+	"github.com/cwviz/cwviz/hookfwd/printable"
 )
 
 // Count gives "1 agent" or "3 agents".
@@ -16,17 +17,4 @@ func Count(n int, noun string) string {
 }
 
 // Printable removes what a terminal would act on or reorder. Line ends stay, and tabs become spaces.
-func Printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\n':
-			return r
-		case r == '\t':
-			return ' '
-		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r):
-			return -1
-		default:
-			return r
-		}
-	}, text)
-}
+func Printable(text string) string { return strings.ReplaceAll(printable.Text(text), "\t", " ") }

@@ -48,3 +48,13 @@ type Action struct {
 
 // Hold is what the user is asked to approve.
 type Hold struct{}
+
+// AgentNode returns the node with an id if agents can run on it, or else nil.
+func (g *Graph) AgentNode(id string) *Node {
+	for i := range g.Nodes {
+		if node := &g.Nodes[i]; node.ID == id && (node.Kind == "agent" || node.Kind == "workflow") {
+			return node
+		}
+	}
+	return nil
+}

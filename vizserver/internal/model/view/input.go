@@ -2,6 +2,7 @@
 package view
 
 import (
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/overlay"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/model/verdict"
@@ -9,8 +10,9 @@ import (
 
 // The sources of runs.
 const (
-	FromClaude = "claude"
-	FromPosts  = "posted"
+	FromClaude  = "claude"
+	FromPosts   = "posted"
+	FromPreview = "preview"
 )
 
 // Identity tells whose run it is.
@@ -27,4 +29,39 @@ type Input struct {
 	Planned []string
 	// Placements tells where each step lies on the graph. A summary asks only if a verdict failed.
 	Placements func() []overlay.Placement
+	// Problems say what could not be read.
+	Problems []string
+	// UnseenSince is as in api.Summary.
+	UnseenSince run.Millis
+
+	// The rest is needed only for the run in full.
+	Revision int64
+	Graph    GraphOrigin
+	// Controls is nil for a run that cannot be controlled.
+	Controls *Controls
+}
+
+// GraphOrigin tells where a run's graph came from. Its fields are those of api.Head.
+type GraphOrigin struct {
+	Source, File, Note, Description string
+	Findings                        []api.Finding
+}
+
+// Placed is a run's view with the overlay that it was made from.
+type Placed struct {
+	Run *api.Run
+	// Overlay has the gates that the graph itself sets, before the user's changes, and how sure each step's node is.
+	Overlay *overlay.Result
+}
+
+// addContext fills in what the run's events do not tell: its graph's origin, its problems and its controls.
+func addContext(in *Input, full *api.Run) {
+	full.Revision, full.Problems, full.Description = in.Revision, in.Problems, in.Graph.Description
+	full.GraphSource, full.GraphNote, full.GraphFile, full.Findings = in.Graph.Source, in.Graph.Note, in.Graph.File, in.Graph.Findings
+	if in.Source == FromPreview {
+		full.Status, full.Outcome = api.Preview, run.Pending
+	}
+	if in.Controls != nil {
+		in.Controls.addTo(full)
+	}
 }

@@ -14,7 +14,7 @@ import (
 // QuietAfter is how long a running agent writes nothing before it is pointed out. Silence is not death.
 const QuietAfter = 3 * time.Minute
 
-// Run returns the run in full, but for what the caller knows of its graph's source and its problems.
+// Run returns the run in full.
 func Run(in *Input, graph api.Graph, now run.Millis) *api.Run {
 	r := in.Run
 	full := &api.Run{Head: api.Head{Summary: Summary(in), Models: []run.Usage{}}, Graph: graph, Steps: make([]api.Step, len(r.Steps))}
@@ -43,6 +43,7 @@ func Run(in *Input, graph api.Graph, now run.Millis) *api.Run {
 	slices.SortFunc(full.Models, func(a, b run.Usage) int { return cmp.Compare(a.Model, b.Model) })
 	full.Phases = phases(in, full)
 	full.Graph = WithTokens(graph, full.Steps, "")
+	addContext(in, full)
 	return full
 }
 

@@ -17,9 +17,6 @@ import (
 // WorstFirst lists the statuses of a step, the one that most needs a look first.
 var WorstFirst = []run.Status{run.Waiting, run.Error, run.Fail, run.Interrupted, run.Running, run.Done, run.Pass}
 
-// RunStatuses lists the statuses of a run.
-var RunStatuses = []run.Status{run.Running, run.Completed, run.Failed, run.Stopped, run.Interrupted}
-
 // Status words a run's status, and never calls a run that went wrong just "completed". It holds no foreign text.
 func Status(row *api.Summary) string { return row.WordStatus() }
 

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 
@@ -90,9 +89,7 @@ func readTranscripts(s *hub.Snapshot) (map[string]api.Transcript, error) {
 	agentIDs := slices.Collect(maps.Keys(s.Transcripts))
 	read, faults := make([]api.Transcript, len(agentIDs)), make([]error, len(agentIDs))
 	parallel.Each(len(agentIDs), func(i int) {
-		pages := s.Transcripts[agentIDs[i]]
-		pages.Whole = true
-		read[i], faults[i] = pages.After("0", math.MaxInt)
+		read[i], faults[i] = s.Transcripts[agentIDs[i]].All()
 	})
 	transcripts := make(map[string]api.Transcript, len(agentIDs))
 	for i, agentID := range agentIDs {

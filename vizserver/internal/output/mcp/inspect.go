@@ -68,7 +68,7 @@ func (t *Tools) inspectRun(_ context.Context, args inspectRunArgs) (any, error) 
 	if err != nil {
 		return nil, err
 	}
-	shown, err := found.Exact()
+	shown, err := found.ViewWithTokens()
 	if err != nil {
 		return nil, err
 	}

@@ -37,7 +37,7 @@ func (t *Tools) readResult(_ context.Context, args readResultArgs) (any, error) 
 	}
 	reply := &resultReply{Run: line(found.ID(), shortLine)}
 	if args.Step == nil && args.Agent == "" {
-		shown, err := found.Current()
+		shown, err := found.View()
 		if err != nil {
 			return nil, err
 		}
@@ -64,7 +64,7 @@ func (t *Tools) readResult(_ context.Context, args readResultArgs) (any, error) 
 
 // stepOf finds the index of the step with an agent id or label. Of several, it takes the only one that is not superseded.
 func stepOf(found *hub.Run, agent string) (*int, error) {
-	shown, err := found.Current()
+	shown, err := found.View()
 	if err != nil {
 		return nil, err
 	}

@@ -5,13 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/output/digest"
+	"github.com/cwviz/cwviz/vizserver/internal/runs/catalog"
 	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
 )
 
@@ -46,18 +45,15 @@ type listRunsArgs struct {
 
 func (t *Tools) listRuns(_ context.Context, args listRunsArgs) (any, error) {
 	const usual, most = 15, 50
-	if args.Status = strings.ToLower(args.Status); args.Status != "" && !slices.Contains(digest.RunStatuses, run.Status(args.Status)) {
-		return nil, fmt.Errorf("status must be one of %v", digest.RunStatuses)
-	}
-	query := hub.Query{Words: args.Query, Status: args.Status, Cursor: args.Cursor, Limit: min(cmp.Or(max(0, args.Limit), usual), most)}
+	query := catalog.Query{Words: args.Query, Status: args.Status, Cursor: args.Cursor, Limit: min(cmp.Or(max(0, args.Limit), usual), most)}
 	if args.ThisProject {
 		query.Project = t.Project
 	}
-	list, err := t.Hub.List(query)
+	list, err := t.Hub.Catalog.List(query)
 	if fitting := len(fit(list.Runs, longList, newRunRow)); fitting < len(list.Runs) {
 		// A shorter page has a cursor of its own.
 		query.Limit = max(1, fitting)
-		list, err = t.Hub.List(query)
+		list, err = t.Hub.Catalog.List(query)
 	}
 	reply := struct {
 		Runs    []runRow  `json:"runs"`
@@ -79,7 +75,7 @@ func (t *Tools) find(name string) (*hub.Run, error) {
 		}
 	}
 	found, err := t.Hub.Find(name)
-	if errors.Is(err, hub.ErrNotFound) {
+	if errors.Is(err, api.ErrNotFound) {
 		err = fmt.Errorf("%w; list_runs gives the ids", err)
 	}
 	return found, err

@@ -102,7 +102,7 @@ func (t *Tools) inspectScript(_ context.Context, args inspectScriptArgs) (any, e
 	reply.LeftOut.note(len(file.Findings)-len(reply.Findings), "finding", "cwviz-serve validate lists all")
 	if reply.Drawn {
 		file.Graph = graphs.Outline(file.Graph, graphs.OutlineOptions{FromScript: file.Source == graphs.SourceScript, Conditions: true})
-		lit, _ := graphs.NewLighter().Apply(file.Choice, new(run.Run), overlay.Options{})
+		lit, _ := new(graphs.OverlayCache).Apply(file.Choice, new(run.Run), overlay.Options{})
 		reply.addGraph(file.Graph, &lit.Graph)
 	}
 	return reply, nil

@@ -15,8 +15,8 @@ type Followed struct {
 	SessionID, RunID string
 	Run              *run.Run
 	Rules            *verdict.Rules
-	// Result fetches an agent's result as JSON.
-	Result func(agentID string) string
+	// Result fetches a step's result as JSON.
+	Result func(*run.Step) string
 }
 
 // Follow announces how the run and the given steps differ from what the feed last said of them.
@@ -27,7 +27,7 @@ func (f *Feed) Follow(followed *Followed, steps []*run.Step) {
 	for _, step := range f.newlyEnded(followed, steps) {
 		// A step is listed once for each event about it.
 		if results[step] == nil {
-			results[step] = run.NewResult(followed.Result(step.Latest().AgentID))
+			results[step] = run.NewResult(followed.Result(step))
 		}
 	}
 	f.mu.Lock()

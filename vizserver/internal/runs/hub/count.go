@@ -6,84 +6,81 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 )
 
+// countBatch is how many transcripts are read under one hold of a run's lock.
+const countBatch = 64
+
 // readCounted is read, with every transcript looked at first.
 func (r *Run) readCounted(use func(m *model)) error {
 	return r.read(func(m *model) {
-		if source, ok := m.source.(*files); ok {
-			source.reader.Recount()
-			r.countAll(m, source)
-		}
+		m.source.Recount()
+		r.countAll(m)
 		use(m)
 	})
 }
 
-func (r *Run) countAll(m *model, source *files) {
-	source.counting = true
-	if source.apply(m, source.reader.Count(source.reader.Uncounted())) {
-		m.problems = source.reader.Problems()
-		m.invalidate()
-		r.hub.mu.Lock()
-		defer r.hub.mu.Unlock()
-		r.hub.changed(r)
+func (r *Run) countAll(m *model) {
+	m.counting = true
+	if m.fold(m.source.Count(m.source.Uncounted())) {
+		m.updateFacts()
+		r.hub.changed(r.entry)
 	}
 }
 
-// queueCount has the tokens of a listed run counted in the background, once.
+// queueCount has the tokens of a listed run counted in the background, once for each revision.
+// A run that is being followed is counted by its follower.
 func (r *Run) queueCount(row *api.Summary) {
 	h := r.hub
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if row.Tokens == nil && r.fromFiles && !r.queued && r.wake == nil {
-		select {
-		case h.uncounted <- r:
-			r.queued = true
-		default:
-		}
+	if row.Tokens != nil || !r.traits.Stored || r.queuedAt.Load() > row.Revision || !h.followers.started() || h.followers.has(r.entry) {
+		return
+	}
+	select {
+	case h.uncounted <- r:
+		r.queuedAt.Store(row.Revision + 1)
+	default:
 	}
 }
 
-// countListed counts one run at a time, a batch at a time, so that requests are never long behind it.
-func (h *Hub) countListed() {
+// countListed counts the queued runs one at a time, until done is closed.
+func (h *Hub) countListed(done <-chan struct{}) {
 	for {
 		select {
-		case <-h.done:
+		case <-done:
 			return
 		case r := <-h.uncounted:
 			time.Sleep(countDelay)
-			for r.countQuietly(); len(h.uncounted) > 0; {
-				(<-h.uncounted).countQuietly()
+			r.countInBatches(done)
+			for len(h.uncounted) > 0 {
+				(<-h.uncounted).countInBatches(done)
 			}
-			h.shrink()
+			h.freeMemorySoon()
 		}
 	}
 }
 
-func (r *Run) countQuietly() {
+// countInBatches lets go of the run's lock between batches, so that no request waits long for it.
+func (r *Run) countInBatches(done <-chan struct{}) {
 	defer r.closeIfUnused()
-	for more := true; more && !r.hub.stopped(); {
+	for more := true; more; {
+		select {
+		case <-done:
+			return
+		default:
+		}
 		more = false
-		_ = r.with(func(m *model) {
-			source, ok := m.source.(*files)
-			if !ok || !m.refreshed && !r.refresh(m, time.Now()) {
-				return
-			}
-			if more = source.reader.Uncounted() > countBatch; more {
-				if source.apply(m, source.reader.Count(countBatch)) {
-					m.invalidate()
-				}
-				return
-			}
-			r.countAll(m, source)
-			r.keepRow(m)
-		})
+		_ = r.with(func(m *model) { more = r.countBatch(m) })
 	}
 }
 
-func (h *Hub) stopped() bool {
-	select {
-	case <-h.done:
-		return true
-	default:
+func (r *Run) countBatch(m *model) (more bool) {
+	if !m.polled && !r.refresh(m, time.Now()) {
 		return false
 	}
+	if m.source.Uncounted() > countBatch {
+		m.fold(m.source.Count(countBatch))
+		return true
+	}
+	r.countAll(m)
+	// A row that has no total even now must not be queued again for the change that counting made.
+	r.queuedAt.Store(r.keepRow(m).Revision + 1)
+	return false
 }

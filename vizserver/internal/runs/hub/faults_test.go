@@ -9,7 +9,9 @@ import (
 
 	"github.com/matryer/is"
 
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/runs/catalog"
 	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
 	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode/claudetest"
 )
@@ -75,7 +77,7 @@ func TestJournalTruncatedReplacedAndDeleted(t *testing.T) {
 	p.shows(t, "running: fail fail")
 	is.NoErr(os.RemoveAll(r.Session))
 	p.shows(t, "gone")
-	is.Equal(len(list(t, h, hub.Query{}).Runs), 0)
+	is.Equal(len(list(t, h, catalog.Query{}).Runs), 0)
 }
 
 func TestOneBadRunHidesNoOther(t *testing.T) {
@@ -93,7 +95,7 @@ func TestOneBadRunHidesNoOther(t *testing.T) {
 		}
 	}
 	h := coldHub(t, config)
-	is.Equal(len(list(t, h, hub.Query{}).Runs), 4)
+	is.Equal(len(list(t, h, catalog.Query{}).Runs), 4)
 	is.Equal(exact(t, h, "wf_good").Problems, nil)
 	is.Equal(exact(t, h, "wf_record").Status, run.Interrupted)
 	for _, what := range []string{"journal", "record", "transcript"} {
@@ -117,7 +119,7 @@ func TestLinkedFilesAreNotFollowedOutOfTheConfigFolder(t *testing.T) {
 		is.Equal(step.Prompt, "")
 	}
 	_, err = found.Transcript("/../../secret")
-	is.True(errors.Is(err, hub.ErrNotFound))
+	is.True(errors.Is(err, api.ErrNotFound))
 }
 
 func launchHook(r *claudetest.Run) []byte {
@@ -138,7 +140,7 @@ func TestLinkedAndSecondConfigFolders(t *testing.T) {
 		is.Equal(statuses(shown), "running: pass")
 		is.Equal(shown.Steps[0].Attempts, 1)
 	}
-	is.Equal(len(list(t, h, hub.Query{}).Runs), 2)
+	is.Equal(len(list(t, h, catalog.Query{}).Runs), 2)
 }
 
 func TestAMissingJournalIsSaid(t *testing.T) {

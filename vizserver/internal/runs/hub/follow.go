@@ -1,71 +1,50 @@
 package hub
 
-import (
-	"time"
-)
+import "time"
 
-// A follower is woken by file events, and polls behind them: soon after a change, then ever more slowly.
+// A follower is woken by file events. Events can be lost, so it also polls: soon after a change, then ever more slowly.
 const (
 	shortestPause = 20 * time.Millisecond
-	// A page's run is polled at briskPause until it has been silent for briskSpell.
-	briskPause, briskSpell = 250 * time.Millisecond, 5 * time.Second
-	longestPause           = time.Second
-	longestEndedPause      = 3 * time.Second
+	// A live run that is on a page is polled at least every briskPause until it has been silent for briskPeriod.
+	briskPause, briskPeriod = 250 * time.Millisecond, 5 * time.Second
+	longestPause            = time.Second
+	longestEndedPause       = 3 * time.Second
 	// countDelay leaves the processor to a page that is drawing for the first time.
 	countDelay = 300 * time.Millisecond
-	// endLinger is how long a run is followed after its end, as the last rows come after the record.
-	endLinger = 2 * time.Second
+	// afterEnd is how long a run is followed after its end, as the last rows come after the record.
+	afterEnd = 2 * time.Second
 	// clockTick is how often what depends on the time, such as the rate of tokens, is worked out again.
 	clockTick = 5 * time.Second
 )
 
-// follow wakes the run's follower, or starts one. The caller holds hub.mu.
-func (r *Run) follow() {
-	h, now := r.hub, time.Now()
-	if h.done == nil || h.stopped() || r.removed {
-		return
-	}
-	if r.wake == nil {
-		f := &follower{run: r, wake: make(chan time.Time, 1), startedAt: now, tickedAt: now}
-		r.wake = f.wake
-		h.workers.Go(func() { f.loop(now) })
-		return
-	}
-	select {
-	case r.wake <- now:
-	default:
-	}
-}
-
 // follower keeps one run up to date while it is live or on some page.
 type follower struct {
-	run       *Run
-	wake      chan time.Time
-	pause     time.Duration
-	startedAt time.Time
-	liveAt    time.Time
-	tickedAt  time.Time
-	changedAt time.Time
+	run *Run
+	// wake carries the time from which shared readings are fresh enough, as for source.Source.Poll.
+	wake  chan time.Time
+	pause time.Duration
+	// liveAt is when the run was last seen to be running, and zero if it never was.
+	startedAt, liveAt, tickedAt, changedAt time.Time
 	// recounted tells that the transcripts have had their last look since the run ended.
 	recounted bool
+	saved     savedGraph
 }
 
-func (f *follower) loop(since time.Time) {
+func (f *follower) loop(done <-chan struct{}) {
 	r, h := f.run, f.run.hub
 	defer r.closeIfUnused()
-	defer h.watcher.watch(f, nil)
+	defer h.watcher.Set(f.wake, nil)
 	timer := time.NewTimer(0)
 	defer timer.Stop()
-	for {
-		behind := false
-		_ = r.with(func(m *model) { behind = f.step(m, since) })
-		pause, wanted := f.next(behind)
-		if !wanted {
+	for since := f.startedAt; ; {
+		moreToCount := false
+		_ = r.with(func(m *model) { moreToCount = f.poll(m, since) })
+		if h.followers.retire(f, func() bool { return f.isNeeded(moreToCount) }) {
 			return
 		}
-		timer.Reset(pause)
+		timer.Reset(f.nextPause(moreToCount))
 		select {
-		case <-h.done:
+		case <-done:
 			return
 		case since = <-f.wake:
 		case now := <-timer.C:
@@ -74,69 +53,74 @@ func (f *follower) loop(since time.Time) {
 	}
 }
 
-// step reads once, and reports whether transcripts are still to be counted.
-func (f *follower) step(m *model, since time.Time) (behind bool) {
+// poll reads the run once, and reports whether transcripts are still to be counted.
+func (f *follower) poll(m *model, since time.Time) (moreToCount bool) {
 	r, h := f.run, f.run.hub
-	source, isFiles := m.source.(*files)
-	before := r.lastRevision()
+	before := r.entry.State()
 	if !r.refresh(m, since) {
 		return false
 	}
-	h.mu.Lock()
-	live, watched := r.live, h.watchers[r.id] > 0
-	if f.pause *= 2; r.revision != before || f.pause == 0 {
+	now, watched := r.entry.State(), h.subscribers.watches(r.ID())
+	f.pause *= 2
+	if now.Revision != before.Revision || f.pause == 0 {
 		f.pause, f.changedAt = shortestPause, time.Now()
 	}
-	if live && watched && time.Since(f.tickedAt) > clockTick {
+	if now.Live && watched && time.Since(f.tickedAt) > clockTick {
 		f.tickedAt = time.Now()
 		m.invalidate()
-		h.changed(r)
+		h.changed(r.entry)
 	}
-	h.mu.Unlock()
-	if live {
+	if now.Live {
 		f.liveAt, f.recounted = time.Now(), false
 	}
-	if isFiles && source.fed {
-		// This saves the graph, and logs why there is none, even if no page ever asks.
-		m.chosen()
-	}
-	if !isFiles || !watched && f.liveAt.IsZero() {
+	if !r.traits.Stored {
 		return false
 	}
-	if live {
-		h.watcher.watch(f, source.reader.Watched())
-	} else if !f.recounted && !f.liveAt.IsZero() && time.Since(f.liveAt) > endLinger {
-		f.recounted = true
-		source.reader.Recount()
+	f.publish(m)
+	f.saveGraph(m)
+	if now.Live {
+		h.watcher.Set(f.wake, m.source.Watched())
 	}
-	if !source.counting && source.reader.Uncounted() > countBatch && time.Since(f.startedAt) < countDelay {
+	return (watched || !f.liveAt.IsZero()) && f.startCounting(m)
+}
+
+// startCounting has the next polls count the run's transcripts, and reports whether any are left.
+func (f *follower) startCounting(m *model) (moreToCount bool) {
+	if !f.recounted && !f.liveAt.IsZero() && time.Since(f.liveAt) > afterEnd {
+		f.recounted = true
+		m.source.Recount()
+	}
+	if !m.counting && m.source.Uncounted() > countBatch && time.Since(f.startedAt) < countDelay {
 		f.pause = countDelay / 4
 		return false
 	}
-	source.counting = true
-	return source.reader.Uncounted() > 0
+	m.counting = true
+	return m.source.Uncounted() > 0
 }
 
-// next returns how long to wait before the next step. Once there is no reason for one, it gives the run up.
-func (f *follower) next(behind bool) (pause time.Duration, wanted bool) {
-	r, h := f.run, f.run.hub
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	watched := h.watchers[r.id] > 0
-	unsettled := r.fromFiles && (r.live || !f.liveAt.IsZero() && !f.recounted)
-	if r.removed || !watched && !unsettled && !behind && len(f.wake) == 0 {
-		r.wake = nil
-		return 0, false
-	}
+// mayStillGrow reports whether the run is live, or ended so recently that rows may still be written.
+func (f *follower) mayStillGrow() bool {
+	return f.run.traits.Stored && (f.run.entry.State().Live || !f.liveAt.IsZero() && !f.recounted)
+}
+
+func (f *follower) isNeeded(moreToCount bool) bool {
+	r := f.run
+	return !r.entry.State().Removed && (moreToCount || len(f.wake) > 0 || f.mayStillGrow() || r.hub.subscribers.watches(r.ID()))
+}
+
+func (f *follower) nextPause(moreToCount bool) time.Duration {
+	r := f.run
 	f.pause = min(max(f.pause, shortestPause), longestEndedPause)
+	busyOnPage := r.entry.State().Live && time.Since(f.changedAt) < briskPeriod && r.hub.subscribers.watches(r.ID())
 	switch {
-	case behind:
-		return 0, true
-	case !r.listed, watched && r.live && time.Since(f.changedAt) < briskSpell:
-		return min(f.pause, briskPause), true
-	case unsettled:
-		return min(f.pause, longestPause), true
+	case moreToCount:
+		return 0
+	// A preview is not listed, and should follow each save at once.
+	case busyOnPage, !r.entry.Listed():
+		return min(f.pause, briskPause)
+	case f.mayStillGrow():
+		return min(f.pause, longestPause)
 	default:
-		return f.pause, true
+		return f.pause
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/cwviz/cwviz/vizserver/internal/graphs"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/runs/catalog"
 	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
 	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
 )
@@ -44,7 +45,7 @@ func hear(t testing.TB, h *hub.Hub, payload []byte, clientPID int) {
 	t.Helper()
 	hook, err := claudecode.ParseHook(payload, clientPID)
 	is.New(t).NoErr(err)
-	h.Hear(hook)
+	h.HandleHook(hook)
 }
 
 func tryExact(h *hub.Hub, id string) (*api.Run, error) {
@@ -52,7 +53,7 @@ func tryExact(h *hub.Hub, id string) (*api.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	return found.Exact()
+	return found.ViewWithTokens()
 }
 
 func exact(t testing.TB, h *hub.Hub, id string) *api.Run {
@@ -62,9 +63,9 @@ func exact(t testing.TB, h *hub.Hub, id string) *api.Run {
 	return shown
 }
 
-func list(t testing.TB, h *hub.Hub, q hub.Query) api.List {
+func list(t testing.TB, h *hub.Hub, q catalog.Query) api.List {
 	t.Helper()
-	page, err := h.List(q)
+	page, err := h.Catalog.List(q)
 	is.New(t).NoErr(err)
 	return page
 }

@@ -1,100 +1,84 @@
 package hub
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/runs/catalog"
 	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
 )
 
-// mostConfigs bounds the config folders that hooks can add.
-const mostConfigs = 16
-
-// Hear acts on a hook: it looks at once, and passes on what only hooks know.
-func (h *Hub) Hear(hook *claudecode.Hook) {
+// HandleHook has the runs that a hook may concern read at once, and passes on what only hooks know.
+func (h *Hub) HandleHook(hook *claudecode.Hook) {
 	if hook.Session == "" {
 		return
 	}
-	h.addConfig(hook.Session.Config())
+	h.Catalog.AddConfigDir(hook.Session.Config())
 	if hook.Kind == claudecode.HookLaunch {
-		h.hearLaunch(hook)
+		h.handleLaunch(hook)
 		return
 	}
-	runs := h.followed()
-	if !slices.ContainsFunc(runs, func(r *Run) bool { return r.isIn(hook.Session) }) {
-		sightings := claudecode.ScanSessions([]claudecode.Session{hook.Session})
-		h.noteSightings(sightings, h.clientsSince(time.Now()), false)
-		runs = h.followed()
+	isInSession := func(r *Run) bool { return slices.Contains(r.entry.Sessions(), hook.Session) }
+	if !slices.ContainsFunc(h.followers.runs(), isInSession) {
+		h.Catalog.ScanSession(hook.Session)
 	}
-	for _, r := range runs {
-		if hook.Kind == claudecode.HookPermission {
-			r.hear(hook)
-		} else if r.isIn(hook.Session) || hook.Kind == claudecode.HookSessionEnd {
-			h.mu.Lock()
-			r.follow()
-			h.mu.Unlock()
+	for _, r := range h.followers.runs() {
+		switch {
+		// After /clear an agent's hooks name a session that has no file of its run yet, so every run is told.
+		case hook.Kind == claudecode.HookPermission:
+			r.passHook(hook)
+		case hook.Kind == claudecode.HookSessionEnd, isInSession(r):
+			h.followers.wake(r)
 		}
 	}
 }
 
-func (h *Hub) hearLaunch(hook *claudecode.Hook) {
-	h.mu.Lock()
-	r := h.entry(hook.RunID, true)
-	r.sighting.Merge(&claudecode.Sighting{Sessions: []claudecode.Session{hook.Session}})
-	r.hookedAt = time.Now()
-	announce := !r.announced
-	r.announced = true
-	h.mu.Unlock()
-	r.hear(hook)
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.changed(r)
-	if announce {
-		h.show(r.id)
+func (h *Hub) handleLaunch(hook *claudecode.Hook) {
+	r := h.runOf(h.Catalog.AddLaunch(hook.RunID, hook.Session))
+	r.mu.Lock()
+	isNews := !r.launchShown
+	r.launchShown = true
+	r.mu.Unlock()
+	r.passHook(hook)
+	h.changed(r.entry)
+	if isNews {
+		h.subscribers.noteLaunch(r.ID())
 	}
 }
 
-func (r *Run) hear(hook *claudecode.Hook) {
+func (r *Run) passHook(hook *claudecode.Hook) {
+	if r.handleHook == nil {
+		return
+	}
 	_ = r.with(func(m *model) {
-		if source, ok := m.source.(*files); ok {
-			source.reader.Hear(hook)
-			source.launched, r.launcher = source.launched || hook.Kind == claudecode.HookLaunch, source.reader.Launcher()
-			r.refresh(m, time.Now())
-			r.hub.mu.Lock()
-			defer r.hub.mu.Unlock()
-			r.follow()
-		}
+		r.handleHook(hook)
+		r.refresh(m, time.Now())
+		r.hub.followers.wake(r)
 	})
 }
 
-// followed returns the runs on disk that are being followed.
-func (h *Hub) followed() (runs []*Run) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	for _, r := range h.runs {
-		if r.fromFiles && r.wake != nil {
-			runs = append(runs, r)
+// RunOfAgent returns the run whose journal names an agent: one in the given session, or else one that may be running.
+func (h *Hub) RunOfAgent(agentID string, session claudecode.Session) (*Run, error) {
+	if r := h.withAgent(h.Catalog.ScanSession(session), agentID); r != nil {
+		return r, nil
+	}
+	if r := h.withAgent(h.Catalog.MayBeRunning(), agentID); r != nil {
+		return r, nil
+	}
+	return nil, fmt.Errorf("run of agent %q: %w", agentID, api.ErrNotFound)
+}
+
+func (h *Hub) withAgent(entries []*catalog.Entry, agentID string) *Run {
+	for _, entry := range entries {
+		var step *run.Step
+		r := h.runOf(entry)
+		_ = r.read(func(m *model) { step, _ = m.run.Find(agentID) })
+		if step != nil {
+			return r
 		}
 	}
-	return runs
-}
-
-func (r *Run) isIn(session claudecode.Session) bool {
-	r.hub.mu.Lock()
-	defer r.hub.mu.Unlock()
-	return slices.Contains(r.sighting.Sessions, session)
-}
-
-func (h *Hub) addConfig(config string) {
-	h.mu.Lock()
-	known := slices.Contains(h.configs, config) || len(h.configs) == mostConfigs
-	if !known {
-		h.configs = append(slices.Clip(h.configs), config)
-	}
-	h.mu.Unlock()
-	if !known {
-		h.scanMu.Lock()
-		h.scannedAt = time.Time{}
-		h.scanMu.Unlock()
-	}
+	return nil
 }

@@ -1,203 +1,182 @@
-// Package hub knows every run: it finds them, opens them on demand, follows the live ones and tells subscribers.
+// Package hub opens runs on demand, follows the live ones and tells subscribers what has changed.
 //
-// Locks are taken in this order: Hub.postMu or Hub.scanMu, then one Run.mu, then Hub.mu.
+// The catalog says which runs there are. A Run pairs one of its entries with a source, and while it is open has a
+// model: the fold of the source's events, with the graph and the view worked out from it.
+//
+// A Run's lock may be held while any other is taken. No other lock is held while a Run's is taken, except Hub.postMu.
 package hub
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"log/slog"
+	"runtime/debug"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/cwviz/cwviz/hookfwd/project"
 	"github.com/cwviz/cwviz/vizserver/internal/graphs"
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/runs/catalog"
 	"github.com/cwviz/cwviz/vizserver/internal/runs/feed"
+	"github.com/cwviz/cwviz/vizserver/internal/runs/watch"
+	"github.com/cwviz/cwviz/vizserver/internal/source"
 	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
 )
 
 // Last names the newest run.
 const Last = "last"
 
-// The errors of looking something up.
-var (
-	ErrNotFound  = errors.New("not found")
-	ErrAmbiguous = errors.New("ambiguous")
-)
-
 // Options set up a Hub.
 type Options struct {
-	// Config is the Claude config folder. Hooks can add more.
+	// Config is Claude Code's config folder. Hooks can add more.
 	Config string
 	Graphs *graphs.Chooser
 	Log    *slog.Logger
-	// Annotate, if set, is called for each Claude Code run that is opened.
-	Annotate func(runID string) Annotations
+	// OpenControls, if set, gives the control log of each stored run that is opened.
+	OpenControls func(runID string) ControlLog
 }
 
 // Hub is safe for concurrent use. Until Start it reads only when asked, which is all that a one-shot command needs.
 type Hub struct {
 	Options
+	Catalog *catalog.Catalog
 	// Feed has the events of posted and live runs.
 	Feed feed.Feed
 
-	clients   claudecode.Clients
-	watcher   watcher
-	roots     sync.Map
-	workers   sync.WaitGroup
-	postMu    sync.Mutex
-	shrinking atomic.Bool
-
-	scanMu    sync.Mutex
-	scannedAt time.Time
-	scanCost  time.Duration
-
-	mu sync.Mutex
-	// done is nil until Start.
-	done        <-chan struct{}
-	startedAt   time.Time
-	configs     []string
-	scanned     bool
-	runs        map[string]*Run
-	subscribers map[*Subscription]struct{}
-	// watchers counts the subscriptions to each id, whether or not such a run exists.
-	watchers map[string]int
-	// recent are the runs that stay open though nobody follows them, the oldest first.
-	recent   []*Run
-	previews []*Run
+	runs        registry
+	subscribers subscribers
+	followers   followers
+	watcher     watch.Watcher
 	// uncounted are the listed runs whose tokens are still to be counted.
 	uncounted chan *Run
-	revision  int64
+	freeing   atomic.Bool
+	createdAt time.Time
+
+	// postMu guards the runs that come by request. It also puts posted events in one order for their runs and the feed.
+	postMu sync.Mutex
+	posted map[postedKey]postedRun
+	// previews are in the order in which they were made.
+	previews []*Run
 }
 
 // New returns a hub that has read nothing yet.
 func New(options Options) *Hub {
-	return &Hub{
-		Options: options, configs: []string{claudecode.CanonicalConfig(options.Config)},
-		runs: map[string]*Run{}, subscribers: map[*Subscription]struct{}{}, watchers: map[string]int{},
-	}
+	const mostUncounted = 4096
+	h := &Hub{Options: options, uncounted: make(chan *Run, mostUncounted), createdAt: time.Now(), posted: map[postedKey]postedRun{}}
+	// A journal's row says nothing of the clients, so all live runs can share one reading of those.
+	h.watcher.Backdate = briskPause
+	h.Catalog = catalog.New(catalog.Options{
+		ConfigDir: options.Config,
+		ReadRow:   func(entry *catalog.Entry, since time.Time) *api.Summary { return h.runOf(entry).readRow(since) },
+		Listed:    func(entry *catalog.Entry, row *api.Summary) { h.runOf(entry).queueCount(row) },
+		Scanned:   h.handleScan,
+	})
+	return h
 }
 
 // Start has the hub find and follow runs in the background, until the function that it returns is called.
 func (h *Hub) Start() (stop func()) {
-	const mostUncounted = 4096
-	ctx, cancel := context.WithCancel(context.Background())
-	h.mu.Lock()
-	h.done, h.startedAt, h.uncounted = ctx.Done(), time.Now(), make(chan *Run, mostUncounted)
-	h.mu.Unlock()
-	h.workers.Go(h.discover)
-	h.workers.Go(h.countListed)
+	done := h.followers.start()
+	var workers sync.WaitGroup
+	workers.Go(func() { h.Catalog.Discover(done) })
+	workers.Go(func() { h.countListed(done) })
 	return func() {
-		h.mu.Lock()
-		cancel()
-		h.mu.Unlock()
-		h.workers.Wait()
-		h.watcher.close()
+		h.followers.stop()
+		workers.Wait()
+		h.watcher.Close()
 	}
 }
 
 // Find returns the run with an id, with a unique start of one, or the newest for Last.
 func (h *Hub) Find(name string) (*Run, error) {
 	if name == Last {
-		return h.newest()
-	}
-	h.mu.Lock()
-	known, scanned := h.runs[name], h.scanned
-	h.mu.Unlock()
-	if known != nil && (scanned || !known.fromFiles) {
-		return known, nil
-	}
-	h.scan(lookupPatience)
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if exact := h.runs[name]; exact != nil {
-		return exact, nil
-	}
-	var ids []string
-	for id := range h.runs {
-		if name != "" && (strings.HasPrefix(id, name) || strings.HasPrefix(id, "wf_"+name)) {
-			ids = append(ids, id)
+		if newest := h.NewestIn(""); newest != nil {
+			return newest, nil
 		}
+		return nil, fmt.Errorf("last run: %w", api.ErrNotFound)
 	}
-	switch slices.Sort(ids); len(ids) {
-	case 0:
-		return nil, fmt.Errorf("run %q: %w", name, ErrNotFound)
-	case 1:
-		return h.runs[ids[0]], nil
-	default:
-		return nil, fmt.Errorf("run %q is %w: %d runs start so, such as %s and %s", name, ErrAmbiguous, len(ids), ids[0], ids[1])
+	entry, err := h.Catalog.Find(name)
+	if err != nil {
+		return nil, err
 	}
+	return h.runOf(entry), nil
+}
+
+// NewestIn returns the run of a project that started last, or nil. With no project it looks at all runs.
+func (h *Hub) NewestIn(project string) *Run {
+	if entry := h.Catalog.Newest("", project); entry != nil {
+		return h.runOf(entry)
+	}
+	return nil
 }
 
 // Busy reports whether any run is live or any page is open.
 // A run that may have been abandoned, such as a posted one, counts only if it has changed since the given time.
 func (h *Hub) Busy(since time.Time) bool {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	for _, r := range h.runs {
-		if r.live && (r.vouchedAt.IsZero() || r.vouchedAt.After(since)) {
-			return true
-		}
-	}
-	return len(h.subscribers) > 0
+	return h.Watched() || slices.ContainsFunc(h.runs.all(), func(r *Run) bool { return r.isActiveSince(since) })
 }
 
 // Watched reports whether any page is open.
-func (h *Hub) Watched() bool {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	return len(h.subscribers) > 0
+func (h *Hub) Watched() bool { return h.subscribers.any() }
+
+// runOf returns the run of an entry. One that was not added with a source of its own is in Claude Code's files.
+func (h *Hub) runOf(entry *catalog.Entry) *Run {
+	return h.runs.getOrAdd(entry, func() *Run {
+		files := claudecode.NewSource(entry.ID(), &h.Catalog.Clients, entry.Sessions)
+		r := newRun(h, entry, files)
+		r.handleHook = files.HandleHook
+		return r
+	})
 }
 
-// projectOf returns the repository root of a working folder.
-func (h *Hub) projectOf(cwd string) string {
-	if cwd == "" {
-		return ""
-	}
-	root, ok := h.roots.Load(cwd)
-	if !ok {
-		root = project.Root(cwd)
-		h.roots.Store(cwd, root)
-	}
-	return root.(string)
+// add enters a run that no scan would find, or returns the one that already has the id.
+func (h *Hub) add(id string, listed bool, from source.Source) *Run {
+	return h.runs.add(func() *Run { return newRun(h, h.Catalog.Add(id, listed), from) })
 }
 
-// entry finds or makes the run with an id. The caller holds h.mu.
-func (h *Hub) entry(id string, fromFiles bool) *Run {
-	r := h.runs[id]
-	if r == nil {
-		r = &Run{hub: h, id: id, fromFiles: fromFiles, listed: true}
-		h.runs[id] = r
-	}
-	return r
-}
-
-// remove forgets a run. The caller holds h.mu.
-func (h *Hub) remove(r *Run) {
-	if h.runs[r.id] == r {
-		delete(h.runs, r.id)
-		r.removed, r.live = true, false
-		h.changed(r)
+func (h *Hub) remove(entry *catalog.Entry) {
+	if entry.Remove() {
+		h.runs.remove(entry)
+		h.subscribers.noteChange(entry)
 	}
 }
 
-// changed tells subscribers that a run is no longer what they saw. The caller holds h.mu.
-func (h *Hub) changed(r *Run) {
-	h.revision++
-	r.revision = h.revision
-	for subscriber := range h.subscribers {
-		subscriber.note(r)
+// changed tells subscribers that a run is no longer what they saw.
+func (h *Hub) changed(entry *catalog.Entry) {
+	entry.MarkChanged()
+	h.subscribers.noteChange(entry)
+}
+
+// handleScan follows the runs that may be live, and forgets those that are gone. A run that is being followed is
+// left to its follower, which knows better than a scan.
+func (h *Hub) handleScan(changes catalog.Changes) {
+	for _, written := range changes.Written {
+		followed := h.followers.has(written.Entry)
+		if written.News && !followed {
+			h.subscribers.noteChange(written.Entry)
+		}
+		if followed || written.MayRun || h.subscribers.watches(written.ID()) {
+			h.followers.wake(h.runOf(written.Entry))
+		}
+	}
+	for _, entry := range changes.Missing {
+		if !h.followers.has(entry) {
+			h.remove(entry)
+		}
+	}
+	if changes.Costly {
+		h.freeMemorySoon()
 	}
 }
 
-// show tells open pages of a launch. The caller holds h.mu.
-func (h *Hub) show(id string) {
-	for subscriber := range h.subscribers {
-		subscriber.launched = id
-		subscriber.signal()
+// freeMemorySoon returns the garbage of a burst of reading to the system. An idle process would take minutes to.
+func (h *Hub) freeMemorySoon() {
+	const delay = 2 * time.Second
+	if h.followers.started() && h.freeing.CompareAndSwap(false, true) {
+		time.AfterFunc(delay, func() {
+			debug.FreeOSMemory()
+			h.freeing.Store(false)
+		})
 	}
 }

@@ -12,8 +12,9 @@ import (
 
 	"github.com/matryer/is"
 
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
-	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
+	"github.com/cwviz/cwviz/vizserver/internal/runs/catalog"
 	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode/claudetest"
 )
 
@@ -41,7 +42,7 @@ func TestPagesGiveEveryRunOnceInOrder(t *testing.T) {
 	live.Own(nil)
 	want = slices.Insert(want, 0, live.ID)
 	for _, limit := range []int{1, 7, 91, 100} {
-		h, q := coldHub(t, config), hub.Query{Limit: limit}
+		h, q := coldHub(t, config), catalog.Query{Limit: limit}
 		var got []string
 		for {
 			page := list(t, h, q)
@@ -56,12 +57,12 @@ func TestPagesGiveEveryRunOnceInOrder(t *testing.T) {
 		is.Equal(got, want)
 	}
 	h := coldHub(t, config)
-	is.Equal(list(t, h, hub.Query{Words: "JOBS f_42", Limit: 5}).Runs[0].ID, "wf_42")
-	is.Equal(len(list(t, h, hub.Query{Status: "running"}).Runs), 1)
-	is.Equal(h.Projects(), []string{live.Cwd})
+	is.Equal(list(t, h, catalog.Query{Words: "JOBS f_42", Limit: 5}).Runs[0].ID, "wf_42")
+	is.Equal(len(list(t, h, catalog.Query{Status: "running"}).Runs), 1)
+	is.Equal(h.Catalog.Projects(), []string{live.Cwd})
 	is.Equal(exact(t, h, "wf_li").ID, live.ID)
 	_, err := h.Find("wf_4")
-	is.True(errors.Is(err, hub.ErrAmbiguous))
+	is.True(errors.Is(err, api.ErrAmbiguous))
 }
 
 func TestARunIsGreenOnlyWhenKnownToBeGood(t *testing.T) {
@@ -86,7 +87,7 @@ func TestARunIsGreenOnlyWhenKnownToBeGood(t *testing.T) {
 			is, r := is.New(t), claudetest.NewRun(t, newConfig(t), "wf_1")
 			r.Do(c.results...)
 			r.End(c.status, c.record)
-			listed := list(t, coldHub(t, r.Config), hub.Query{}).Runs[0]
+			listed := list(t, coldHub(t, r.Config), catalog.Query{}).Runs[0]
 			is.Equal(listed.Outcome, c.outcome)
 			is.Equal(listed.Cause, c.cause)
 		})
@@ -112,7 +113,7 @@ func TestAPageHearsOfRunsWithNoHooks(t *testing.T) {
 	old.End("completed", nil)
 	h := liveHub(t, config)
 	p := openPage(t, h)
-	is.Equal(list(t, h, hub.Query{}).Runs[0].Tokens, nil)
+	is.Equal(list(t, h, catalog.Query{}).Runs[0].Tokens, nil)
 	r := claudetest.NewRun(t, config, "wf_new")
 	r.Own(nil)
 	r.StartedAt = time.Now()

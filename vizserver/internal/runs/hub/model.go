@@ -4,92 +4,129 @@ import (
 	"slices"
 	"time"
 
-	"github.com/cwviz/cwviz/vizgraph"
 	"github.com/cwviz/cwviz/vizserver/internal/graphs"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/overlay"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
-	"github.com/cwviz/cwviz/vizserver/internal/model/verdict"
 	"github.com/cwviz/cwviz/vizserver/internal/model/view"
+	"github.com/cwviz/cwviz/vizserver/internal/source"
 )
 
-// source is where a run comes from: Claude Code's files, posted events, or a script with no run.
-type source interface {
-	// refresh folds what is new into the model.
-	refresh(m *model, since time.Time) (changed, exists bool)
-	choose(m *model) graphs.Choice
-	// rules is cheaper than choose, as it parses no script.
-	rules(m *model) *verdict.Rules
-	details(state *run.Run) api.Details
+// ControlLog is what the user has done to one run with controls. It is used under that run's lock.
+type ControlLog interface {
+	// Poll reads the log again, and reports whether it has changed.
+	Poll() (changed bool)
+	// Events tell which agents are held or were stopped. They can be applied again and again.
+	Events() []run.Event
+	// State is the rest, for a run at a site.
+	State(site source.Site, running bool) view.Controls
 }
 
-// model is an open run, with what has been worked out from it since it last changed.
+// model is an open run: the fold of its source's events, and what has been worked out from that since it last changed.
 type model struct {
-	view.Identity
-	source    source
-	run       *run.Run
-	problems  []string
-	refreshed bool
-	isPreview bool
+	id     string
+	source source.Source
+	graphs *graphs.Chooser
+	// controls is nil for a run that cannot be controlled.
+	controls ControlLog
 
-	lighter *graphs.Lighter
-	// choice is nil until a graph has been needed.
-	choice *graphs.Choice
-	lit    *overlay.Result
-	shown  *api.Run
+	run    *run.Run
+	facts  source.Facts
+	polled bool
+	// counting has every refresh read some more transcripts.
+	counting bool
+	// unpublished is what the feed has not heard yet.
+	unpublished unpublished
+
+	overlays graphs.OverlayCache
+	// These three are nil until they are needed. The last two are dropped at every change.
+	choice   *graphs.Choice
+	overlaid *overlay.Result
+	shown    *api.Run
 }
 
-func newModel(id string, from source) *model {
-	return &model{Identity: view.Identity{ID: id}, source: from, run: new(run.Run), lighter: graphs.NewLighter()}
+func newModel(id string, from source.Source, options *Options) *model {
+	traits := from.Traits()
+	m := &model{id: id, source: from, graphs: options.Graphs, run: &run.Run{Unattended: traits.Kind == view.FromPosts}}
+	if traits.Stored && options.OpenControls != nil {
+		m.controls = options.OpenControls(id)
+	}
+	return m
 }
 
+// refresh folds in what the source has learned, and looks whether the run's graph has been edited.
 func (m *model) refresh(since time.Time) (changed, exists bool) {
-	changed, exists = m.source.refresh(m, since)
-	m.refreshed = true
-	if last := m.choice; exists && last != nil {
-		m.choice = nil
-		now := m.chosen()
-		changed = changed || now.Graph != last.Graph || now.Note != last.Note || !slices.Equal(now.Findings, last.Findings)
+	update := m.source.Poll(since)
+	m.polled = true
+	if update.Gone {
+		return false, false
 	}
-	if changed {
-		m.invalidate()
+	changed = m.fold(update)
+	if m.counting && m.source.Uncounted() > 0 {
+		changed = m.fold(m.source.Count(countBatch)) || changed
 	}
-	return changed, exists
+	changed = m.updateFacts() || changed
+	changed = m.updateChoice() || changed
+	return changed, true
 }
 
-func (m *model) invalidate() { m.lit, m.shown = nil, nil }
-
-func (m *model) chosen() *graphs.Choice {
-	if m.choice == nil {
-		m.choice = new(m.source.choose(m))
+// fold applies an update, and reports whether the run changed.
+func (m *model) fold(update source.Update) (changed bool) {
+	if update.Reset {
+		m.run = new(run.Run)
+		m.unpublished.noteReset()
 	}
-	return m.choice
+	// The control log is read after the source, so that an agent that the user stopped is never seen to be done.
+	if m.controls != nil {
+		changed = m.controls.Poll()
+		if changed || len(update.Events) > 0 {
+			update.Events = append(update.Events, m.controls.Events()...)
+		}
+	}
+	for i := range update.Events {
+		m.unpublished.noteStep(m.run.Apply(&update.Events[i]))
+	}
+	if !changed && len(update.Events) == 0 {
+		return false
+	}
+	m.invalidate()
+	return true
 }
 
-func (m *model) rules() *verdict.Rules {
-	if m.choice != nil {
-		return m.choice.Rules
+func (m *model) updateFacts() (changed bool) {
+	last := m.facts
+	m.facts = m.source.Facts()
+	m.unpublished.noteLive(m.run.End == nil || m.facts.Announced)
+	if m.facts.Site == last.Site && m.facts.UnseenSince == last.UnseenSince && slices.Equal(m.facts.Problems, last.Problems) {
+		return false
 	}
-	return m.source.rules(m)
+	m.invalidate()
+	return true
 }
 
-func (m *model) light(options overlay.Options) (overlay.Result, *vizgraph.Graph) {
-	if m.isPreview && m.chosen().Graph == nil {
-		return overlay.Result{Graph: api.Graph{Groups: []api.Group{}, Nodes: []api.Node{}, Edges: []api.Edge{}}}, nil
+// updateChoice chooses the graph again, if one has been needed before.
+func (m *model) updateChoice() (changed bool) {
+	last := m.choice
+	if last == nil {
+		return false
 	}
-	return m.lighter.Apply(*m.chosen(), m.run, options)
+	m.choice = nil
+	if now := m.chosen(); now.Graph == last.Graph && now.Note == last.Note && slices.Equal(now.Findings, last.Findings) {
+		return false
+	}
+	m.invalidate()
+	return true
 }
 
-func (m *model) overlay() *overlay.Result {
-	if m.lit == nil {
-		lit, _ := m.light(overlay.Options{})
-		m.lit = &lit
-	}
-	return m.lit
-}
+func (m *model) invalidate() { m.overlaid, m.shown = nil, nil }
 
 func (m *model) input() *view.Input {
-	in := &view.Input{Identity: m.Identity, Run: m.run, Placements: func() []overlay.Placement { return m.overlay().Steps }}
+	in := &view.Input{
+		Identity: view.Identity{ID: m.id, Source: m.source.Traits().Kind, Project: m.facts.Project, SessionID: m.facts.SessionID},
+		Run:      m.run, Problems: m.facts.Problems, UnseenSince: m.facts.UnseenSince,
+		Placements: func() []overlay.Placement { return m.overlay().Steps },
+	}
+	// A list parses a script only for the phases of a run that has no record of them.
 	if m.choice != nil || m.run.Phases == nil && m.run.Status() != run.Completed {
 		in.Planned = m.chosen().Phases
 	}
@@ -104,16 +141,18 @@ func (m *model) summary() api.Summary {
 	return view.Summary(m.input())
 }
 
-func (m *model) build(revision int64) {
+// view returns the run in full. revision is used only if the run has changed since the last call.
+func (m *model) view(revision int64) *api.Run {
+	if m.shown != nil {
+		return m.shown
+	}
 	graph, choice := m.overlay().Graph, m.chosen()
-	shown := view.Run(m.input(), graph, run.MillisOf(time.Now()))
-	shown.Revision, shown.Problems, shown.Description = revision, m.problems, choice.Description
-	shown.GraphSource, shown.GraphNote, shown.GraphFile, shown.Findings = choice.Source, choice.Note, choice.File, choice.Findings
-	if m.isPreview {
-		shown.Status, shown.Outcome = api.Preview, run.Pending
+	in := m.input()
+	in.Revision = revision
+	in.Graph = view.GraphOrigin{Source: choice.Source, File: choice.File, Note: choice.Note, Description: choice.Description, Findings: choice.Findings}
+	if m.controls != nil {
+		in.Controls = new(m.controls.State(m.facts.Site, m.run.Status() == run.Running))
 	}
-	if source, ok := m.source.(*files); ok && source.annotations != nil {
-		source.annotations.Decorate(shown, source.site(m))
-	}
-	m.shown = shown
+	m.shown = view.Run(in, graph, run.MillisOf(time.Now()))
+	return m.shown
 }

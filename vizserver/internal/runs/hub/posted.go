@@ -4,41 +4,23 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/cwviz/cwviz/vizserver/internal/graphs"
-	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
-	"github.com/cwviz/cwviz/vizserver/internal/model/verdict"
-	"github.com/cwviz/cwviz/vizserver/internal/model/view"
 	"github.com/cwviz/cwviz/vizserver/internal/runs/feed"
 	"github.com/cwviz/cwviz/vizserver/internal/source/ingest"
+	"github.com/cwviz/cwviz/vizserver/internal/source/posted"
 )
-
-// posted is the source of a run that lives in memory only.
-type posted struct {
-	graphs *graphs.Chooser
-}
 
 var overLimit = []string{fmt.Sprintf("Some steps were not kept: a session holds at most %d steps, and posted runs %d MiB in all.", feed.MaxSteps, feed.MaxBytes>>20)}
 
-func (posted) refresh(*model, time.Time) (changed, exists bool) { return false, true }
+// postedKey names a posted run. A run id means nothing outside its session.
+type postedKey struct{ sessionID, runID string }
 
-func (p posted) choose(m *model) graphs.Choice {
-	return p.graphs.Choose(graphs.Subject{Name: m.run.Name, Posted: true}, "")
-}
-
-func (p posted) rules(m *model) *verdict.Rules { return m.chosen().Rules }
-
-func (posted) details(state *run.Run) api.Details {
-	details := api.Details{Logs: []string{}}
-	if end := state.End; end != nil {
-		if details.Result, details.ResultCut = keptResult(end.Result); end.Status == run.Failed {
-			details.Error = end.Cause
-		}
-	}
-	return details
+// postedRun is a run with the source that takes its events.
+type postedRun struct {
+	*Run
+	events *posted.Source
 }
 
 // Post applies an event from any runner. Past a limit it is still logged and streamed, but not kept.
@@ -56,61 +38,69 @@ func (h *Hub) Post(event *ingest.Posted) error {
 	if !room.Bytes {
 		event.DropResult()
 	}
-	r := h.postedRun(event.SessionID, room.RunID)
+	r := h.postedRun(postedKey{event.SessionID, room.RunID})
 	return r.with(func(m *model) {
-		e, name := event.RunEvent(), m.run.Name
-		var step *run.Step
+		e := event.RunEvent()
 		isRunEvent := e.Kind == run.RunStart || e.Kind == run.RunStop
 		if isRunEvent || room.Step || m.run.Knows(&e) && (room.Bytes || e.Kind == run.StepStop) {
-			step = m.run.Apply(&e)
+			r.events.Add(e)
 		} else {
-			m.problems = overLimit
+			r.events.Report(overLimit)
 			if e.Kind == run.StepStop && e.Result.Judge(e.Status, m.rules()).Status == run.Fail {
 				m.run.UnkeptFailures++
+				m.invalidate()
 			}
 		}
-		if m.invalidate(); m.run.Name != name {
-			m.choice = nil
-		}
-		h.Feed.Post(&event.Event, room.RunID, m.run, step, m.rules())
-		h.mu.Lock()
-		defer h.mu.Unlock()
-		h.changed(r)
-		r.vouchedAt = time.Now()
-		r.setLive(m.run.Status() == run.Running, m.run.StartedAt)
+		h.Feed.Post(&event.Event, room.RunID, m.run, m.foldPosted(), m.rules())
+		h.changed(r.entry)
+		r.noteLiveness(m, true)
 	})
 }
 
-func (h *Hub) postedRun(sessionID, runID string) *Run {
-	id := sessionID + ":" + runID
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	// Two sessions can spell the same id, as "a:b" with "c" and "a" with "b:c" do.
-	if strings.Count(id, ":") > 1 {
-		escaped := url.QueryEscape(sessionID) + "::" + url.QueryEscape(runID)
-		if other := h.runs[id]; h.runs[escaped] != nil || other != nil && other.postedBy != sessionID {
-			id = escaped
-		}
+// foldPosted folds the one event that was just posted, and returns the step that it was about, if any.
+// Unlike refresh it does not look at the graph's file, which would cost more than all the rest of the event.
+func (m *model) foldPosted() (step *run.Step) {
+	name := m.run.Name
+	for _, event := range m.source.Poll(time.Time{}).Events {
+		step = m.run.Apply(&event)
 	}
-	r := h.runs[id]
-	if r == nil {
-		r = &Run{hub: h, id: id, listed: true, postedBy: sessionID, model: newModel(id, posted{h.Graphs})}
-		r.model.Source, r.model.SessionID, r.model.run.Unattended = view.FromPosts, sessionID, true
-		h.runs[id] = r
+	m.polled = true
+	m.updateFacts()
+	m.invalidate()
+	if m.run.Name != name {
+		m.choice = nil
 	}
-	return r
+	return step
 }
 
+// postedRun finds or makes a posted run. The caller holds h.postMu.
+func (h *Hub) postedRun(key postedKey) postedRun {
+	if r, ok := h.posted[key]; ok {
+		return r
+	}
+	id := key.sessionID + ":" + key.runID
+	// Two sessions can spell the same id, as "a:b" with "c" and "a" with "b:c" do.
+	if h.Catalog.Get(id) != nil {
+		id = url.QueryEscape(key.sessionID) + "::" + url.QueryEscape(key.runID)
+	}
+	for h.Catalog.Get(id) != nil {
+		id += ":"
+	}
+	events := posted.New(key.sessionID)
+	h.posted[key] = postedRun{h.add(id, true, events), events}
+	return h.posted[key]
+}
+
+// removeEvicted forgets the runs of the sessions that the feed had no room for. The caller holds h.postMu.
 func (h *Hub) removeEvicted() {
 	sessions := h.Feed.Evicted()
 	if len(sessions) == 0 {
 		return
 	}
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	for _, r := range h.runs {
-		if slices.Contains(sessions, r.postedBy) {
-			h.remove(r)
+	for key, r := range h.posted {
+		if slices.Contains(sessions, key.sessionID) {
+			delete(h.posted, key)
+			h.remove(r.entry)
 		}
 	}
 }

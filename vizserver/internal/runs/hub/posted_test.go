@@ -16,6 +16,7 @@ import (
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/runs/catalog"
 	"github.com/cwviz/cwviz/vizserver/internal/runs/feed"
 	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
 	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode/claudetest"
@@ -61,7 +62,7 @@ func TestAPostedRunThroughItsRounds(t *testing.T) {
 	post(t, h, "step_stop", "x/gate:r1", "pass", nil)
 	p.shows(t, "failed: pass")
 	is.True(snapshot(h)["s"].Runs["default"].Stopped)
-	is.Equal(list(t, h, hub.Query{Name: "build"}).Runs[0].Cause, "failed: out of time")
+	is.Equal(list(t, h, catalog.Query{Name: "build"}).Runs[0].Cause, "failed: out of time")
 }
 
 func TestPostedAgentsPairAcrossKeysAndKeepRunsApart(t *testing.T) {
@@ -91,8 +92,8 @@ func TestLimitsOfPostedRuns(t *testing.T) {
 		post(t, h, "run_start", "", "running", row{"session_id": fmt.Sprint("later", i)})
 	}
 	_, err := h.Find("s:default")
-	is.True(errors.Is(err, hub.ErrNotFound))
-	is.Equal([]int{len(snapshot(h)), len(list(t, h, hub.Query{}).Runs)}, []int{feed.MaxSessions, feed.MaxSessions})
+	is.True(errors.Is(err, api.ErrNotFound))
+	is.Equal([]int{len(snapshot(h)), len(list(t, h, catalog.Query{}).Runs)}, []int{feed.MaxSessions, feed.MaxSessions})
 }
 
 func TestOneSessionCannotOutgrowTheBudget(t *testing.T) {
@@ -164,7 +165,7 @@ func TestPostedRunsThatSpellOneID(t *testing.T) {
 	h := liveHub(t, newConfig(t))
 	post(t, h, "step_stop", "k", "pass", row{"session_id": "a:b", "run_id": "c"})
 	post(t, h, "step_stop", "k", "fail", row{"session_id": "a", "run_id": "b:c"})
-	is.New(t).Equal(len(list(t, h, hub.Query{}).Runs), 2)
+	is.New(t).Equal(len(list(t, h, catalog.Query{}).Runs), 2)
 	is.New(t).Equal(statuses(exact(t, h, "a:b:c")), "completed: pass")
 }
 

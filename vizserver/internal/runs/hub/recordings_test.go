@@ -10,6 +10,7 @@ import (
 	"github.com/matryer/is"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/runs/catalog"
 	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
 	"github.com/cwviz/cwviz/vizserver/replay"
 )
@@ -29,7 +30,7 @@ func eachRecording(t *testing.T, test func(*testing.T, replay.Case, *replay.Reco
 }
 
 func checkMoment(h *hub.Hub, moment replay.Moment, from replay.Evidence) error {
-	rows, err := h.List(hub.Query{})
+	rows, err := h.Catalog.List(catalog.Query{})
 	err = errors.Join(err, moment.CheckList(encode(rows)))
 	for _, want := range moment.Runs {
 		shown, failure := tryExact(h, want.ID)

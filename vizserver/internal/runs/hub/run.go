@@ -3,54 +3,43 @@ package hub
 import (
 	"fmt"
 	"runtime/debug"
-	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/runs/catalog"
+	"github.com/cwviz/cwviz/vizserver/internal/source"
 	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
 )
 
-// mostRecent is how many runs stay open with nobody following them.
-const mostRecent = 3
-
-// Run is the handle of one run. A closed one keeps only its row, so that memory does not grow with the runs opened.
+// Run is the handle of one run. It is safe for concurrent use.
 type Run struct {
-	hub       *Hub
-	id        string
-	fromFiles bool
-	// postedBy is the session of a posted run.
-	postedBy string
+	hub    *Hub
+	entry  *catalog.Entry
+	traits source.Traits
+	// handleHook passes a hook to the source. It is nil for a source that hooks say nothing about.
+	handleHook func(*claudecode.Hook)
+	// lastActivity is when a run last changed that no living process is known to be running. It is zero for any other.
+	lastActivity atomic.Int64
+	// queuedAt is one more than the revision at which the run was queued for counting, and so zero before the first time.
+	queuedAt atomic.Int64
 
-	// These are guarded by hub.mu.
-	listed   bool
-	removed  bool
-	sighting claudecode.Sighting
-	// revision is that of the last change, and row is good while it has the same.
-	revision int64
-	row      *api.Summary
-	// sessionProject stands in for the row's project until there is a row.
-	sessionProject string
-	live           bool
-	// vouchedAt is the last sign of life from a run that no living process vouches for, and zero for any other.
-	vouchedAt time.Time
-	// announced tells that pages know of the current launch.
-	announced bool
-	hookedAt  time.Time
-	queued    bool
-	// wake is nil unless the run is being followed.
-	wake chan time.Time
-
-	mu sync.Mutex
+	mu     sync.Mutex
+	source source.Source
 	// model is nil while the run is closed.
 	model *model
-	// launcher outlives the model, as no file tells it again.
-	launcher *claudecode.Client
+	// launchShown tells that pages have been told of the current launch.
+	launchShown bool
+}
+
+func newRun(h *Hub, entry *catalog.Entry, from source.Source) *Run {
+	return &Run{hub: h, entry: entry, source: from, traits: from.Traits()}
 }
 
 // ID returns the run's id.
-func (r *Run) ID() string { return r.id }
+func (r *Run) ID() string { return r.entry.ID() }
 
 // with opens the run and calls use under its lock. A panic in one run must not take the others with it.
 func (r *Run) with(use func(m *model)) (err error) {
@@ -58,161 +47,133 @@ func (r *Run) with(use func(m *model)) (err error) {
 	defer r.mu.Unlock()
 	defer func() {
 		if cause := recover(); cause != nil {
-			r.hub.Log.Error("reading a run panicked", "run", r.id, "cause", cause, "stack", string(debug.Stack()))
-			err = fmt.Errorf("run %s could not be read: %v", r.id, cause)
-			if r.fromFiles {
-				r.model = nil
-			}
+			r.hub.Log.Error("reading a run panicked", "run", r.ID(), "cause", cause, "stack", string(debug.Stack()))
+			err = fmt.Errorf("run %s could not be read: %v", r.ID(), cause)
+			r.close()
 		}
 	}()
 	if r.model == nil {
-		r.model = newModel(r.id, newFiles(r.hub, r.id, r.launcher))
+		r.model = newModel(r.ID(), r.source, &r.hub.Options)
 	}
 	use(r.model)
 	return nil
 }
 
-// read brings the run up to date and calls use, keeping it open for a while as it is likely to be asked for again.
+// read brings the run up to date and calls use. The run stays open for a while, as it is likely to be asked for again.
 func (r *Run) read(use func(m *model)) error {
 	exists := false
 	err := r.with(func(m *model) {
-		if exists = r.refresh(m, time.Now()); exists {
+		exists = r.refresh(m, time.Now())
+		if exists {
 			use(m)
 		}
 	})
-	r.keepOpen()
+	if oldest := r.hub.runs.markRecent(r); oldest != nil {
+		oldest.closeIfUnused()
+	}
 	if err == nil && !exists {
-		return fmt.Errorf("run %q: %w", r.id, ErrNotFound)
+		return fmt.Errorf("run %q: %w", r.ID(), api.ErrNotFound)
 	}
 	return err
 }
 
-// refresh reads what has changed, tells the hub, and reports whether the run is still there.
-func (r *Run) refresh(m *model, since time.Time) bool {
-	h := r.hub
-	if source, ok := m.source.(*files); ok {
-		h.mu.Lock()
-		sessions := r.sighting.Sessions
-		h.mu.Unlock()
-		source.include(sessions)
-	}
-	first := !m.refreshed
+// refresh reads what has changed, tells subscribers, and reports whether the run is still there.
+func (r *Run) refresh(m *model, since time.Time) (exists bool) {
+	justOpened := !m.polled
 	changed, exists := m.refresh(since)
-	h.mu.Lock()
-	defer h.mu.Unlock()
 	if !exists {
-		if !r.justHooked() {
-			h.remove(r)
-		}
+		r.hub.remove(r.entry)
 		return false
 	}
-	live := r.listed && m.run.Status() == run.Running
-	// Opening a run that is as it was is no change.
-	if changed && (!first || live || r.live) {
-		h.changed(r)
+	// Opening a run that has ended is no change.
+	if changed && (!justOpened || r.isLive(m) || r.entry.State().Live) {
+		r.hub.changed(r.entry)
 	}
-	if source, ok := m.source.(*files); ok && !source.reader.Unprovable() {
-		r.vouchedAt = time.Time{}
+	r.noteLiveness(m, changed)
+	return !r.entry.State().Removed
+}
+
+func (r *Run) isLive(m *model) bool { return r.entry.Listed() && m.run.Status() == run.Running }
+
+// noteLiveness tells the catalog whether the run is running, tells pages of a launch, and has a live run followed.
+func (r *Run) noteLiveness(m *model, changed bool) {
+	if r.traits.Stored && m.facts.UnseenSince == 0 {
+		r.lastActivity.Store(0)
 	} else if changed {
-		r.vouchedAt = time.Now()
+		r.lastActivity.Store(time.Now().UnixNano())
 	}
-	r.setLive(live, m.run.StartedAt)
-	return !r.removed
-}
-
-// justHooked is true while a launch's hook may still be on its way to the reader. The caller holds hub.mu.
-func (r *Run) justHooked() bool { return time.Since(r.hookedAt) < time.Second }
-
-// setLive notes whether the run is running, and announces a launch. The caller holds hub.mu.
-func (r *Run) setLive(live bool, startedAt run.Millis) {
-	h := r.hub
+	h, live, before := r.hub, r.isLive(m), r.entry.State()
+	r.entry.SetLive(live)
 	switch {
-	case live && !r.announced:
-		r.announced = true
-		if r.row != nil || !r.fromFiles || startedAt >= run.MillisOf(h.startedAt) {
-			h.show(r.id)
+	case live && !r.launchShown:
+		r.launchShown = true
+		// A run that was already running when the hub first saw it is no launch.
+		if before.Row != nil || !r.traits.Stored || !m.run.StartedAt.Time().Before(h.createdAt.Truncate(time.Millisecond)) {
+			h.subscribers.noteLaunch(r.ID())
 		}
-	case !live && r.live && r.fromFiles:
-		r.announced = false
+	case !live && before.Live && r.traits.Stored:
+		r.launchShown = false
 	}
-	if r.live = live && !r.removed; r.live && r.fromFiles && r.wake == nil {
-		r.follow()
+	if live && r.traits.Stored {
+		h.followers.ensure(r)
 	}
 }
 
-func (r *Run) keepOpen() {
-	h := r.hub
-	h.mu.Lock()
-	h.recent = append(slices.DeleteFunc(h.recent, func(other *Run) bool { return other == r }), r)
-	var oldest *Run
-	if len(h.recent) > mostRecent {
-		oldest = h.recent[0]
-		h.recent = slices.Delete(h.recent, 0, 1)
-	}
-	h.mu.Unlock()
-	if oldest != nil {
-		oldest.closeIfUnused()
-	}
+// isActiveSince reports whether the run is live and, if it may have been abandoned, has changed since a time.
+func (r *Run) isActiveSince(since time.Time) bool {
+	last := r.lastActivity.Load()
+	return r.entry.State().Live && (last == 0 || time.Unix(0, last).After(since))
 }
 
 func (r *Run) closeIfUnused() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.hub.mu.Lock()
-	defer r.hub.mu.Unlock()
-	if r.fromFiles && r.wake == nil && !slices.Contains(r.hub.recent, r) {
-		r.model = nil
+	if !r.hub.followers.has(r.entry) && !r.hub.runs.isRecent(r) {
+		r.close()
 	}
 }
 
-// summary returns the run's row, or nil if it is gone. Clients read at the given time or later are good enough.
-// With a zero time, what a follower has read is.
-func (r *Run) summary(since time.Time) *api.Summary {
-	h := r.hub
-	h.mu.Lock()
-	row, followed := r.row, r.wake != nil
-	current := row != nil && row.Revision == r.revision && (since.IsZero() || !r.live || !r.fromFiles)
-	h.mu.Unlock()
-	if current {
-		return row
+// close frees a run that can be read again. The caller holds r.mu.
+func (r *Run) close() {
+	if r.traits.Stored {
+		r.model = nil
+		r.source.Close()
 	}
-	row = nil
+}
+
+// readRow reads the run and returns its row, or nil if it is gone. since is as for source.Source.Poll.
+func (r *Run) readRow(since time.Time) *api.Summary {
+	return r.row(func(m *model) bool { return r.refresh(m, since) })
+}
+
+// knownRow returns the run's row as far as its follower has read. It reads only a run that nobody follows.
+func (r *Run) knownRow() *api.Summary {
+	if state := r.entry.State(); state.Row != nil && state.Row.Revision == state.Revision {
+		return state.Row
+	}
+	return r.row(func(m *model) bool { return m.polled && r.hub.followers.has(r.entry) || r.refresh(m, time.Time{}) })
+}
+
+// row returns the run's row once update has reported that the run exists.
+func (r *Run) row(update func(m *model) (exists bool)) (row *api.Summary) {
 	err := r.with(func(m *model) {
-		if followed && since.IsZero() && m.refreshed || r.refresh(m, since) {
+		if update(m) {
 			row = r.keepRow(m)
 		}
 	})
 	r.closeIfUnused()
 	if err != nil {
-		return &api.Summary{ID: r.id, Outcome: run.Error, Cause: err.Error(), Counts: api.Counts{}}
+		return &api.Summary{ID: r.ID(), Outcome: run.Error, Cause: err.Error(), Counts: api.Counts{}}
 	}
 	return row
 }
 
-func (r *Run) lastRevision() int64 {
-	r.hub.mu.Lock()
-	defer r.hub.mu.Unlock()
-	return r.revision
-}
-
 func (r *Run) keepRow(m *model) *api.Summary {
-	h, revision := r.hub, r.lastRevision()
+	revision := r.entry.State().Revision
 	row := m.summary()
 	row.Revision = revision
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if r.row != nil && row.Tokens == nil && r.row.Status != run.Running && r.row.EndedAt == row.EndedAt {
-		// A run that was closed and opened again has not lost its total.
-		row.Tokens = r.row.Tokens
-	}
-	r.row = &row
-	return r.row
+	return r.entry.KeepRow(row)
 }
 
 // view returns the run as far as it has been read. The caller must not change it.
-func (r *Run) view(m *model) *api.Run {
-	if m.shown == nil {
-		m.build(r.lastRevision())
-	}
-	return m.shown
-}
+func (r *Run) view(m *model) *api.Run { return m.view(r.entry.State().Revision) }

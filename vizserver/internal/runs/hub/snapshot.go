@@ -3,7 +3,7 @@ package hub
 import (
 	"github.com/cwviz/cwviz/vizgraph"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
-	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
+	"github.com/cwviz/cwviz/vizserver/internal/source"
 )
 
 // Snapshot is a run at one moment, so that its parts agree even while it is live.
@@ -14,8 +14,8 @@ type Snapshot struct {
 	Plan    *vizgraph.Graph
 	Details api.Details
 	Steps   []api.StepDetails
-	// Transcripts has the pages of every attempt, by agent id.
-	Transcripts map[string]claudecode.Pages
+	// Transcripts has the transcript of every attempt, by agent id.
+	Transcripts map[string]source.Transcript
 	// Slices has the graph of each slice.
 	Slices map[string]api.Graph
 }
@@ -28,7 +28,7 @@ type Parts struct {
 
 // Snapshot returns the run as it is now.
 func (r *Run) Snapshot(parts Parts) (*Snapshot, error) {
-	s := &Snapshot{Transcripts: map[string]claudecode.Pages{}, Slices: map[string]api.Graph{}}
+	s := &Snapshot{Transcripts: map[string]source.Transcript{}, Slices: map[string]api.Graph{}}
 	return s, r.readCounted(func(m *model) {
 		s.Run = *r.view(m)
 		s.Run.Graph, s.Plan = m.history(s.Run.Steps, "")
@@ -40,23 +40,23 @@ func (r *Run) Snapshot(parts Parts) (*Snapshot, error) {
 		if parts.Texts {
 			s.addTexts(m)
 		}
-		if source, ok := m.source.(*files); ok && parts.Transcripts {
-			s.addTranscripts(m, source.reader)
+		if parts.Transcripts {
+			s.addTranscripts(m)
 		}
 	})
 }
 
 func (s *Snapshot) addTexts(m *model) {
-	s.Details, s.Steps = m.source.details(m.run), make([]api.StepDetails, len(s.Run.Steps))
+	s.Details, s.Steps = m.source.Details(), make([]api.StepDetails, len(s.Run.Steps))
 	for i, step := range s.Run.Steps {
 		s.Steps[i] = m.stepDetails(step)
 	}
 }
 
-func (s *Snapshot) addTranscripts(m *model, reader *claudecode.Reader) {
+func (s *Snapshot) addTranscripts(m *model) {
 	for _, step := range m.run.Steps {
 		for _, attempt := range step.Attempts {
-			if pages, ok := reader.Pages(attempt.AgentID); ok {
+			if pages, ok := m.source.Transcript(attempt.AgentID); ok {
 				s.Transcripts[attempt.AgentID] = pages
 			}
 		}

@@ -31,7 +31,7 @@ func TestRecentInKeepsLiveRunsAndTheLatestOthers(t *testing.T) {
 	is.NoErr(err)
 	recent := func(project string, within time.Duration, limit int) (ids []string) {
 		h := hub.New(hub.Options{Config: config, Graphs: chooser, Log: slog.New(slog.DiscardHandler)})
-		for _, row := range h.RecentIn(project, time.Now().Add(-within), limit) {
+		for _, row := range h.Catalog.RecentIn(project, time.Now().Add(-within), limit) {
 			ids = append(ids, row.ID)
 		}
 		return ids

@@ -86,11 +86,6 @@ func (r *Reader) UnseenSince() run.Millis {
 // Launcher returns the process that a hook named as the run's client, or nil.
 func (r *Reader) Launcher() *Client { return r.launcher }
 
-// Unprovable reports whether the run counts as running only because its client cannot be proved dead.
-func (r *Reader) Unprovable() bool {
-	return r.owner != nil && !r.owner.isSeen()
-}
-
 // Watched returns the paths whose changes should wake the reader at once. Polling covers the rest.
 func (r *Reader) Watched() []string { return r.watchedOn(runtime.GOOS) }
 

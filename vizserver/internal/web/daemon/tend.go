@@ -103,7 +103,7 @@ func (d *Daemon) hear(hook *claudecode.Hook) bool {
 	if stopping {
 		return false
 	}
-	d.Hub.Hear(hook)
+	d.Hub.HandleHook(hook)
 	if wait := reconnectPatience - time.Since(d.startedAt); isNewLaunch && d.replacedCrash && wait > 0 {
 		time.AfterFunc(wait, func() { d.openTab(hook.RunID) })
 	} else if isNewLaunch {

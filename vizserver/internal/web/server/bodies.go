@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
-	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
+	"github.com/cwviz/cwviz/vizserver/internal/runs/catalog"
 	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
 )
 
@@ -90,11 +90,11 @@ func answerError(w http.ResponseWriter, err error) {
 	switch {
 	case isFault:
 		refuse(w, cmp.Or(fault.Status, http.StatusBadRequest), fault)
-	case errors.Is(err, hub.ErrNotFound):
+	case errors.Is(err, api.ErrNotFound):
 		refuse(w, http.StatusNotFound, &api.Fault{Code: "not_found", Message: err.Error()})
-	case errors.Is(err, hub.ErrAmbiguous):
+	case errors.Is(err, api.ErrAmbiguous):
 		refuse(w, http.StatusBadRequest, &api.Fault{Code: "ambiguous", Field: "id", Message: err.Error()})
-	case errors.Is(err, hub.ErrBadCursor), errors.Is(err, claudecode.ErrBadCursor):
+	case errors.Is(err, catalog.ErrBadCursor), errors.Is(err, claudecode.ErrBadCursor):
 		refuse(w, http.StatusBadRequest, &api.Fault{Code: "bad_cursor", Message: err.Error()})
 	default:
 		refuse(w, http.StatusInternalServerError, &api.Fault{Code: "internal", Message: err.Error()})

@@ -3,12 +3,10 @@ package server
 import (
 	"fmt"
 	"net/http"
-	"slices"
 	"strconv"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
-	"github.com/cwviz/cwviz/vizserver/internal/model/run"
-	"github.com/cwviz/cwviz/vizserver/internal/output/digest"
+	"github.com/cwviz/cwviz/vizserver/internal/runs/catalog"
 	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
 )
 
@@ -38,13 +36,7 @@ func (s *Server) listRuns(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	q := r.URL.Query()
-	for field, known := range map[string][]run.Status{"status": digest.RunStatuses, "outcome": digest.WorstFirst} {
-		if asked := run.Status(q.Get(field)); asked != "" && !slices.Contains(known, asked) {
-			answerError(w, &api.Fault{Code: "bad_filter", Field: field, Message: fmt.Sprintf("%s must be one of %v", field, known)})
-			return
-		}
-	}
-	list, err := s.Hub.List(hub.Query{
+	list, err := s.Hub.Catalog.List(catalog.Query{
 		Words: q.Get("q"), Status: q.Get("status"), Outcome: q.Get("outcome"), Project: q.Get("project"), Name: q.Get("name"),
 		Cursor: q.Get("cursor"), Limit: limit,
 	})
@@ -52,7 +44,7 @@ func (s *Server) listRuns(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Server) listProjects(w http.ResponseWriter, _ *http.Request) {
-	reply(w, map[string][]string{"projects": s.Hub.Projects()})
+	reply(w, map[string][]string{"projects": s.Hub.Catalog.Projects()})
 }
 
 func (s *Server) namedGraph(w http.ResponseWriter, r *http.Request) {
@@ -73,9 +65,9 @@ func (s *Server) onRun(get func(*hub.Run, *http.Request) (any, error)) http.Hand
 
 func wholeRun(found *hub.Run, r *http.Request) (any, error) {
 	if r.URL.Query().Get("wait") == "false" {
-		return found.Current()
+		return found.View()
 	}
-	return found.Exact()
+	return found.ViewWithTokens()
 }
 
 func runDetails(found *hub.Run, _ *http.Request) (any, error) { return found.Details() }
@@ -87,7 +79,7 @@ func runGraph(found *hub.Run, r *http.Request) (any, error) {
 func stepDetails(found *hub.Run, r *http.Request) (any, error) {
 	index, err := strconv.Atoi(param(r, "index"))
 	if err != nil {
-		return nil, fmt.Errorf("step %q: %w", param(r, "index"), hub.ErrNotFound)
+		return nil, fmt.Errorf("step %q: %w", param(r, "index"), api.ErrNotFound)
 	}
 	return found.Step(index)
 }

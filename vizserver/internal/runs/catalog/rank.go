@@ -1,4 +1,4 @@
-package hub
+package catalog
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
@@ -25,6 +26,7 @@ type rank struct {
 	id        string
 }
 
+// top comes before every run.
 var top = rank{running: true, startedAt: math.MaxInt64}
 
 func rankOf(row *api.Summary) rank { return rank{row.Status == run.Running, row.StartedAt, row.ID} }
@@ -56,27 +58,30 @@ func parseRank(cursor string) (rank, error) {
 
 // candidate is a run with the best rank that it can turn out to have once it is read.
 type candidate struct {
-	run  *Run
-	best rank
-	// loose is set while best rests only on the time of the files.
-	loose *claudecode.Sighting
+	entry *Entry
+	best  rank
+	// sighting is set while best rests only on when the files were written: a run began no later than that.
+	sighting *claudecode.Sighting
 }
 
-func (h *Hub) candidates(clients map[string][]claudecode.Client) []candidate {
-	h.mu.Lock()
-	all := make([]candidate, 0, len(h.runs))
-	for _, r := range h.runs {
+// candidates returns the listed runs, the best first. since is as for Options.ReadRow.
+func (c *Catalog) candidates(patience int, since time.Time) []candidate {
+	c.scan(patience)
+	clients := c.clientsSince(since)
+	c.mu.Lock()
+	all := make([]candidate, 0, len(c.entries))
+	for _, e := range c.entries {
 		switch {
-		case !r.listed:
-		case r.row != nil && r.row.Revision == r.revision && !r.live:
-			all = append(all, candidate{r, rankOf(r.row), nil})
-		case !r.fromFiles, r.live, r.sighting.LastWrite == 0, r.sighting.MayRun(clients[r.sighting.Sessions[0].Config()]):
-			all = append(all, candidate{r, top, nil})
+		case !e.listed:
+		case e.hasCurrentRow():
+			all = append(all, candidate{e, rankOf(e.row), nil})
+		case !e.onDisk, e.live, e.sighting.LastWrite == 0, e.sighting.MayRun(clients[e.sighting.Sessions[0].Config()]):
+			all = append(all, candidate{e, top, nil})
 		default:
-			all = append(all, candidate{r, rank{startedAt: r.sighting.LastWrite}, new(r.sighting)})
+			all = append(all, candidate{e, rank{startedAt: e.sighting.LastWrite}, new(e.sighting)})
 		}
 	}
-	h.mu.Unlock()
+	c.mu.Unlock()
 	sortCandidates(all)
 	return all
 }
@@ -85,12 +90,13 @@ func sortCandidates(all []candidate) {
 	slices.SortFunc(all, func(a, b candidate) int { return a.best.compare(b.best) })
 }
 
-// tighten makes sure that the first few candidates are first by their records, which cost far less than their runs to read.
-func tighten(all []candidate, few int) {
-	for size := 4 * few; slices.ContainsFunc(all[:few], func(c candidate) bool { return c.loose != nil }); size *= 4 {
+// rankByRecords makes sure that the first few candidates are first by the start times in their records. File times
+// say too little in a folder that was copied, and a record's start costs far less to read than its run.
+func rankByRecords(all []candidate, few int) {
+	for size := 4 * few; slices.ContainsFunc(all[:few], func(c candidate) bool { return c.sighting != nil }); size *= 4 {
 		parallel.Each(min(size, len(all)), func(i int) {
-			if c := &all[i]; c.loose != nil {
-				c.best.startedAt, c.loose = run.Earliest(c.best.startedAt, c.loose.RecordedStart()), nil
+			if c := &all[i]; c.sighting != nil {
+				c.best.startedAt, c.sighting = run.Earliest(c.best.startedAt, c.sighting.RecordedStart()), nil
 			}
 		})
 		sortCandidates(all)

@@ -21,7 +21,7 @@ func TestLighterFollowsTheChoice(t *testing.T) {
 			if (test.verdict === 'PASS') return {status: 'DONE'}
 		}
 		return {status: 'BLOCKED'}`)
-	r, lighter := new(run.Run), graphs.NewLighter()
+	r, lighter := new(run.Run), new(graphs.OverlayCache)
 	for range 2 {
 		addStep(r, "write", run.Done)
 		addStep(r, "test", run.Fail)

@@ -10,20 +10,17 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 )
 
-// Lighter lays one run over the graph that was chosen for it, or over its linear graph.
-// It is not safe for concurrent use.
-type Lighter struct {
+// OverlayCache lays one run over the graph that was chosen for it, or over its linear graph. It keeps the overlay for
+// as long as the graph stays the same. The zero value is ready to use. It is not safe for concurrent use.
+type OverlayCache struct {
 	graph   *vizgraph.Graph
 	overlay *overlay.Overlay
 	// chain is nil unless the graph is linear.
 	chain *chain
 }
 
-// NewLighter returns a lighter for one run.
-func NewLighter() *Lighter { return new(Lighter) }
-
 // Apply lays r over the chosen graph, and returns that graph too. opts.Rules defaults to the choice's.
-func (l *Lighter) Apply(c Choice, r *run.Run, opts overlay.Options) (overlay.Result, *vizgraph.Graph) {
+func (l *OverlayCache) Apply(c Choice, r *run.Run, opts overlay.Options) (overlay.Result, *vizgraph.Graph) {
 	switch {
 	case c.Graph == nil:
 		l.followChain(c.Phases, r)
@@ -34,7 +31,7 @@ func (l *Lighter) Apply(c Choice, r *run.Run, opts overlay.Options) (overlay.Res
 	return l.overlay.Apply(r, opts), l.graph
 }
 
-func (l *Lighter) followChain(planned []string, r *run.Run) {
+func (l *OverlayCache) followChain(planned []string, r *run.Run) {
 	wasLinear := l.chain != nil
 	if !wasLinear || l.chain.name != r.Name || !slices.Equal(l.chain.planned, planned) || !l.chain.leadsTo(r) {
 		l.chain = newChain(r.Name, planned)

@@ -1,0 +1,160 @@
+package catalog
+
+import (
+	"slices"
+	"time"
+
+	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
+)
+
+// A whole scan is repeated only after some multiple of what the last one cost. A small folder is therefore always
+// seen as it is, and a large one cannot use up the processor.
+const (
+	lookupPatience     = 2
+	listPatience       = 10
+	backgroundPatience = 2000
+	// cheapScan is a cost so low that a scan is always repeated when someone asks.
+	cheapScan = 5 * time.Millisecond
+	// discoverPause is how soon a run is noticed when no hooks are installed.
+	discoverPause = 500 * time.Millisecond
+)
+
+// MaxConfigDirs bounds the config folders that one catalog looks in.
+const MaxConfigDirs = 16
+
+// Changes are what a look at the folders has found.
+type Changes struct {
+	// Written are the runs whose files are new or have changed.
+	Written []Written
+	// Missing are the runs whose files were not found. They stay until they are removed, because a run can be newer
+	// than the scan, or on its way to another folder.
+	Missing []*Entry
+	// Costly tells that the scan was large enough to leave garbage worth returning to the system.
+	Costly bool
+}
+
+// Written is a run whose files have changed.
+type Written struct {
+	*Entry
+	// News is false of what the first scan finds, which was there all along.
+	News bool
+	// MayRun tells that a living client could be running it.
+	MayRun bool
+}
+
+// Discover finds the runs that no hook told of, until done is closed. It looks often in the sessions of clients that
+// are at work, and seldom everywhere.
+func (c *Catalog) Discover(done <-chan struct{}) {
+	var scout claudecode.Scout
+	ticker := time.NewTicker(discoverPause)
+	defer ticker.Stop()
+	for {
+		c.scan(backgroundPatience)
+		select {
+		case <-done:
+			return
+		case now := <-ticker.C:
+			clients := c.clientsSince(now.Add(-discoverPause / 2))
+			c.options.Scanned(c.merge(claudecode.ScanSessions(scout.Sessions(clients)), clients, false))
+		}
+	}
+}
+
+// ScanSession looks at one session's folder now, and returns its runs.
+func (c *Catalog) ScanSession(session claudecode.Session) (entries []*Entry) {
+	sightings := claudecode.ScanSessions([]claudecode.Session{session})
+	c.options.Scanned(c.merge(sightings, c.clientsSince(time.Now()), false))
+	for id := range sightings {
+		if entry := c.Get(id); entry != nil {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
+
+// AddConfigDir has the catalog look in another config folder too, and reports whether that is a new one.
+func (c *Catalog) AddConfigDir(dir string) (added bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if slices.Contains(c.configDirs, dir) || len(c.configDirs) == MaxConfigDirs {
+		return false
+	}
+	c.configDirs = append(slices.Clip(c.configDirs), dir)
+	return true
+}
+
+func (c *Catalog) currentConfigDirs() []string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.configDirs
+}
+
+func (c *Catalog) clientsSince(since time.Time) map[string][]claudecode.Client {
+	clients := map[string][]claudecode.Client{}
+	for _, dir := range c.currentConfigDirs() {
+		clients[dir] = c.Clients.Since(dir, since)
+	}
+	return clients
+}
+
+// scan looks in every folder, unless that was done recently enough for the given patience.
+func (c *Catalog) scan(patience int) {
+	if changes, scanned := c.scanIfDue(patience); scanned {
+		c.options.Scanned(changes)
+	}
+}
+
+func (c *Catalog) scanIfDue(patience int) (changes Changes, scanned bool) {
+	const longestPause = 5 * time.Minute
+	asked := time.Now()
+	c.scanMu.Lock()
+	defer c.scanMu.Unlock()
+	dirs := c.currentConfigDirs()
+	pause := min(time.Duration(patience)*c.scanCost, longestPause)
+	if c.scanCost < cheapScan && patience != backgroundPatience {
+		pause = 0
+	}
+	// The age is negative when another scan began while this one waited for the lock.
+	if asked.Sub(c.scannedAt) < pause && len(dirs) == c.scannedDirs {
+		return changes, false
+	}
+	began := time.Now()
+	sightings := claudecode.Scan(slices.Sorted(slices.Values(dirs)))
+	c.scannedAt, c.scanCost, c.scannedDirs = began, time.Since(began), len(dirs)
+	changes = c.merge(sightings, c.clientsSince(began.Add(c.scanCost)), true)
+	changes.Costly = c.scanCost >= cheapScan
+	return changes, true
+}
+
+// merge enters what was seen. Unless the scan was whole, a sighting may be only a part of its run.
+func (c *Catalog) merge(sightings map[string]*claudecode.Sighting, clients map[string][]claudecode.Client, whole bool) (changes Changes) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for id, sighting := range sightings {
+		entry := c.entryOnDisk(id)
+		last := entry.sighting
+		if whole {
+			entry.sighting = *sighting
+		} else {
+			entry.sighting.Merge(sighting)
+		}
+		if now := entry.sighting; now.LastWrite == last.LastWrite && now.Bytes == last.Bytes && slices.Equal(now.Sessions, last.Sessions) {
+			continue
+		}
+		written := Written{entry, c.scanned || entry.row != nil, sighting.MayRun(clients[sighting.Sessions[0].Config()])}
+		if written.News && !entry.live {
+			entry.markChanged()
+		}
+		changes.Written = append(changes.Written, written)
+	}
+	if !whole {
+		return changes
+	}
+	c.scanned = true
+	for id, entry := range c.entries {
+		if entry.onDisk && sightings[id] == nil {
+			changes.Missing = append(changes.Missing, entry)
+		}
+	}
+	return changes
+}
