@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 
 	"github.com/cwviz/cwviz/hookfwd/launch"
@@ -134,9 +135,11 @@ func programs(ctx context.Context, hook, reinstall string) Finding {
 	return Server(path)
 }
 
+// isOwnHook reports whether path leads to the hook beside this program. A hard link in another folder does not count:
+// it would start the server of that folder.
 func isOwnHook(path string) bool {
 	own, err := launch.Sibling("cwviz-hook")
-	return err == nil && project.SameAs(own)(path)
+	return err == nil && project.SameAs(own)(path) && project.SameAs(filepath.Dir(own))(filepath.Dir(setup.ServerBeside(path)))
 }
 
 // Server tests that the hook at that path has a cwviz-serve to start.
