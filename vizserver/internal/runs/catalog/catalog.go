@@ -69,7 +69,7 @@ func (c *Catalog) AddLaunch(id string, session claudecode.Session) *Entry {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	entry := c.entryOnDisk(id)
-	entry.sighting.Merge(&claudecode.Sighting{Sessions: []claudecode.Session{session}})
+	entry.files.Merge(&claudecode.RunFiles{Sessions: []claudecode.Session{session}})
 	entry.launchedAt = time.Now()
 	return entry
 }

@@ -15,8 +15,8 @@ type Entry struct {
 	listed, onDisk bool
 
 	// The rest is guarded by catalog.mu.
-	removed  bool
-	sighting claudecode.Sighting
+	removed bool
+	files   claudecode.RunFiles
 	// launchedAt is when a hook last announced a launch of the run.
 	launchedAt time.Time
 	live       bool
@@ -37,7 +37,7 @@ func (e *Entry) Listed() bool { return e.listed }
 func (e *Entry) Sessions() []claudecode.Session {
 	e.catalog.mu.Lock()
 	defer e.catalog.mu.Unlock()
-	return e.sighting.Sessions
+	return e.files.Sessions
 }
 
 // State is the part of an entry that changes, at one moment.

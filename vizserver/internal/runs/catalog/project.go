@@ -22,7 +22,7 @@ func (c *Catalog) projectFilter(root string, since time.Time) func(*Entry) bool 
 // projectOf returns a run's project from the least reading that tells it: its row, its session, or else the run.
 func (c *Catalog) projectOf(entry *Entry, since time.Time) string {
 	c.mu.Lock()
-	row, sessions, known := entry.row, entry.sighting.Sessions, entry.sessionProject
+	row, sessions, known := entry.row, entry.files.Sessions, entry.sessionProject
 	c.mu.Unlock()
 	if row != nil {
 		return row.Project
@@ -49,7 +49,7 @@ func (c *Catalog) Projects() []string {
 		if entry.row != nil {
 			projects = append(projects, entry.row.Project)
 		} else if entry.onDisk {
-			samples[entry.sighting.Sessions[0].Project()] = entry
+			samples[entry.files.Sessions[0].Project()] = entry
 		}
 	}
 	c.mu.Unlock()

@@ -60,8 +60,8 @@ func parseRank(cursor string) (rank, error) {
 type candidate struct {
 	entry *Entry
 	best  rank
-	// sighting is set while best rests only on when the files were written: a run began no later than that.
-	sighting *claudecode.Sighting
+	// files is set while best rests only on when the files were written: a run began no later than that.
+	files *claudecode.RunFiles
 }
 
 // candidates returns the listed runs, the best first. since is as for Options.ReadRow.
@@ -75,10 +75,10 @@ func (c *Catalog) candidates(patience int, since time.Time) []candidate {
 		case !e.listed:
 		case e.hasCurrentRow():
 			all = append(all, candidate{e, rankOf(e.row), nil})
-		case !e.onDisk, e.live, e.sighting.LastWrite == 0, e.sighting.MayRun(clients[e.sighting.Sessions[0].Config()]):
+		case !e.onDisk, e.live, e.files.LastWrite == 0, e.files.MayBeRunning(clients[e.files.Sessions[0].Config()]):
 			all = append(all, candidate{e, top, nil})
 		default:
-			all = append(all, candidate{e, rank{startedAt: e.sighting.LastWrite}, new(e.sighting)})
+			all = append(all, candidate{e, rank{startedAt: e.files.LastWrite}, new(e.files)})
 		}
 	}
 	c.mu.Unlock()
@@ -93,10 +93,10 @@ func sortCandidates(all []candidate) {
 // rankByRecords makes sure that the first few candidates are first by the start times in their records. File times
 // say too little in a folder that was copied, and a record's start costs far less to read than its run.
 func rankByRecords(all []candidate, few int) {
-	for size := 4 * few; slices.ContainsFunc(all[:few], func(c candidate) bool { return c.sighting != nil }); size *= 4 {
+	for size := 4 * few; slices.ContainsFunc(all[:few], func(c candidate) bool { return c.files != nil }); size *= 4 {
 		parallel.Each(min(size, len(all)), func(i int) {
-			if c := &all[i]; c.sighting != nil {
-				c.best.startedAt, c.sighting = run.Earliest(c.best.startedAt, c.sighting.RecordedStart()), nil
+			if c := &all[i]; c.files != nil {
+				c.best.startedAt, c.files = run.Earliest(c.best.startedAt, c.files.RecordedStart()), nil
 			}
 		})
 		sortCandidates(all)

@@ -38,14 +38,14 @@ type Written struct {
 	*Entry
 	// News is false of what the first scan finds, which was there all along.
 	News bool
-	// MayRun tells that a living client could be running it.
-	MayRun bool
+	// MayBeRunning tells that a living client could be running it.
+	MayBeRunning bool
 }
 
 // Discover finds the runs that no hook told of, until done is closed. It looks often in the sessions of clients that
 // are at work, and seldom everywhere.
 func (c *Catalog) Discover(done <-chan struct{}) {
-	var scout claudecode.Scout
+	var active claudecode.ActiveSessions
 	ticker := time.NewTicker(discoverPause)
 	defer ticker.Stop()
 	for {
@@ -55,16 +55,16 @@ func (c *Catalog) Discover(done <-chan struct{}) {
 			return
 		case now := <-ticker.C:
 			clients := c.clientsSince(now.Add(-discoverPause / 2))
-			c.options.Scanned(c.merge(claudecode.ScanSessions(scout.Sessions(clients)), clients, false))
+			c.options.Scanned(c.merge(claudecode.ScanSessions(active.Sessions(clients)), clients, false))
 		}
 	}
 }
 
 // ScanSession looks at one session's folder now, and returns its runs.
 func (c *Catalog) ScanSession(session claudecode.Session) (entries []*Entry) {
-	sightings := claudecode.ScanSessions([]claudecode.Session{session})
-	c.options.Scanned(c.merge(sightings, c.clientsSince(time.Now()), false))
-	for id := range sightings {
+	found := claudecode.ScanSessions([]claudecode.Session{session})
+	c.options.Scanned(c.merge(found, c.clientsSince(time.Now()), false))
+	for id := range found {
 		if entry := c.Get(id); entry != nil {
 			entries = append(entries, entry)
 		}
@@ -119,29 +119,29 @@ func (c *Catalog) scanIfDue(patience int) (changes Changes, scanned bool) {
 		return changes, false
 	}
 	began := time.Now()
-	sightings := claudecode.Scan(slices.Sorted(slices.Values(dirs)))
+	found := claudecode.Scan(slices.Sorted(slices.Values(dirs)))
 	c.scannedAt, c.scanCost, c.scannedDirs = began, time.Since(began), len(dirs)
-	changes = c.merge(sightings, c.clientsSince(began.Add(c.scanCost)), true)
+	changes = c.merge(found, c.clientsSince(began.Add(c.scanCost)), true)
 	changes.Costly = c.scanCost >= cheapScan
 	return changes, true
 }
 
-// merge enters what was seen. Unless the scan was whole, a sighting may be only a part of its run.
-func (c *Catalog) merge(sightings map[string]*claudecode.Sighting, clients map[string][]claudecode.Client, whole bool) (changes Changes) {
+// merge enters what was seen. Unless the scan was whole, a run may have more files than were found.
+func (c *Catalog) merge(found map[string]*claudecode.RunFiles, clients map[string][]claudecode.Client, whole bool) (changes Changes) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for id, sighting := range sightings {
+	for id, files := range found {
 		entry := c.entryOnDisk(id)
-		last := entry.sighting
+		last := entry.files
 		if whole {
-			entry.sighting = *sighting
+			entry.files = *files
 		} else {
-			entry.sighting.Merge(sighting)
+			entry.files.Merge(files)
 		}
-		if now := entry.sighting; now.LastWrite == last.LastWrite && now.Bytes == last.Bytes && slices.Equal(now.Sessions, last.Sessions) {
+		if now := entry.files; now.LastWrite == last.LastWrite && now.Bytes == last.Bytes && slices.Equal(now.Sessions, last.Sessions) {
 			continue
 		}
-		written := Written{entry, c.scanned || entry.row != nil, sighting.MayRun(clients[sighting.Sessions[0].Config()])}
+		written := Written{entry, c.scanned || entry.row != nil, files.MayBeRunning(clients[files.Sessions[0].Config()])}
 		if written.News && !entry.live {
 			entry.markChanged()
 		}
@@ -152,7 +152,7 @@ func (c *Catalog) merge(sightings map[string]*claudecode.Sighting, clients map[s
 	}
 	c.scanned = true
 	for id, entry := range c.entries {
-		if entry.onDisk && sightings[id] == nil {
+		if entry.onDisk && found[id] == nil {
 			changes.Missing = append(changes.Missing, entry)
 		}
 	}

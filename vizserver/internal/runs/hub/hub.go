@@ -156,7 +156,7 @@ func (h *Hub) handleScan(changes catalog.Changes) {
 		if written.News && !followed {
 			h.subscribers.noteChange(written.Entry)
 		}
-		if followed || written.MayRun || h.subscribers.watches(written.ID()) {
+		if followed || written.MayBeRunning || h.subscribers.watches(written.ID()) {
 			h.followers.wake(h.runOf(written.Entry))
 		}
 	}

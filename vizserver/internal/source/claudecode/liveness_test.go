@@ -135,7 +135,7 @@ func TestATeammatesRunLivesAsLongAsItDoes(t *testing.T) {
 	is.Equal(liveness(r), "interrupted")
 	_, kill := startTeammate(t, r, filepath.Base(r.Session))
 	is.Equal(liveness(r), "running")
-	is.True(claudecode.Scan([]string{r.Config})[r.ID].MayRun(new(claudecode.Clients).Since(r.Config, time.Now())))
+	is.True(claudecode.Scan([]string{r.Config})[r.ID].MayBeRunning(new(claudecode.Clients).Since(r.Config, time.Now())))
 	kill()
 	is.Equal(liveness(r), "interrupted")
 }

@@ -110,8 +110,8 @@ func holdsSession(sessions []Session, client *Client) bool {
 	return slices.ContainsFunc(sessions, func(s Session) bool { return s.ID() == client.SessionID })
 }
 
-// MayRun reports, without reading the run, whether one of the clients could be running it.
-func (s *Sighting) MayRun(clients []Client) bool {
+// MayBeRunning reports, without reading the run, whether one of the clients could be running it.
+func (s *RunFiles) MayBeRunning(clients []Client) bool {
 	return slices.ContainsFunc(clients, func(client Client) bool {
 		mayBeInAnySession := client.sessionSince != 0 || client.sessionUnknown || client.unreadable != nil
 		return client.Alive && !client.startedAfter(s.LastWrite) && (mayBeInAnySession || holdsSession(s.Sessions, &client))

@@ -14,8 +14,8 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
 )
 
-// Sighting is what the names, sizes and times of its files tell of a run. Finding that opens no file.
-type Sighting struct {
+// RunFiles is what the names, sizes and times of a run's files tell. Finding that opens no file.
+type RunFiles struct {
 	ID string
 	// Sessions hold a folder or a record of the run.
 	Sessions []Session
@@ -26,7 +26,7 @@ type Sighting struct {
 }
 
 // Scan finds every run under the config folders. Folders that cannot be read are passed over.
-func Scan(configs []string) map[string]*Sighting {
+func Scan(configs []string) map[string]*RunFiles {
 	var sessions []Session
 	for _, config := range configs {
 		for _, projectFolder := range foldersIn(projects(config)) {
@@ -39,13 +39,13 @@ func Scan(configs []string) map[string]*Sighting {
 }
 
 // ScanSessions finds the runs in some sessions.
-func ScanSessions(sessions []Session) map[string]*Sighting {
-	found := make([][]Sighting, len(sessions))
-	parallel.Each(len(sessions), func(i int) { found[i] = sessions[i].sightings() })
-	runs := map[string]*Sighting{}
-	for _, sightings := range found {
-		for i := range sightings {
-			next := &sightings[i]
+func ScanSessions(sessions []Session) map[string]*RunFiles {
+	found := make([][]RunFiles, len(sessions))
+	parallel.Each(len(sessions), func(i int) { found[i] = sessions[i].runFiles() })
+	runs := map[string]*RunFiles{}
+	for _, inSession := range found {
+		for i := range inSession {
+			next := &inSession[i]
 			if known := runs[next.ID]; known != nil {
 				known.Merge(next)
 				known.Bytes += next.Bytes
@@ -57,8 +57,8 @@ func ScanSessions(sessions []Session) map[string]*Sighting {
 	return runs
 }
 
-// Merge adds the sessions and the time of another sighting of the same run.
-func (s *Sighting) Merge(other *Sighting) {
+// Merge adds the sessions and the time of other files of the same run.
+func (s *RunFiles) Merge(other *RunFiles) {
 	for _, session := range other.Sessions {
 		if !slices.Contains(s.Sessions, session) {
 			s.Sessions = append(slices.Clip(s.Sessions), session)
@@ -69,7 +69,7 @@ func (s *Sighting) Merge(other *Sighting) {
 
 // RecordedStart returns when the record says that its launch began, or zero. The run began no later.
 // It is for when file times say too little, as in a folder that was copied.
-func (s *Sighting) RecordedStart() (start run.Millis) {
+func (s *RunFiles) RecordedStart() (start run.Millis) {
 	for _, session := range s.Sessions {
 		jsonl.Peek(session.record(s.ID), func(head string) {
 			// A number at the very end of what was read may be cut short.
@@ -81,11 +81,11 @@ func (s *Sighting) RecordedStart() (start run.Millis) {
 	return start
 }
 
-func (s Session) sightings() (found []Sighting) {
+func (s Session) runFiles() (found []RunFiles) {
 	add := func(id string, paths ...string) {
 		for _, path := range paths {
 			if info, err := os.Lstat(path); err == nil {
-				found = append(found, Sighting{id, []Session{s}, run.MillisOf(info.ModTime()), info.Size()})
+				found = append(found, RunFiles{id, []Session{s}, run.MillisOf(info.ModTime()), info.Size()})
 				return
 			}
 		}

@@ -1,8 +1,8 @@
 package claudecode
 
-// Scout tells which sessions can have new runs, so that new runs are found without scanning every session.
+// ActiveSessions tells which sessions can have new runs, so that new runs are found without scanning every session.
 // Only a client that is at work can launch one.
-type Scout struct {
+type ActiveSessions struct {
 	known map[sessionKey]sessionState
 }
 
@@ -15,7 +15,7 @@ type sessionState struct {
 }
 
 // Sessions returns the sessions of the clients that are at work, or have been since the last call.
-func (s *Scout) Sessions(clientsByConfig map[string][]Client) (sessions []Session) {
+func (s *ActiveSessions) Sessions(clientsByConfig map[string][]Client) (sessions []Session) {
 	known := map[sessionKey]sessionState{}
 	for config, clients := range clientsByConfig {
 		for _, client := range clients {
