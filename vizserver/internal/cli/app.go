@@ -53,7 +53,7 @@ func (a *app) newHub(f folders, log *slog.Logger) (*hub.Hub, error) {
 	controls := control.NewStore(f.state)
 	a.controls = controls
 	openControls := func(runID string) hub.ControlLog { return controls.Open(runID) }
-	return hub.New(hub.Options{Config: f.config, Graphs: chooser, Log: log, OpenControls: openControls}), nil
+	return hub.New(hub.Options{Config: f.config, StateDir: f.state, Graphs: chooser, Log: log, OpenControls: openControls}), nil
 }
 
 // readingHub returns a hub for a command that needs no server.

@@ -94,7 +94,7 @@ func fileTarget(path string, f folders) (client.Target, error) {
 }
 
 func (a *app) open(ctx context.Context, f folders, target client.Target, printOnly bool) error {
-	server, err := client.Ensure(f.state)
+	server, err := client.Ensure(f.state, f.config)
 	if err != nil {
 		return err
 	}

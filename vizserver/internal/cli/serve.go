@@ -112,6 +112,7 @@ func (a *app) serve(ctx context.Context, f folders, options daemon.Options, star
 	if options.Hub, err = a.newHub(f, options.Log); err != nil {
 		return err
 	}
+	options.Hub.ServeAllConfigDirs()
 	options.Act = func(found *hub.Run, asked api.ActionRequest) (api.Action, error) { return a.controls.Act(found, asked) }
 	server, err := daemon.Listen(options)
 	if running, ok := errors.AsType[*daemon.RunningError](err); ok {

@@ -150,7 +150,7 @@ func (t *Tools) view(ctx context.Context, args viewArgs) (any, error) {
 		}
 		target.Run = found.ID()
 	}
-	server, err := client.Ensure(t.StateDir)
+	server, err := client.Ensure(t.StateDir, t.Hub.Config)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@
 package catalog
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,6 +20,8 @@ import (
 type Options struct {
 	// ConfigDir is Claude Code's config folder.
 	ConfigDir string
+	// StateDir, if set, is where further config folders are remembered.
+	StateDir string
 	// ReadRow returns a run's current row, or nil if the run is gone. since is as for source.Source.Poll.
 	ReadRow func(entry *Entry, since time.Time) *api.Summary
 	// Listed is told of each row that goes out on a page of the list.
@@ -37,11 +40,14 @@ type Catalog struct {
 	scanMu    sync.Mutex
 	scannedAt time.Time
 	scanCost  time.Duration
-	// scannedDirs is how many config folders the last scan covered.
-	scannedDirs int
+	// scannedDirs are the config folders that the last scan covered.
+	scannedDirs []string
+	// rememberedAt is when the remembered config folders were last read.
+	rememberedAt time.Time
 
-	mu         sync.Mutex
-	configDirs []string
+	mu                 sync.Mutex
+	configDirs         []string
+	includesRemembered bool
 	// scanned tells that every folder has been looked at once.
 	scanned  bool
 	entries  map[string]*Entry
@@ -90,7 +96,16 @@ func (c *Catalog) Get(id string) *Entry {
 }
 
 // Find returns the run with an id, or with a unique start of one. The "wf_" may be left out.
+// A run that is not in the catalog's own folders is looked for in the remembered ones.
 func (c *Catalog) Find(name string) (*Entry, error) {
+	entry, err := c.find(name)
+	if !errors.Is(err, api.ErrNotFound) || !c.IncludeRemembered() {
+		return entry, err
+	}
+	return c.find(name)
+}
+
+func (c *Catalog) find(name string) (*Entry, error) {
 	c.mu.Lock()
 	known, scanned := c.entries[name], c.scanned
 	c.mu.Unlock()

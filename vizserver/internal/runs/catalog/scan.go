@@ -19,9 +19,6 @@ const (
 	discoverPause = 500 * time.Millisecond
 )
 
-// MaxConfigDirs bounds the config folders that one catalog looks in.
-const MaxConfigDirs = 16
-
 // Changes are what a look at the folders has found.
 type Changes struct {
 	// Written are the runs whose files are new or have changed.
@@ -72,23 +69,6 @@ func (c *Catalog) ScanSession(session claudecode.Session) (entries []*Entry) {
 	return entries
 }
 
-// AddConfigDir has the catalog look in another config folder too, and reports whether that is a new one.
-func (c *Catalog) AddConfigDir(dir string) (added bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if slices.Contains(c.configDirs, dir) || len(c.configDirs) == MaxConfigDirs {
-		return false
-	}
-	c.configDirs = append(slices.Clip(c.configDirs), dir)
-	return true
-}
-
-func (c *Catalog) currentConfigDirs() []string {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.configDirs
-}
-
 func (c *Catalog) clientsSince(since time.Time) map[string][]claudecode.Client {
 	clients := map[string][]claudecode.Client{}
 	for _, dir := range c.currentConfigDirs() {
@@ -109,18 +89,19 @@ func (c *Catalog) scanIfDue(patience int) (changes Changes, scanned bool) {
 	asked := time.Now()
 	c.scanMu.Lock()
 	defer c.scanMu.Unlock()
+	c.addRemembered()
 	dirs := c.currentConfigDirs()
 	pause := min(time.Duration(patience)*c.scanCost, longestPause)
 	if c.scanCost < cheapScan && patience != backgroundPatience {
 		pause = 0
 	}
 	// The age is negative when another scan began while this one waited for the lock.
-	if asked.Sub(c.scannedAt) < pause && len(dirs) == c.scannedDirs {
+	if asked.Sub(c.scannedAt) < pause && slices.Equal(dirs, c.scannedDirs) {
 		return changes, false
 	}
 	began := time.Now()
 	found := claudecode.Scan(slices.Sorted(slices.Values(dirs)))
-	c.scannedAt, c.scanCost, c.scannedDirs = began, time.Since(began), len(dirs)
+	c.scannedAt, c.scanCost, c.scannedDirs = began, time.Since(began), dirs
 	changes = c.merge(found, c.clientsSince(began.Add(c.scanCost)), true)
 	changes.Costly = c.scanCost >= cheapScan
 	return changes, true

@@ -16,7 +16,9 @@ func (h *Hub) HandleHook(hook *claudecode.Hook) {
 	if hook.Session == "" {
 		return
 	}
-	h.Catalog.AddConfigDir(hook.Session.Config())
+	if configDir := hook.Session.Config(); h.Catalog.AddConfigDir(configDir) {
+		h.remember(configDir)
+	}
 	if hook.Kind == claudecode.HookLaunch {
 		h.handleLaunch(hook)
 		return

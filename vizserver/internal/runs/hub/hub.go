@@ -31,8 +31,10 @@ const Last = "last"
 type Options struct {
 	// Config is Claude Code's config folder. Hooks can add more.
 	Config string
-	Graphs *graphs.Chooser
-	Log    *slog.Logger
+	// StateDir, if set, is where other config folders are remembered.
+	StateDir string
+	Graphs   *graphs.Chooser
+	Log      *slog.Logger
 	// OpenControls, if set, gives the control log of each stored run that is opened.
 	OpenControls func(runID string) ControlLog
 }
@@ -67,10 +69,10 @@ func New(options Options) *Hub {
 	// A journal's row says nothing of the clients, so all live runs can share one reading of those.
 	h.watcher.Backdate = briskPause
 	h.Catalog = catalog.New(catalog.Options{
-		ConfigDir: options.Config,
-		ReadRow:   func(entry *catalog.Entry, since time.Time) *api.Summary { return h.runOf(entry).readRow(since) },
-		Listed:    func(entry *catalog.Entry, row *api.Summary) { h.runOf(entry).queueCount(row) },
-		Scanned:   h.handleScan,
+		ConfigDir: options.Config, StateDir: options.StateDir,
+		ReadRow: func(entry *catalog.Entry, since time.Time) *api.Summary { return h.runOf(entry).readRow(since) },
+		Listed:  func(entry *catalog.Entry, row *api.Summary) { h.runOf(entry).queueCount(row) },
+		Scanned: h.handleScan,
 	})
 	return h
 }
@@ -85,6 +87,22 @@ func (h *Hub) Start() (stop func()) {
 		h.followers.stop()
 		workers.Wait()
 		h.watcher.Close()
+	}
+}
+
+// ServeAllConfigDirs has the hub list the runs of every config folder that a server of its state folder has known,
+// and has later servers list those of its own.
+func (h *Hub) ServeAllConfigDirs() {
+	h.remember(h.Config)
+	h.Catalog.IncludeRemembered()
+}
+
+func (h *Hub) remember(configDir string) {
+	if h.StateDir == "" {
+		return
+	}
+	if err := catalog.RememberConfigDir(h.StateDir, configDir); err != nil {
+		h.Log.Warn("the config folder will be forgotten at a restart", "folder", configDir, "error", err)
 	}
 }
 

@@ -11,15 +11,20 @@ import (
 	"github.com/cwviz/cwviz/hookfwd/launch"
 	"github.com/cwviz/cwviz/hookfwd/state"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/runs/catalog"
 	"github.com/cwviz/cwviz/vizserver/internal/web/browser"
 )
 
 // Ensure returns the server of a state folder. If none runs it starts this program as one, which stops when it is of no use.
-func Ensure(stateDir string) (server state.Server, err error) {
+// Either way the server lists the runs of the given config folder, though another may have started it.
+func Ensure(stateDir, configDir string) (server state.Server, err error) {
 	logged, _ := os.ReadFile(state.LogPath(stateDir))
 	self, err := os.Executable()
 	if err == nil {
 		err = state.Create(stateDir)
+	}
+	if err == nil {
+		err = catalog.RememberConfigDir(stateDir, configDir)
 	}
 	if err == nil {
 		server, err = launch.Ensure(stateDir, self, patience)
