@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/url"
 	"os"
@@ -52,6 +53,25 @@ func TestIngestAnswers(t *testing.T) {
 	is.Equal(refused.Status, http.StatusBadRequest)
 	is.Equal(string(refused.Body), `{"error":{"code":"missing_field","field":"ts","message":"ts is required"}}`+"\n")
 	server.Get("/api/runs/" + url.PathEscape("a/b c%41:default"))
+}
+
+func TestAFullSessionRefusesAStepButTakesANewRun(t *testing.T) {
+	t.Parallel()
+	is, server := is.New(t), harness.NewWorld(t).Serve()
+	post := func(runID string, step int) harness.Response {
+		const event = `{"session_id":"s","run_id":%q,"ts":1,"kind":"step_stop","status":"pass","step_key":"k%d","summary":""}`
+		return server.Do("POST", "/ingest", fmt.Sprintf(event, runID, step))
+	}
+	const mostSteps = 5000
+	for step := range mostSteps {
+		is.Equal(post("old", step).Status, http.StatusNoContent)
+	}
+	refused := post("old", mostSteps)
+	is.Equal(refused.Status, http.StatusInsufficientStorage)
+	is.True(strings.HasPrefix(string(refused.Body), `{"error":{"code":"session_full",`))
+	is.Equal(post("new", 0).Status, http.StatusNoContent)
+	is.True(strings.Contains(string(server.Get("/api/runs/s:new")), `"counts":{"pass":1}`))
+	is.Equal(server.Do("GET", "/api/runs/s:old", "").Status, http.StatusNotFound)
 }
 
 func TestAStalledPageHoldsUpNobody(t *testing.T) {

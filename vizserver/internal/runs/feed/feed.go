@@ -31,10 +31,10 @@ type Feed struct {
 	sessions  []*session
 	bytes     int
 	listeners map[*Listener]struct{}
-	evicted   []string
+	evicted   []Eviction
 }
 
-// session finds a session and marks it as the latest.
+// session finds or adds a session, and moves it to the end of f.sessions.
 func (f *Feed) session(id string) *session {
 	s := f.find(id)
 	if s == nil {
@@ -70,8 +70,8 @@ func (f *Feed) publish(s *session, event *api.Event) {
 	}
 }
 
-// settle brings the feed back within its limits after the latest session has changed.
-func (f *Feed) settle(latest *session) {
+// enforceLimits brings the feed back within its limits after the latest session has changed.
+func (f *Feed) enforceLimits(latest *session) {
 	f.bytes += latest.bytes - latest.accounted
 	for len(f.sessions) > 1 && (len(f.sessions) > MaxSessions || f.bytes > MaxBytes) {
 		f.evict(0)
@@ -82,11 +82,13 @@ func (f *Feed) settle(latest *session) {
 	latest.accounted = latest.bytes
 }
 
+// evictFinished drops the oldest session past maxFinishedSessions whose runs can be read from their files again.
 func (f *Feed) evictFinished() {
 	finished := 0
 	for i, s := range slices.Backward(f.sessions) {
 		if s.isRereadable() {
-			if finished++; finished > maxFinishedSessions {
+			finished++
+			if finished > maxFinishedSessions {
 				f.evict(i)
 				return
 			}
@@ -99,12 +101,18 @@ func (f *Feed) evict(i int) {
 	f.bytes -= s.accounted
 	f.sessions = slices.Delete(f.sessions, i, i+1)
 	if s.posted {
-		f.evicted = append(f.evicted, s.id)
+		f.evicted = append(f.evicted, Eviction{SessionID: s.id})
 	}
 }
 
-// Evicted returns, once, the ids of the sessions with posted runs that had to go.
-func (f *Feed) Evicted() []string {
+// Eviction names posted runs that were dropped to make room.
+type Eviction struct {
+	// RunID is empty when the whole session went.
+	SessionID, RunID string
+}
+
+// Evicted returns what was dropped since the last call, so that whoever keeps those runs can drop them too.
+func (f *Feed) Evicted() []Eviction {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	evicted := f.evicted

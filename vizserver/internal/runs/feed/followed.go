@@ -20,7 +20,7 @@ type Followed struct {
 }
 
 // Follow announces how the run and the given steps differ from what the feed last said of them.
-// Comparing states, not passing events on, means that a run can be read again without being announced again.
+// It compares states and does not pass events on, so that reading a run's files again announces nothing twice.
 func (f *Feed) Follow(followed *Followed, steps []*run.Step) {
 	// Results are read with no lock held, as one can be large.
 	results := map[*run.Step]*run.Result{}
@@ -40,6 +40,7 @@ func (f *Feed) Follow(followed *Followed, steps []*run.Step) {
 		f.publish(s, followed.event(run.RunStart, "running", state.StartedAt))
 		wasRunning = true
 	}
+	f.makeRoomForRun(s, followed.RunID)
 	kept := s.run(followed.RunID, state)
 	for _, step := range steps {
 		f.followStep(s, kept, followed, step, results[step])
@@ -50,12 +51,13 @@ func (f *Feed) Follow(followed *Followed, steps []*run.Step) {
 		setResult(stop, state.End.Result)
 		f.publish(s, stop)
 	}
-	f.settle(s)
+	f.enforceLimits(s)
 	if state.End != nil {
 		f.evictFinished()
 	}
 }
 
+// newlyEnded returns the steps whose result the feed does not have yet.
 func (f *Feed) newlyEnded(followed *Followed, steps []*run.Step) (ended []*run.Step) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -79,6 +81,9 @@ func (f *Feed) followStep(s *session, keptRun *Run, followed *Followed, step *ru
 		// An old client writes no label, and the prompt that gives the step its key is about to come.
 		return
 	}
+	if keptRun.steps[step.Index] == nil {
+		f.makeRoomForStep(s, keptRun.id)
+	}
 	kept := s.step(keptRun, step, cmp.Or(step.Title(), latest.AgentID, "unstarted"))
 	if kept == nil {
 		return
@@ -88,7 +93,8 @@ func (f *Feed) followStep(s *session, keptRun *Run, followed *Followed, step *ru
 		event := followed.event(kind, postedStatus(status), at)
 		event.StepKey, event.AgentID, event.Phase = kept.key, latest.AgentID, step.Phase
 		var round int
-		if event.Slice, event.Stage, round = vizgraph.ReadLabel(step.Label); round != 0 {
+		event.Slice, event.Stage, round = vizgraph.ReadLabel(step.Label)
+		if round != 0 {
 			event.Round = &round
 		}
 		if kind == run.StepStop {
@@ -137,5 +143,5 @@ func endStatus(state *run.Run, rules *verdict.Rules) string {
 	if state.End.Status != run.Completed {
 		return "fail"
 	}
-	return cmp.Or(string(state.End.Result.Verdict(rules).Outcome), "unknown")
+	return cmp.Or(string(state.End.Result.Verdict(rules).OfRun().Outcome), "unknown")
 }

@@ -13,6 +13,9 @@ import (
 // DefaultRun is the id of the run that events with no run_id belong to.
 const DefaultRun = "default"
 
+// statusFinished is the status of a run that has ended, or whose steps all have.
+const statusFinished = "finished"
+
 // overhead is roughly what a step, a run, an attempt or an event takes in memory besides its texts.
 const overhead = 512
 
@@ -56,6 +59,15 @@ type Run struct {
 
 	// steps are by their index in the run.
 	steps map[int]*Step
+	id    string
+	// posted tells a run that was posted from one that is read from files.
+	posted bool
+	// agentIDs are the run's entries in session.agentRuns.
+	agentIDs []string
+	// firstStepAt and updatedAt are readings of session.clock. firstStepAt is zero while the run has no steps.
+	firstStepAt, updatedAt int
+	// bytes is what the run holds besides its steps.
+	bytes int
 }
 
 type session struct {
@@ -68,6 +80,10 @@ type session struct {
 	suffixes map[string]int
 	// agentRuns is the run_id that each posted agent first came with.
 	agentRuns map[string]string
+	// clock counts the updates of the session's runs, and so orders them whatever times their events give.
+	clock int
+	// droppedEarly holds hashes of the ids of the latest runs that were dropped before their run_stop.
+	droppedEarly []uint64
 	// bytes is what the session holds, and accounted is how much of that the feed has added up.
 	bytes, accounted int
 	// logBytes is the part of bytes that is in events.
@@ -81,6 +97,7 @@ func newSession(id string) *session {
 	}
 }
 
+// isRereadable reports whether nothing is lost by dropping the session: its runs have ended and are in files.
 func (s *session) isRereadable() bool {
 	for _, kept := range s.runs {
 		if !kept.Stopped {
@@ -110,14 +127,18 @@ func eventBytes(e *api.Event) int {
 		len(e.Slice) + len(e.Stage) + len(e.Phase) + len(e.Workflow) + len(e.Result)
 }
 
+// run finds or adds the kept form of a run, and brings its status up to date.
 func (s *session) run(id string, state *run.Run) *Run {
 	id = cmp.Or(id, DefaultRun)
 	kept := s.runs[id]
 	if kept == nil {
-		kept = &Run{StepKeys: []string{}, steps: map[int]*Step{}}
-		s.runs[id], s.bytes = kept, s.bytes+4*overhead+3*len(id)+len(s.id)+len(state.Name)
+		kept = &Run{StepKeys: []string{}, steps: map[int]*Step{}, id: id, bytes: 4*overhead + 3*len(id) + len(s.id) + len(state.Name)}
+		s.runs[id] = kept
+		s.bytes += kept.bytes
 	}
-	kept.Status, kept.Stopped = "finished", state.End != nil
+	s.clock++
+	kept.updatedAt = s.clock
+	kept.Status, kept.Stopped = statusFinished, state.End != nil
 	if state.Status() == run.Running {
 		kept.Status = "running"
 	}
@@ -135,6 +156,7 @@ func (s *session) step(kept *Run, step *run.Step, key string) *Step {
 		unique = key + "#" + strconv.Itoa(s.suffixes[key]+1)
 	}
 	added := &Step{key: unique}
+	kept.firstStepAt = cmp.Or(kept.firstStepAt, s.clock)
 	s.steps[unique], kept.steps[step.Index], kept.StepKeys = added, added, append(kept.StepKeys, unique)
 	return added
 }
@@ -143,13 +165,14 @@ func (s *session) step(kept *Run, step *run.Step, key string) *Step {
 func (s *session) update(kept *Step, step *run.Step, status run.Status, event *api.Event) {
 	latest := step.Latest()
 	slice, stage, round := vizgraph.ReadLabel(step.Label)
-	if round = cmp.Or(step.Round, round); round != 0 {
+	round = cmp.Or(step.Round, round)
+	if round != 0 {
 		kept.Round = &round
 	}
 	kept.AgentID, kept.RunID = latest.AgentID, cmp.Or(kept.RunID, event.RunID)
 	kept.Slice, kept.Stage, kept.Phase = cmp.Or(step.Slice, slice), cmp.Or(step.Stage, stage), step.Phase
 	kept.Finished, kept.NodeStatus = !status.Open(), nodeStatus(status, round > 1 || latest.Trip > 0)
-	// A start that its stop overtook says nothing new.
+	// A start that arrives after its own stop is not recorded, or the step would seem to run again.
 	if event.Kind == run.StepStop || !kept.Finished || latest.Ended == 0 {
 		kept.Statuses = append(kept.Statuses[max(0, len(kept.Statuses)+1-MaxStatuses):], event.Status)
 		if event.Result != "" || latest.Result == nil {

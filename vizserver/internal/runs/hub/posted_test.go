@@ -24,16 +24,49 @@ import (
 	"github.com/cwviz/cwviz/vizserver/replay"
 )
 
-func post(t testing.TB, h *hub.Hub, kind, key, status string, more row) {
+// tryPost posts an event, and returns the code with which it was refused, if it was.
+func tryPost(t testing.TB, h *hub.Hub, kind, key, status string, more row) (refusal string) {
 	t.Helper()
 	fields := row{"session_id": "s", "ts": 1, "kind": kind, "step_key": key, "status": status, "summary": ""}
 	maps.Copy(fields, more)
 	event, fault := ingest.Parse([]byte(claudetest.JSON(fields)))
 	if fault != nil {
-		t.Error(fault)
-	} else if err := h.Post(event); err != nil {
+		return fault.Code
+	}
+	err := h.Post(event)
+	if fault, ok := errors.AsType[*api.Fault](err); ok {
+		return fault.Code
+	}
+	if err != nil {
 		t.Error(err)
 	}
+	return ""
+}
+
+func post(t testing.TB, h *hub.Hub, kind, key, status string, more row) {
+	t.Helper()
+	if refusal := tryPost(t, h, kind, key, status, more); refusal != "" {
+		t.Errorf("%s %.20q was refused: %s", kind, key, refusal)
+	}
+}
+
+// postSteps adds steps to a run, each with one event.
+func postSteps(t testing.TB, h *hub.Hub, runID, kind string, count int) {
+	t.Helper()
+	for i := range count {
+		post(t, h, kind, fmt.Sprint(runID, "-", i), "pass", row{"run_id": runID})
+	}
+}
+
+// keptRuns returns the ids of the runs of the session "s", which the list and the feed must agree on.
+func keptRuns(t *testing.T, h *hub.Hub) []string {
+	t.Helper()
+	ids := slices.Sorted(maps.Keys(snapshot(h)["s"].Runs))
+	for _, id := range ids {
+		exact(t, h, "s:"+id)
+	}
+	is.New(t).Equal(len(list(t, h, catalog.Query{}).Runs), len(ids))
+	return ids
 }
 
 func snapshot(h *hub.Hub) map[string]feed.Session {
@@ -77,9 +110,10 @@ func TestPostedAgentsPairAcrossKeysAndKeepRunsApart(t *testing.T) {
 
 func TestLimitsOfPostedRuns(t *testing.T) {
 	is, h := is.New(t), liveHub(t, newConfig(t))
-	for i := range feed.MaxSteps + 10 {
+	for i := range feed.MaxSteps {
 		post(t, h, "step_start", fmt.Sprint(i), "running", nil)
 	}
+	is.Equal(tryPost(t, h, "step_start", "one more", "running", nil), "session_full")
 	for range feed.MaxStatuses {
 		post(t, h, "step_stop", "0", "fail", nil)
 		post(t, h, "step_start", "0", "running", nil)
@@ -100,13 +134,20 @@ func TestOneSessionCannotOutgrowTheBudget(t *testing.T) {
 	is, h := is.New(t), liveHub(t, newConfig(t))
 	_, stalled := h.Feed.Listen()
 	before := measure()
+	accepted := 0
 	for i := range 2000 {
-		post(t, h, "step_stop", fmt.Sprint(i, strings.Repeat("k", 40_000)), "pass", row{"result": strings.Repeat("r", 16_000)})
+		if tryPost(t, h, "step_stop", fmt.Sprint(i, strings.Repeat("k", 40_000)), "pass", row{"result": strings.Repeat("r", 16_000)}) == "" {
+			accepted++
+		}
 	}
+	is.Equal(len(exact(t, h, "s:default").Steps), accepted)
 	is.True(measure().heapKiB-before.heapKiB < feed.MaxBytes>>10)
 	is.Equal(len(exact(t, h, "s:default").Problems), 1)
 	_, ok := stalled.Take()
 	is.True(!ok) // a listener that never reads is cut off
+
+	postSteps(t, h, "next", "step_stop", 2)
+	is.Equal(keptRuns(t, h), []string{"next"})
 }
 
 func TestAnEventIsInTheSnapshotOrTheStreamNeverBoth(t *testing.T) {
@@ -174,7 +215,7 @@ func TestAFailurePastTheLimitStillCounts(t *testing.T) {
 	for i := range feed.MaxSteps {
 		post(t, h, "step_stop", fmt.Sprint(i), "pass", nil)
 	}
-	post(t, h, "step_stop", "one more", "fail", nil)
+	is.New(t).Equal(tryPost(t, h, "step_stop", "one more", "fail", nil), "session_full")
 	is.New(t).Equal(exact(t, h, "s:default").Outcome, run.Fail)
 }
 
@@ -182,4 +223,55 @@ func TestAnAbandonedPostedRunKeepsNoServerBusy(t *testing.T) {
 	h, before := liveHub(t, newConfig(t)), time.Now().Add(-time.Second)
 	post(t, h, "step_start", "k", "running", nil)
 	is.New(t).True(h.Busy(before) && !h.Busy(time.Now().Add(time.Second)))
+}
+
+func TestAFullSessionDropsItsOldestFinishedRunsFirst(t *testing.T) {
+	is, h := is.New(t), liveHub(t, newConfig(t))
+	const quarter = feed.MaxSteps / 4
+	postSteps(t, h, "a-open", "step_start", quarter)
+	postSteps(t, h, "b", "step_stop", quarter)
+	post(t, h, "run_stop", "", "pass", row{"run_id": "b"})
+	postSteps(t, h, "c", "step_stop", quarter)
+	postSteps(t, h, "d", "step_stop", quarter)
+
+	post(t, h, "step_stop", "first", "fail", row{"run_id": "new"})
+	is.Equal(keptRuns(t, h), []string{"a-open", "c", "d", "new"})
+	is.Equal(statuses(exact(t, h, "s:new")), "completed: fail")
+	postSteps(t, h, "new", "step_stop", 2*quarter)
+	is.Equal(keptRuns(t, h), []string{"a-open", "new"})
+
+	// The open run has had no event since the new one began, so it goes last.
+	for i := range quarter + 1 {
+		post(t, h, "step_stop", fmt.Sprint("more", i), "pass", row{"run_id": "new"})
+	}
+	is.Equal(keptRuns(t, h), []string{"new"})
+	is.Equal(len(snapshot(h)["s"].Steps), 3*quarter+2)
+
+	// A run that comes back says that it is not whole, unless it had stopped.
+	post(t, h, "step_stop", "late", "pass", row{"run_id": "a-open"})
+	post(t, h, "step_stop", "again", "pass", row{"run_id": "b"})
+	is.Equal([]int{len(exact(t, h, "s:a-open").Problems), len(exact(t, h, "s:b").Problems)}, []int{1, 0})
+}
+
+func TestRunsAtWorkDoNotPushEachOtherOut(t *testing.T) {
+	is, h := is.New(t), liveHub(t, newConfig(t))
+	for i := range feed.MaxSteps {
+		post(t, h, "step_start", fmt.Sprint(i), "running", row{"run_id": fmt.Sprint(i % 2)})
+	}
+	is.Equal(tryPost(t, h, "step_start", "one more", "running", row{"run_id": "0"}), "session_full")
+	post(t, h, "step_stop", "0", "pass", row{"run_id": "0"}) // a step that is kept still ends
+	is.Equal(keptRuns(t, h), []string{"0", "1"})
+}
+
+func TestASessionTakesAnyNumberOfRunsInTurn(t *testing.T) {
+	is, h := is.New(t), liveHub(t, newConfig(t))
+	for i := range feed.MaxRuns + 5 {
+		post(t, h, "step_stop", "k", "pass", row{"run_id": fmt.Sprint("r", i, "."), "agent_id": fmt.Sprint("a", i)})
+	}
+	kept := snapshot(h)["s"]
+	is.Equal([]int{len(kept.Runs), len(kept.Steps)}, []int{feed.MaxRuns, feed.MaxRuns})
+	_, err := h.Find("s:r4.")
+	is.True(errors.Is(err, api.ErrNotFound))
+	is.Equal(statuses(exact(t, h, "s:r5.")), "completed: pass")
+	is.Equal(statuses(exact(t, h, "s:r1004.")), "completed: pass")
 }

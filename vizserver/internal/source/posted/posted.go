@@ -3,6 +3,7 @@ package posted
 
 import (
 	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
@@ -32,8 +33,13 @@ func (s *Source) Add(event run.Event) {
 	}
 }
 
-// Report sets the problems that Facts gives.
-func (s *Source) Report(problems []string) { s.problems = problems }
+// Report adds a problem to those that Facts gives, unless it is there already.
+func (s *Source) Report(problem string) {
+	if !slices.Contains(s.problems, problem) {
+		// Views that were made earlier still hold the old list.
+		s.problems = append(slices.Clip(s.problems), problem)
+	}
+}
 
 // Traits implements source.Source.
 func (s *Source) Traits() source.Traits { return source.Traits{Kind: view.FromPosts} }
