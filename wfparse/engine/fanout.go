@@ -1,0 +1,170 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/dop251/goja"
+)
+
+// The turns of the microtask queue that Claude Code takes between two stages, and after the last job of a fan-out.
+// With the turn of the event loop before the first job, they decide the order of calls in branches that run side by side.
+const (
+	ticksBetweenStages = 2
+	ticksAfterParallel = 9
+	ticksAfterPipeline = 10
+)
+
+// A fanOut is one call of parallel() or pipeline().
+type fanOut struct {
+	run     *Run
+	name    string
+	call    *link
+	promise *deferred
+	trip    Trip
+	ticks   int
+	results []goja.Value
+	// failures holds the log line of each job that threw. They are logged at the end, in the order of the jobs.
+	failures  []string
+	left      int
+	waitedFor callSet
+}
+
+func (r *Run) parallel(call goja.FunctionCall) goja.Value {
+	f := &fanOut{run: r, name: "parallel", call: r.takeCall(), trip: Trip{Kind: Parallel}, ticks: ticksAfterParallel}
+	return r.promised(f.call, func(p *deferred) {
+		jobs := f.listed(call.Argument(0), "parallel() expects an array of functions")
+		functions := f.functions(jobs, "parallel() expects an array of functions, not promises. Wrap each call: () => agent(...)")
+		f.start(p, len(jobs), func(job *link) {
+			f.attempt(job, functions[job.trip.Index], nil, func(result goja.Value) { f.finishJob(job, result) })
+		})
+	})
+}
+
+func (r *Run) pipeline(call goja.FunctionCall) goja.Value {
+	f := &fanOut{run: r, name: "pipeline", call: r.takeCall(), trip: Trip{Kind: Pipeline}, ticks: ticksAfterPipeline}
+	return r.promised(f.call, func(p *deferred) {
+		items := f.listed(call.Argument(0), "pipeline() expects an array as the first argument")
+		var stages []goja.Callable
+		if len(items) > 0 {
+			stages = f.functions(call.Arguments[1:], "pipeline() stages must be functions: pipeline(items, item => ..., result => ...)")
+		}
+		f.start(p, len(items), func(job *link) {
+			item := items[job.trip.Index]
+			r.whenSettled(job.thread, item, func(value goja.Value, threw bool) {
+				if threw {
+					f.failJob(job, value)
+				} else {
+					f.runStage(job, stages, item, value)
+				}
+			})
+		})
+	})
+}
+
+// runStage takes an item through the stage that its job names, and those after it.
+func (f *fanOut) runStage(job *link, stages []goja.Callable, item, value goja.Value) {
+	if len(stages) == 0 || goja.IsNull(value) {
+		f.finishJob(job, value)
+		return
+	}
+	f.attempt(job, stages[0], []goja.Value{value, item, f.run.vm.ToValue(job.trip.Index)}, func(result goja.Value) {
+		if len(stages) == 1 {
+			f.finishJob(job, result)
+			return
+		}
+		next := job.on(job.thread)
+		next.trip.Stage++
+		f.run.afterTicks(ticksBetweenStages, func() { f.runStage(next, stages[1:], item, result) })
+	})
+}
+
+func (f *fanOut) listed(value goja.Value, complaint string) []goja.Value {
+	if lengthOf(value) < 0 {
+		panic(f.run.newFailure(f.call, "TypeError", complaint))
+	}
+	f.run.checkLength(lengthOf(value), f.call)
+	if lengthOf(value) > 0 {
+		f.run.checkCaps(f.call)
+	}
+	return f.run.itemsOf(value)
+}
+
+func (f *fanOut) functions(values []goja.Value, complaint string) []goja.Callable {
+	functions := make([]goja.Callable, len(values))
+	for i, value := range values {
+		var ok bool
+		if functions[i], ok = goja.AssertFunction(value); !ok {
+			panic(f.run.newFailure(f.call, "TypeError", complaint))
+		}
+	}
+	return functions
+}
+
+// start begins all jobs in the next turn of the event loop.
+func (f *fanOut) start(p *deferred, size int, begin func(job *link)) {
+	r := f.run
+	f.promise, f.left, f.results, f.failures = p, size, make([]goja.Value, size), make([]string, size)
+	f.trip.Group, f.trip.Size = r.newGroup(), size
+	r.later(p.thread, func() {
+		if size == 0 {
+			f.finish()
+		}
+		for i := range size {
+			f.trip.Index = i
+			begin(f.call.item(f.trip, r.fork(p.thread)))
+		}
+	})
+}
+
+// attempt calls a function for a job, and next with its result unless it throws.
+func (f *fanOut) attempt(job *link, function goja.Callable, arguments []goja.Value, next func(goja.Value)) {
+	r := f.run
+	r.step()
+	value, err := r.invoke(job, function, goja.Undefined(), arguments...)
+	if thrown := thrownBy(err); thrown != nil {
+		r.afterTicks(1, func() { f.failJob(job, thrown) })
+		return
+	}
+	r.whenSettled(job.thread, value, func(result goja.Value, threw bool) {
+		if threw {
+			f.failJob(job, result)
+		} else {
+			next(result)
+		}
+	})
+}
+
+func (f *fanOut) failJob(job *link, thrown goja.Value) {
+	r := f.run
+	failed := FailedJob{Throw: r.describe(thrown)}
+	failed.Job, failed.Trips = job.unwind()
+	failed.Cause = failed.Call
+	if failed.Cause < 0 {
+		failed.Cause = job.thread.after.last()
+	}
+	if len(r.failedJobs) < maxLogs {
+		r.failedJobs = append(r.failedJobs, failed)
+	}
+	f.failures[job.trip.Index] = fmt.Sprintf("%s[%d] failed: %s", f.name, job.trip.Index, cmp.Or(failed.Message, "<non-string error>"))
+	f.finishJob(job, goja.Null())
+}
+
+func (f *fanOut) finishJob(job *link, result goja.Value) {
+	f.results[job.trip.Index] = result
+	f.waitedFor.join(&job.thread.after)
+	f.left--
+	if f.left == 0 {
+		f.run.afterTicks(f.ticks, f.finish)
+	}
+}
+
+func (f *fanOut) finish() {
+	for _, line := range f.failures {
+		if line != "" {
+			f.run.log(line, false)
+		}
+	}
+	f.promise.thread.after.join(&f.waitedFor)
+	f.promise.try(func() { check(f.promise.resolve(f.run.clone(f.run.newArray(f.results), f.call))) })
+}

@@ -1,0 +1,330 @@
+package retrace
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cwviz/cwviz/wfparse/engine"
+)
+
+// maxTimers bounds the timers that may fire for one row.
+const maxTimers = 2000
+
+// A launch is one execution of the script, with its calls paired to rows.
+type launch struct {
+	*Retrace
+	guesses guesses
+	run     *engine.Run
+	// pairs has an entry for each call, and calls finds a paired call by its key.
+	pairs []pair
+	calls map[string]*engine.Call
+	// expected finds an unpaired call by the key that it would have.
+	expected map[string]*engine.Call
+	keys     keyMaker
+	// recentKeys holds the latest keys to be paired or passed over, and foreign those of children that are not known.
+	recentKeys []string
+	foreign    map[string]bool
+	// answered lists the calls in the order in which they got their answers.
+	answered []*engine.Call
+	// cache holds the closing row of each key from before a resume.
+	cache map[string]int
+}
+
+type pair struct {
+	// key is the journal's if paired is set, and otherwise the expected one.
+	key    string
+	paired bool
+	proof  Proof
+	// ambiguous tells that the call also fitted a row that went to another site.
+	ambiguous bool
+	// started tells that this launch started the call's agent.
+	started bool
+	answer  engine.Answer
+	failing bool
+	// undecided marks a death after which the call may have given null or thrown.
+	undecided bool
+}
+
+func (r *Retrace) newLaunch(g guesses) *launch {
+	l := &launch{
+		Retrace: r, guesses: g, run: r.script.Start(r.options.Options), keys: keyMaker{},
+		calls: map[string]*engine.Call{}, expected: map[string]*engine.Call{}, foreign: map[string]bool{}, cache: map[string]int{},
+	}
+	for i, row := range r.rows[:g.firstRow] {
+		switch row.Kind {
+		case Result:
+			l.cache[row.Key] = i
+		case Started, Failed:
+			delete(l.cache, row.Key)
+		}
+	}
+	l.noteCalls()
+	return l
+}
+
+// noteCalls works out the keys of the calls that the script has made since.
+func (l *launch) noteCalls() {
+	for _, c := range l.run.Calls()[len(l.pairs):] {
+		l.pairs = append(l.pairs, pair{})
+		l.expect(c)
+	}
+}
+
+func (l *launch) expect(c *engine.Call) {
+	previous := ""
+	if c.Index > 0 {
+		previous = l.pairs[c.Index-1].key
+	}
+	key := l.keys.key(previous, c)
+	l.pairs[c.Index].key, l.expected[key] = key, c
+	if _, cached := l.cache[key]; cached {
+		l.pair(c, key, ByKey)
+	}
+}
+
+func (l *launch) pair(c *engine.Call, key string, proof Proof) {
+	p := &l.pairs[c.Index]
+	delete(l.expected, p.key)
+	reordered := proof == ByKey && p.key != key
+	p.key, p.paired, p.proof = key, true, proof
+	l.calls[key] = c
+	l.remember(key)
+	l.keyed = l.keyed || proof == ByKey
+	if !reordered {
+		return
+	}
+	for _, later := range l.run.Calls()[c.Index+1 : len(l.pairs)] {
+		if !l.pairs[later.Index].paired {
+			delete(l.expected, l.pairs[later.Index].key)
+			l.expect(later)
+		}
+	}
+}
+
+// take applies a row, and tells whether it agrees with the script.
+func (l *launch) take(index int) bool {
+	row := l.rows[index]
+	for _, key := range l.guesses.diedBefore[index] {
+		if c := l.calls[key]; c != nil && c.State == engine.Pending {
+			l.die(c, Row{AgentID: "unknown"})
+		}
+	}
+	if row.Kind == Ended {
+		return l.end(row)
+	}
+	if l.foreign[row.Key] {
+		return true
+	}
+	c := l.calls[row.Key]
+	if c == nil {
+		c = l.await(row)
+	}
+	if c == nil {
+		return l.passOver(row)
+	}
+	if c.State != engine.Pending {
+		// A death may be told twice. Anything else about a call that is over means that the script was launched again.
+		return row.Kind == Failed && c.State != engine.Answered
+	}
+	switch row.Kind {
+	case Started:
+		l.pairs[c.Index].started = true
+		return true
+	case Result:
+		l.answerFrom(c, row)
+	default:
+		l.die(c, row)
+	}
+	for len(l.cache) > 0 && len(l.running()) == 0 && l.answerCached() {
+		// With no agent at work, Claude Code cannot be about to run these again.
+	}
+	return true
+}
+
+// await pairs a row with a call, and lets the script go on by itself until it makes one that fits.
+func (l *launch) await(row Row) *engine.Call {
+	for timers := 0; timers < maxTimers; {
+		if c := l.calls[row.Key]; c != nil {
+			return c
+		}
+		if c := l.match(row); c != nil {
+			return c
+		}
+		if l.answerCached() {
+			continue
+		}
+		if l.isForeign(row) || !l.run.FireTimer() {
+			break
+		}
+		timers++
+		l.noteCalls()
+	}
+	return nil
+}
+
+func (l *launch) isForeign(row Row) bool {
+	return len(l.run.Assumed()) > 0 && strings.HasPrefix(row.Phase, engine.ChildPhase)
+}
+
+// passOver tells whether a row belongs to a child whose script is not known, and from then on ignores its key.
+func (l *launch) passOver(row Row) bool {
+	if l.isForeign(row) {
+		l.foreign[row.Key] = true
+		l.remember(row.Key)
+	}
+	return l.foreign[row.Key]
+}
+
+func (l *launch) answer(c *engine.Call, answer engine.Answer) {
+	l.pairs[c.Index].answer = answer
+	l.answered = append(l.answered, c)
+	l.run.Answer(c, answer)
+	l.noteCalls()
+}
+
+func (l *launch) answerFrom(c *engine.Call, row Row) {
+	l.pairs[c.Index].failing = row.Failing
+	l.answer(c, engine.Answer{Value: row.Value})
+}
+
+// thrownErrors begin the errors after which agent() throws. After any other it gives null.
+var thrownErrors = []string{"agent(", "agent stalled", "agent abandoned", "agent lost its reply"}
+
+func (l *launch) die(c *engine.Call, row Row) {
+	p := &l.pairs[c.Index]
+	throws := row.AgentID == "" || slices.ContainsFunc(thrownErrors, func(start string) bool { return strings.HasPrefix(row.Error, start) })
+	p.undecided = !throws
+	if throws || slices.Contains(l.guesses.threw, p.key) {
+		l.answer(c, engine.Answer{Throw: cmp.Or(row.Error, noOutput)})
+	} else {
+		l.answer(c, engine.Answer{})
+	}
+}
+
+// noOutput is the most common error of a call that throws after its agent has started.
+const noOutput = "agent({schema}): subagent completed without calling StructuredOutput (after in-conversation nudge)"
+
+// running returns the calls whose agents are at work.
+func (l *launch) running() []*engine.Call {
+	var calls []*engine.Call
+	for _, c := range l.run.Pending() {
+		if l.pairs[c.Index].started {
+			calls = append(calls, c)
+		}
+	}
+	return calls
+}
+
+// answerCached answers one call from before a resume, and tells whether there was one. That is done as late as possible,
+// since Claude Code may yet run the call again.
+func (l *launch) answerCached() bool {
+	if len(l.cache) == 0 {
+		return false
+	}
+	var first *engine.Call
+	firstRow := len(l.rows)
+	for _, c := range l.run.Pending() {
+		p := l.pairs[c.Index]
+		if row, cached := l.cache[p.key]; cached && !p.started && row < firstRow && (first == nil || l.guesses.cachedInJournalOrder) {
+			first, firstRow = c, row
+		}
+	}
+	if first != nil {
+		l.answerFrom(first, l.rows[firstRow])
+	}
+	return first != nil
+}
+
+// end lets the script run out, and tells whether it ends as the run did.
+func (l *launch) end(row Row) bool {
+	for timers := 0; l.run.Ending() == nil && timers < maxTimers; timers++ {
+		for l.answerCached() {
+			// The script needs no agent for these.
+		}
+		if !l.run.FireTimer() {
+			break
+		}
+		l.noteCalls()
+	}
+	ending := l.run.Ending()
+	switch {
+	case ending == nil:
+		return false
+	case row.Error == "":
+		return ending.Kind == engine.Returned
+	default:
+		// The messages of the language's own errors differ between interpreters, but their names do not.
+		return ending.Kind == engine.Threw && (ending.Throw.Deliberate || ending.Throw.Call >= 0 || strings.HasPrefix(row.Error, ending.Throw.Name))
+	}
+}
+
+func (l *launch) steps() []Step {
+	steps := make([]Step, len(l.pairs))
+	for i, c := range l.run.Calls() {
+		steps[i] = Step{
+			Label: c.Label, Phase: c.Phase, Site: c.Site, Trips: c.Trips, WaitedFor: c.WaitedFor, State: c.State, Error: c.Error, Reads: c.Reads,
+		}
+		if p := l.pairs[i]; p.paired {
+			steps[i].Key, steps[i].Proof = p.key, p.proof
+		}
+	}
+	return steps
+}
+
+// disagreement says why a row does not fit the script as it stands.
+func (l *launch) disagreement(row Row) string {
+	run := "the run started an agent"
+	switch {
+	case row.Kind == Ended && row.Error == "":
+		run = "the run returned"
+	case row.Kind == Ended:
+		run = "the run threw an error"
+	case row.Kind != Started:
+		run = "an agent of the run ended"
+	case row.Label != "":
+		run = fmt.Sprintf("the run started %q", row.Label)
+	}
+	reason := run + ", but " + l.describe(row)
+	if l.run.ReadBudget() {
+		reason += "; it asks what it has spent, which the journal does not say"
+	}
+	return reason
+}
+
+// describe says what the script does in place of a row.
+func (l *launch) describe(row Row) string {
+	if ending := l.run.Ending(); ending != nil {
+		switch ending.Kind {
+		case engine.Returned:
+			return "the script returns" + at(ending.Site)
+		case engine.Threw:
+			return fmt.Sprintf("the script throws %q%s", ending.Throw.Message, at(ending.Site))
+		case engine.Stuck:
+			return "the script waits for ever" + at(ending.Site)
+		default:
+			return "the script takes too long to retrace" + at(ending.Site)
+		}
+	}
+	unpaired := l.unpaired()
+	if len(unpaired) == 0 {
+		c := l.run.Pending()[0]
+		return fmt.Sprintf("the script still waits for %q%s", c.Label, at(c.Site))
+	}
+	if i := slices.IndexFunc(unpaired, func(c *engine.Call) bool { return row.Label != "" && namesFit(row, c) }); i >= 0 {
+		return "the script gives it another prompt or other options" + at(unpaired[i].Site)
+	}
+	return fmt.Sprintf("the script calls %q%s", unpaired[0].Label, at(unpaired[0].Site))
+}
+
+func at(site engine.Site) string {
+	switch place := site.Last(); {
+	case place.Line == 0:
+		return ""
+	case place.Script != "":
+		return fmt.Sprintf(" on line %d of %s", place.Line, place.Script)
+	default:
+		return fmt.Sprintf(" on line %d", place.Line)
+	}
+}
