@@ -58,6 +58,7 @@ func Urgent(steps []api.Step) []*api.Step {
 	return sorted
 }
 
+// urgency is higher the sooner a step needs a look, and zero if it needs none.
 func urgency(step *api.Step) int {
 	reasons := []bool{
 		step.Attention == api.AttentionWaiting, step.Attention == api.AttentionError, step.Attention == api.AttentionFail,
@@ -79,6 +80,9 @@ func Label(step *api.Step) string { return cmp.Or(step.Label, fmt.Sprint("Agent 
 // Note says what a step's status does not: its verdict, cause, attempts and the like. It holds foreign text.
 func Note(step *api.Step, now time.Time) string {
 	parts := []string{step.Verdict, step.Cause}
+	if left := step.WaitsUntil.Time().Sub(now); step.WaitsUntil != 0 && left > 0 {
+		parts = append(parts, "resets in "+Duration(left))
+	}
 	if step.Attention == api.AttentionQuiet {
 		parts = append(parts, "quiet for "+Duration(now.Sub(step.ActiveAt.Time())))
 	}

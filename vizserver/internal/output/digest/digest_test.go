@@ -63,3 +63,20 @@ func TestBriefingIsShortAndInert(t *testing.T) {
 	is.True(strings.HasPrefix(lines[1], "- wf_2 ") && strings.HasPrefix(lines[6], "- and 36 more"))
 	is.True(len(text) < 1200 && !strings.ContainsAny(text, "<>\x1b") && !strings.Contains(text, row.Cause))
 }
+
+func TestUnknownTokensAreNeverZero(t *testing.T) {
+	is := is.New(t)
+	some, none := &run.Tokens{Input: 1200, Output: 30}, new(run.Tokens)
+	is.Equal([]string{Tokens(some, false), Tokens(some, true), Tokens(none, false), Tokens(none, true), Tokens(nil, false)}, []string{"1.2k", "≥1.2k", "0", "", ""})
+	is.Equal(TokensByKind(some, true), "at least 1.2k in, 30 out")
+	is.Equal(TokensByKind(none, true), "unknown")
+}
+
+func TestAStepsTimeCoversAllAttemptsButNoPause(t *testing.T) {
+	is := is.New(t)
+	took := func(step api.StepState) string { return StepTook(&api.Step{StepState: step}, time.UnixMilli(103_000)) }
+	is.Equal(took(api.StepState{Status: run.Done, StartedAt: 99_000, EndedAt: 99_324, DurationMS: 8400}), "8.4s")
+	is.Equal(took(api.StepState{Status: run.Running, StartedAt: 99_000, ActiveAt: 100_000, DurationMS: 5000}), "8s")
+	is.Equal(took(api.StepState{Status: run.Waiting, ActiveAt: 100_000, DurationMS: 5000, WaitsUntil: 900_000}), "5s")
+	is.Equal(took(api.StepState{Status: run.Interrupted, StartedAt: 99_000}), "")
+}

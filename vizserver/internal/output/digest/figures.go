@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 )
 
@@ -38,6 +39,68 @@ func Took(status run.Status, startedAt, endedAt run.Millis, now time.Time) strin
 		return ""
 	}
 	return Duration(endedAt.Time().Sub(startedAt.Time()))
+}
+
+// RunTook is Took for a run. The clock of one that cannot be seen stops at its last sign of life.
+func RunTook(row *api.Summary, now time.Time) string {
+	return Took(row.Status, row.StartedAt, row.EndedAt, LastSeen(row, now))
+}
+
+// LastSeen is the latest time at which a run is known to have been as it is shown: now, unless it cannot be seen.
+func LastSeen(row *api.Summary, now time.Time) time.Time {
+	if row.UnseenSince != 0 {
+		return row.UnseenSince.Time()
+	}
+	return now
+}
+
+// StepTime is a step's time at work over all its attempts and launches. An open step's runs on to now,
+// unless it waits for a usage limit.
+func StepTime(step *api.Step, now time.Time) (took time.Duration, known bool) {
+	took = time.Duration(step.DurationMS) * time.Millisecond
+	if since := max(step.ActiveAt, step.StartedAt); step.Status.Open() && step.WaitsUntil == 0 && since != 0 {
+		return took + max(0, now.Sub(since.Time())), true
+	}
+	return took, took > 0
+}
+
+// StepTook words StepTime. It is empty when that is not known.
+func StepTook(step *api.Step, now time.Time) string {
+	if took, known := StepTime(step, now); known {
+		return Duration(took)
+	}
+	return ""
+}
+
+// Tokens gives a total such as "1.2k", or "≥1.2k" when some use is missing from the files.
+// It is empty when nothing is known, which includes "at least 0".
+func Tokens(tokens *run.Tokens, atLeast bool) string {
+	switch {
+	case !TokensAreKnown(tokens, atLeast):
+		return ""
+	case atLeast:
+		return "≥" + Compact(tokens.Total())
+	default:
+		return Compact(tokens.Total())
+	}
+}
+
+// TokensByKind spells a total out: "at least 2k in, 300 out, 1M cache read, 0 cache written".
+func TokensByKind(tokens *run.Tokens, atLeast bool) string {
+	if !TokensAreKnown(tokens, atLeast) {
+		return "unknown"
+	}
+	var parts []string
+	for i, count := range []int64{tokens.Input, tokens.Output, tokens.CacheRead, tokens.CacheWrite} {
+		// Where use is missing, a zero says nothing.
+		if count > 0 || !atLeast {
+			parts = append(parts, Compact(count)+" "+[]string{"in", "out", "cache read", "cache written"}[i])
+		}
+	}
+	if atLeast {
+		return "at least " + strings.Join(parts, ", ")
+	}
+	return strings.Join(parts, ", ")
 }
 
 // Compact gives "999", "1.2k", "120k" or "3.4M".

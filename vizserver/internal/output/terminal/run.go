@@ -29,17 +29,27 @@ func (s Screen) Run(r Report, now time.Time) []string {
 	lines := paragraphs(s.heading(r.Run), s.facts(r, now), s.phases(r.Phases))
 	if !r.HeadOnly {
 		steps := digest.Urgent(r.Steps)
-		lines = paragraphs(lines, s.steps(steps, cmp.Or(r.MostSteps, len(steps)), allHint, now), s.actions(r, now))
+		lines = paragraphs(lines, s.steps(&r.Summary, steps, cmp.Or(r.MostSteps, len(steps)), allHint, now), s.actions(r, now))
 	}
-	if r.Details.Resume == "" {
-		return lines
-	}
-	// It is for copying, so it is neither cut nor wrapped.
-	return paragraphs(lines, []string{s.line(styled(faint, "To resume it, have Claude call:")), textutil.Printable(r.Details.Resume)})
+	return paragraphs(lines, s.resumeSteps(r.Details.ResumeSteps))
 }
 
-// Frame draws a live run so that it fits the screen. When room is short, the steps that need a look get it.
-func (s Screen) Frame(r *api.Run, now time.Time) []string {
+func (s Screen) resumeSteps(steps []api.ResumeStep) (lines []string) {
+	if len(steps) > 1 {
+		lines = append(lines, s.line(styled(bold, "To resume it")))
+	}
+	for _, step := range steps {
+		lines = append(lines, s.wrap(0, styled(faint, step.Text))...)
+		if step.Code != "" {
+			// It is for copying, so it is neither cut nor wrapped.
+			lines = append(lines, textutil.Printable(step.Code))
+		}
+	}
+	return lines
+}
+
+// Live draws a live run so that it fits the screen. When room is short, the steps that need a look get it.
+func (s Screen) Live(r *api.Run, now time.Time) []string {
 	const tableOverhead, fewestSteps = 3, 5
 	steps := digest.Urgent(r.Steps)
 	if ordinary := slices.IndexFunc(steps, digest.IsOrdinary); ordinary >= 0 {
@@ -51,7 +61,7 @@ func (s Screen) Frame(r *api.Run, now time.Time) []string {
 			lines = more
 		}
 	}
-	lines = paragraphs(lines, s.steps(steps, max(1, s.Height-len(lines)-tableOverhead), "", now))
+	lines = paragraphs(lines, s.steps(&r.Summary, steps, max(1, s.Height-len(lines)-tableOverhead), "", now))
 	return lines[:min(len(lines), s.Height)]
 }
 
@@ -90,17 +100,20 @@ func (s Screen) facts(r Report, now time.Time) (lines []string) {
 	}
 	add("About", text(r.Description))
 	add("Project", text(r.Project))
-	took := digest.Took(r.Status, r.StartedAt, r.EndedAt, now)
-	if took != "" && r.Status == run.Running {
+	took := digest.RunTook(&r.Summary, now)
+	switch {
+	case took == "":
+	case r.UnseenSince != 0:
+		took = "last seen " + took + " later"
+	case r.Status == run.Running:
 		took += " so far"
-	} else if took != "" {
+	default:
 		took = "took " + took
 	}
 	add("Started", text(digest.Join(", ", s.moment(r.StartedAt, now), took)))
 	add("Agents", s.counts(r.Counts)...)
-	if t := r.Tokens; t != nil {
-		add("Tokens", text(fmt.Sprintf("%s in, %s out, %s cache read, %s cache written",
-			digest.Compact(t.Input), digest.Compact(t.Output), digest.Compact(t.CacheRead), digest.Compact(t.CacheWrite))))
+	if r.Tokens != nil || r.TokensAtLeast {
+		add("Tokens", text(digest.TokensByKind(r.Tokens, r.TokensAtLeast)))
 	}
 	add("Result", text(r.Verdict))
 	if r.Details.ErrorLine > 0 {
@@ -127,21 +140,14 @@ func (s Screen) phases(phases []api.Phase) []string {
 		rows[i] = []cell{text(cmp.Or(phase.Title, "No phase")), styled(faint, "none"), {}}
 		if worst := slices.IndexFunc(digest.WorstFirst, func(status run.Status) bool { return phase.Counts[status] > 0 }); worst >= 0 {
 			_, colour := lookOf(digest.WorstFirst[worst])
-			rows[i][1], rows[i][2] = styled(colour, digest.Counts(phase.Counts)), tokens(phase.Tokens)
+			rows[i][1], rows[i][2] = styled(colour, digest.Counts(phase.Counts)), text(digest.Tokens(phase.Tokens, phase.TokensAtLeast))
 		}
 	}
 	return s.table([]column{{title: "PHASE", least: 10}, {title: "AGENTS"}, {title: "TOKENS", right: true, optional: true}}, rows)
 }
 
-func tokens(counted *run.Tokens) cell {
-	if counted == nil {
-		return cell{}
-	}
-	return text(digest.Compact(counted.Total()))
-}
-
 // steps lists the first few steps, and counts the rest.
-func (s Screen) steps(steps []*api.Step, most int, hint string, now time.Time) []string {
+func (s Screen) steps(row *api.Summary, steps []*api.Step, most int, hint string, now time.Time) []string {
 	if len(steps) == 0 {
 		return []string{s.line(styled(faint, "No agent has started."))}
 	}
@@ -150,7 +156,7 @@ func (s Screen) steps(steps []*api.Step, most int, hint string, now time.Time) [
 	for i, step := range listed {
 		rows[i] = []cell{
 			s.status(step.Status, string(step.Status)), text(digest.Label(step)), text(step.Phase),
-			text(digest.Took(step.Status, step.StartedAt, step.EndedAt, now)), tokens(step.Tokens), text(stepNote(step, now)),
+			text(digest.StepTook(step, digest.LastSeen(row, now))), text(digest.Tokens(step.Tokens, step.TokensAtLeast)), text(stepNote(step, now)),
 		}
 	}
 	lines := s.table([]column{

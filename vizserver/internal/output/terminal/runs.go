@@ -22,7 +22,7 @@ func (s Screen) Runs(runs []api.Summary, now time.Time) []string {
 		r := &runs[i]
 		rows[i] = []cell{
 			text(r.ID), styled(bold, r.Name), s.status(r.Outcome, digest.Status(r)), text(strconv.Itoa(digest.Total(r.Counts))),
-			text(s.project(r.Project)), text(s.moment(r.StartedAt, now)), text(digest.Took(r.Status, r.StartedAt, r.EndedAt, now)),
+			text(s.project(r.Project)), text(s.moment(r.StartedAt, now)), text(digest.RunTook(r, now)),
 		}
 		if s.IsPipe() {
 			rows[i] = append(rows[i], text(runNote(r)))

@@ -79,7 +79,7 @@ type cell struct {
 }
 
 func styled(look style, text string) cell {
-	const longest = 1000
+	const longest = 2000
 	return cell{textutil.Printable(textutil.OneLine(text, longest)), look}
 }
 
@@ -104,7 +104,8 @@ func (c cell) cut(columns int) cell {
 		return c
 	}
 	head, _ := split(c.text, columns-1)
-	if c.text = head; columns > 0 {
+	c.text = head
+	if columns > 0 {
 		c.text += "…"
 	}
 	return c
@@ -114,7 +115,8 @@ func (c cell) cut(columns int) cell {
 func split(text string, columns int) (head, rest string) {
 	for rest, state := text, -1; rest != ""; {
 		_, after, width, next := uniseg.FirstGraphemeClusterInString(rest, state)
-		if columns -= width; columns < 0 {
+		columns -= width
+		if columns < 0 {
 			return text[:len(text)-len(rest)], rest
 		}
 		rest, state = after, next
@@ -143,7 +145,8 @@ func (s Screen) line(cells ...cell) string {
 func (s Screen) wrap(indent int, c cell) (lines []string) {
 	for rest := c.text; rest != ""; {
 		head, tail := split(rest, max(2, s.Width-indent))
-		if space := strings.LastIndexByte(head, ' '); s.IsPipe() || head == "" {
+		space := strings.LastIndexByte(head, ' ')
+		if s.IsPipe() || head == "" {
 			head = rest
 		} else if tail != "" && tail[0] != ' ' && space > 0 {
 			head = head[:space]

@@ -7,9 +7,9 @@ const gutter = 2
 type column struct {
 	title string
 	right bool
-	// least is the width that the column can shrink to; zero is not at all.
+	// least is the width that the column can shrink to. With zero it does not shrink.
 	least int
-	// optional columns go, from the right, when shrinking is not enough.
+	// optional columns are dropped, from the right, when shrinking is not enough.
 	optional bool
 }
 
@@ -34,7 +34,8 @@ func (s Screen) table(columns []column, rows [][]cell) []string {
 			if columns[i].right {
 				before, after = after, before
 			}
-			if pending += before; c.text != "" {
+			pending += before
+			if c.text != "" {
 				cells, pending = append(cells, gap(pending), c), 0
 			}
 			pending += after + gutter

@@ -53,11 +53,11 @@ func TestAnyRunFitsAnyScreenAndStaysText(t *testing.T) {
 	for seed := range uint64(200) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		r, screen := randomRun(random, random.IntN(30)), Screen{Width: 1 + random.IntN(160), Height: 1 + random.IntN(50)}
-		frame := screen.Frame(r, now)
-		if len(frame) > screen.Height {
-			t.Fatalf("seed %d: %d lines on %+v", seed, len(frame), screen)
+		live := screen.Live(r, now)
+		if len(live) > screen.Height {
+			t.Fatalf("seed %d: %d lines on %+v", seed, len(live), screen)
 		}
-		for _, line := range paragraphs(frame, screen.Run(Report{Run: r}, now), screen.Runs([]api.Summary{r.Summary}, now)) {
+		for _, line := range paragraphs(live, screen.Run(Report{Run: r}, now), screen.Runs([]api.Summary{r.Summary}, now)) {
 			if uniseg.StringWidth(line) > screen.Width || textutil.Printable(line) != line || strings.Contains(line, "\n") {
 				t.Fatalf("seed %d: %q on %+v", seed, line, screen)
 			}
@@ -95,9 +95,9 @@ func TestEscapeJSONKeepsTheValue(t *testing.T) {
 	is.True(utf8.Valid(EscapeJSON([]byte("\"\x9b\"")))) // a raw result need not be UTF-8
 }
 
-func BenchmarkFrameOf1000Steps(b *testing.B) {
+func BenchmarkLiveWith1000Steps(b *testing.B) {
 	r := randomRun(rand.New(rand.NewPCG(1, 3)), 1000)
 	for b.Loop() {
-		Screen{Width: 120, Height: 50, Colour: true}.Frame(r, now)
+		Screen{Width: 120, Height: 50, Colour: true}.Live(r, now)
 	}
 }

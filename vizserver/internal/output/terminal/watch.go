@@ -30,19 +30,19 @@ type Board struct {
 // Show draws the run, unless the screen would look the same.
 func (b *Board) Show(r *api.Run, now time.Time) error {
 	size := ScreenOf(b.Out)
-	lines := size.Frame(r, now)
-	frame := home + clearLine + strings.Join(lines, "\r\n"+clearLine)
+	lines := size.Live(r, now)
+	picture := home + clearLine + strings.Join(lines, "\r\n"+clearLine)
 	if len(lines) < size.Height {
-		frame += "\r\n" + clearBelow
+		picture += "\r\n" + clearBelow
 	}
-	if frame == b.drawn && size == b.size {
+	if picture == b.drawn && size == b.size {
 		return nil
 	}
-	text := frame
+	text := picture
 	if b.drawn == "" {
-		text = enterScreen + frame
+		text = enterScreen + picture
 	}
-	b.drawn, b.size = frame, size
+	b.drawn, b.size = picture, size
 	_, err := io.WriteString(b.Out, text)
 	return err
 }
