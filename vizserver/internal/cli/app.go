@@ -2,13 +2,11 @@ package cli
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"log/slog"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"golang.org/x/term"
 
@@ -16,7 +14,6 @@ import (
 	"github.com/cwviz/cwviz/hookfwd/state"
 	"github.com/cwviz/cwviz/vizserver/internal/control"
 	"github.com/cwviz/cwviz/vizserver/internal/graphs"
-	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/output/terminal"
 	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
 	"github.com/cwviz/cwviz/vizserver/internal/textutil"
@@ -36,10 +33,12 @@ const graphHelp = "draw runs of the workflow that this .viz.yaml `FILE` names wi
 type folders struct{ config, state string }
 
 func usualFolders() (f folders, err error) {
-	if f.config, err = project.ConfigDir(); err != nil {
+	f.config, err = project.ConfigDir()
+	if err != nil {
 		return f, fmt.Errorf("find Claude Code's folder: %w", err)
 	}
-	if f.state, err = state.Dir(); err != nil {
+	f.state, err = state.Dir()
+	if err != nil {
 		return f, fmt.Errorf("find the state folder: %w", err)
 	}
 	return f, nil
@@ -64,23 +63,6 @@ func (a *app) readingHub() (*hub.Hub, folders, error) {
 	}
 	runs, err := a.newHub(f, slog.New(slog.DiscardHandler))
 	return runs, f, err
-}
-
-const runHelp = `RUN is a run's id, a unique start of one, or "last".`
-
-// findRun is Hub.Find, with an error that says what to do.
-func findRun(runs *hub.Hub, name string, f folders) (*hub.Run, error) {
-	found, err := runs.Find(name)
-	switch {
-	case !errors.Is(err, api.ErrNotFound):
-		return found, err
-	case name == hub.Last:
-		return nil, errors.New(noRuns(f))
-	case strings.Contains(name, ":"):
-		return nil, fmt.Errorf("%q looks like a posted run, which only its server knows; \"cwviz-serve open\" shows those", name)
-	default:
-		return nil, fmt.Errorf("no run's id starts with %q; \"cwviz-serve runs\" lists them", name)
-	}
 }
 
 // realFolder spells a folder as Claude Code does: absolute, and with no symlink. One that is gone stays as it is.

@@ -54,7 +54,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	if len(args) > 0 && (args[0] == "help" || args[0] == "version") {
 		args = append(slices.Clone(args[1:]), "--"+args[0])
 	}
-	// It is no flag like the others, because CWVIZ_VERSION is a likely name in a build script.
+	// --version is not registered as a flag: every flag is also a variable, and build scripts often set CWVIZ_VERSION.
 	if slices.Contains(args, "--version") {
 		fmt.Fprintln(stdout, root.Name, version.String())
 		return 0
@@ -65,7 +65,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		// The backticks only mark each flag's placeholder.
 		fmt.Fprint(stdout, strings.ReplaceAll(ffhelp.Command(command).String(), "`", ""))
 		return 0
-	case err == nil, command.Name == sessionStartName: // Not even a mistake may fail a session.
+	case err == nil, command.Name == sessionStartName: // A hook's bad flag must not fail the session that runs it.
 		err = command.Exec(ctx, command.Flags.GetArgs())
 	}
 	if code, ok := errors.AsType[exitError](err); ok || err == nil {

@@ -3,15 +3,14 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/peterbourgon/ff/v4"
 
+	"github.com/cwviz/cwviz/hookfwd/atomicfile"
 	"github.com/cwviz/cwviz/hookfwd/state"
 	"github.com/cwviz/cwviz/vizserver/internal/output/export"
 	"github.com/cwviz/cwviz/vizserver/internal/output/terminal"
@@ -40,7 +39,8 @@ Examples:
 			if err := exactly(1, args, "RUN"); err != nil {
 				return err
 			}
-			if options.Format = cmp.Or(format.chosen, export.FormatOf(*output)); format.chosen == "" && isMarkdown(*output) {
+			options.Format = cmp.Or(format.chosen, export.FormatOf(*output))
+			if format.chosen == "" && isMarkdown(*output) {
 				options.Format = export.Mermaid
 			}
 			return a.export(args[0], options, *output)
@@ -53,7 +53,7 @@ func (a *app) export(name string, options export.Options, output string) error {
 	if err != nil {
 		return err
 	}
-	found, err := findRun(runs, name, f)
+	found, err := a.findRun(runs, name, f)
 	if err != nil {
 		return err
 	}
@@ -77,10 +77,7 @@ func (a *app) export(name string, options export.Options, output string) error {
 		return err
 	}
 	if err := writePrivately(output, file.Data); err != nil {
-		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-			err = pathErr.Err
-		}
-		return fmt.Errorf("write %s: %w", output, err)
+		return err
 	}
 	a.remark("wrote " + output)
 	return nil
@@ -88,22 +85,10 @@ func (a *app) export(name string, options export.Options, output string) error {
 
 func isMarkdown(path string) bool { return strings.EqualFold(filepath.Ext(path), ".md") }
 
-// writePrivately replaces a file in one step, so that a failure leaves the old one, and the old one's mode is not kept.
+// writePrivately replaces a file by one that only its owner can read. A device or a pipe is written to as it is.
 func writePrivately(path string, data []byte) error {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return os.WriteFile(path, data, 0o600)
 	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	temp, err := os.CreateTemp(filepath.Dir(path), ".cwviz-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temp.Name())
-	_, err = temp.Write(data)
-	if err = errors.Join(err, temp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), path)
+	return atomicfile.Write(atomicfile.Target(path), data, 0o600)
 }

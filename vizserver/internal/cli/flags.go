@@ -24,7 +24,7 @@ func parse(root *ff.Command, args []string) error {
 		return usageError("flags have two dashes")
 	case err != nil:
 		// The parser's first two clauses name the command and its own stage.
-		return plainly(cmp.Or(errors.Unwrap(errors.Unwrap(err)), err))
+		return plainError(cmp.Or(errors.Unwrap(errors.Unwrap(err)), err))
 	case command != root && strings.HasPrefix(args[0], "-"):
 		return usageError("flags go after the command")
 	default:
@@ -52,11 +52,11 @@ func setFromVariable(flag ff.Flag) error {
 	if err == nil || name == "format" && isOneOf(export.Formats+"|"+graphFormats, value) {
 		return nil
 	}
-	return plainly(fmt.Errorf("%s=%q: %w", variable, value, err))
+	return plainError(fmt.Errorf("%s=%q: %w", variable, value, err))
 }
 
-// plainly words a parser's error without the names of Go's functions.
-func plainly(err error) usageError {
+// plainError words a parser's error without the names of Go's functions.
+func plainError(err error) usageError {
 	text, _, _ := strings.Cut(err.Error(), "parse error: ")
 	if fault, ok := errors.AsType[*strconv.NumError](err); ok && fault.Func == "ParseBool" {
 		return usageError(text + "give true or false")
@@ -83,12 +83,12 @@ func isOneOf(formats, text string) bool {
 	return slices.Contains(strings.Split(formats, "|"), strings.ToLower(text))
 }
 
-// anywhere is a flag set that also takes flags after the other arguments, as in "show last --json".
-type anywhere struct{ *ff.FlagSet }
+// mixedFlags is a flag set that also takes flags after the other arguments, as in "show last --json".
+type mixedFlags struct{ *ff.FlagSet }
 
-func newFlags(name string) anywhere { return anywhere{ff.NewFlagSet(name)} }
+func newFlags(name string) mixedFlags { return mixedFlags{ff.NewFlagSet(name)} }
 
-func (f anywhere) Parse(args []string) error {
+func (f mixedFlags) Parse(args []string) error {
 	var flags, others []string
 	for len(args) > 0 {
 		taken := 1
@@ -109,7 +109,7 @@ func (f anywhere) Parse(args []string) error {
 	return f.FlagSet.Parse(slices.Concat(flags, []string{"--"}, others))
 }
 
-func (f anywhere) takesValue(arg string) bool {
+func (f mixedFlags) takesValue(arg string) bool {
 	flag, known := f.GetFlag(strings.TrimLeft(arg, "-"))
 	return known && flag.GetValue() != "false" && flag.GetValue() != "true"
 }

@@ -31,17 +31,17 @@ Examples:
 			if err := exactly(1, args, "SCRIPT"); err != nil {
 				return err
 			}
-			graph, err := a.loadGraph(args[0], a.stderr)
+			choice, err := a.loadGraph(args[0], a.stderr)
 			if err != nil {
 				return err
 			}
-			return a.printGraph(graph, format.chosen)
+			return a.printGraph(choice.Graph, format.chosen)
 		},
 	}
 }
 
 // loadGraph reads a script or a graph file, and reports its findings in the form that editors can follow.
-func (a *app) loadGraph(path string, report io.Writer) (*vizgraph.Graph, error) {
+func (a *app) loadGraph(path string, report io.Writer) (*graphs.Choice, error) {
 	f, err := usualFolders()
 	if err != nil {
 		return nil, err
@@ -60,7 +60,7 @@ func (a *app) loadGraph(path string, report io.Writer) (*vizgraph.Graph, error) 
 	if choice.Graph == nil {
 		return nil, exitError(exitFailure)
 	}
-	return choice.Graph, nil
+	return &choice, nil
 }
 
 func (a *app) printGraph(graph *vizgraph.Graph, format string) error {

@@ -47,7 +47,8 @@ Examples:
 			}
 			var target client.Target
 			if len(args) == 1 {
-				if target, err = targetOf(ctx, args[0], runs, f); err != nil {
+				target, err = a.targetOf(ctx, args[0], runs, f)
+				if err != nil {
 					return err
 				}
 			}
@@ -58,9 +59,15 @@ Examples:
 }
 
 // targetOf works out what a name stands for before any server is started, so that a typing error starts none.
-func targetOf(ctx context.Context, name string, runs *hub.Hub, f folders) (client.Target, error) {
+func (a *app) targetOf(ctx context.Context, name string, runs *hub.Hub, f folders) (client.Target, error) {
 	if scriptfile.HasSuffix(name) {
 		return fileTarget(name, f)
+	}
+	if name == hub.Last {
+		// The server does not know the working folder, so it is given the id.
+		if found, err := a.findRun(runs, name, f); err == nil {
+			return client.Target{Run: found.ID()}, nil
+		}
 	}
 	if _, err := runs.Find(name); !errors.Is(err, api.ErrNotFound) {
 		return client.Target{Run: name}, err

@@ -28,7 +28,8 @@ func (a *app) runsCommand() *ff.Command {
 	return &ff.Command{
 		Name: "runs", Usage: "cwviz-serve runs [WORD...] [FLAGS]", Flags: flags,
 		ShortHelp: "list runs, the running and the newest first",
-		LongHelp: `Each WORD must be in a run's name, id, project or cause. It needs no server.
+		LongHelp: `Each WORD must be in a run's name, id, project, causes or result's reason.
+It needs no server.
 
 Examples:
   cwviz-serve runs --project . --outcome error

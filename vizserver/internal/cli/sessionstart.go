@@ -7,7 +7,6 @@ import (
 
 	"github.com/peterbourgon/ff/v4"
 
-	"github.com/cwviz/cwviz/hookfwd/project"
 	"github.com/cwviz/cwviz/vizserver/internal/output/digest"
 )
 
@@ -52,10 +51,10 @@ func (a *app) briefing() string {
 	if err != nil {
 		return ""
 	}
-	cwd, err := realFolder(".")
+	here, err := currentProject()
 	if err != nil {
 		return ""
 	}
 	now := time.Now()
-	return digest.Briefing(runs.Catalog.RecentIn(project.Root(cwd), now.Add(-newsFor), latest), now)
+	return digest.Briefing(runs.Catalog.RecentIn(here, now.Add(-newsFor), latest), now)
 }

@@ -11,12 +11,17 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
 )
 
-type showOptions struct{ json, watch, all bool }
+type showOptions struct {
+	json, watch, all bool
+	unseenTimeout    time.Duration
+}
 
 func (a *app) showCommand() *ff.Command {
 	var options showOptions
 	flags := newFlags("show")
 	flags.BoolVar(&options.watch, 0, "watch", "follow the run to its end, and exit with a code that tells how it went")
+	flags.DurationVar(&options.unseenTimeout, 0, "unseen-timeout", 10*time.Minute,
+		"end --watch when the run's Claude Code cannot be seen and has written nothing for this `DURATION`; 0 is never")
 	flags.BoolVar(&options.all, 0, "all", "list every step on a terminal too, as in a pipe")
 	flags.BoolVar(&options.json, 0, "json", "print what GET /api/runs/{id} returns; with --watch, one event a line")
 	flags.StringVar(&a.graphFile, 0, "graph", "", graphHelp)
@@ -27,7 +32,8 @@ func (a *app) showCommand() *ff.Command {
 
 The exit code of --watch is 0 if the run completed with nothing wrong, 3 if it
 completed with something wrong, 4 if it failed, 5 if it was stopped, 6 if it was
-interrupted, and 130 if the watch was.
+interrupted, 7 if its verdict is a word that cwviz does not know, 8 if it can
+no longer be seen, and 130 if the watch was interrupted.
 
 Examples:
   cwviz-serve show last
@@ -40,7 +46,11 @@ Examples:
 			if err != nil {
 				return err
 			}
-			found, err := findRun(runs, args[0], f)
+			find := a.findRun
+			if options.watch {
+				find = findRunToJudge
+			}
+			found, err := find(runs, args[0], f)
 			if err != nil {
 				return err
 			}
@@ -63,7 +73,8 @@ Examples:
 func (a *app) printRun(found *hub.Run, shown *api.Run, options showOptions) (err error) {
 	const screenful = 30
 	screen, report := terminal.ScreenOf(a.stdout), terminal.Report{Run: shown}
-	if report.Details, err = found.Details(); err != nil {
+	report.Details, err = found.Details()
+	if err != nil {
 		return err
 	}
 	if !screen.IsPipe() && !options.all {

@@ -13,8 +13,9 @@ import (
 func (a *app) validateCommand() *ff.Command {
 	return &ff.Command{
 		Name: "validate", Usage: "cwviz-serve validate FILE...", Flags: newFlags("validate"),
-		ShortHelp: "check .viz.yaml files, or that scripts can be drawn",
-		LongHelp: `Every fault is listed as FILE:LINE: CODE: MESSAGE. The exit code is 1 if any file gives no graph.
+		ShortHelp: "check .viz.yaml files, or that scripts would launch and can be drawn",
+		LongHelp: `Every fault is listed as FILE:LINE: CODE: MESSAGE. The exit code is 1 if any file
+gives no graph, or is a script that Claude Code would refuse.
 
 Example:
   cwviz-serve validate .claude-local/viz/*.viz.yaml`,
@@ -23,9 +24,13 @@ Example:
 				return usageError("missing FILE")
 			}
 			for _, path := range paths {
-				graph, err := a.loadGraph(path, a.stdout)
-				if failure = cmp.Or(failure, err); err == nil {
-					fmt.Fprintf(a.stdout, "%s: ok, %s\n", textutil.Printable(path), textutil.Count(len(graph.Nodes), "node"))
+				choice, err := a.loadGraph(path, a.stdout)
+				if err == nil && choice.Refused {
+					err = exitError(exitFailure)
+				}
+				failure = cmp.Or(failure, err)
+				if err == nil {
+					fmt.Fprintf(a.stdout, "%s: ok, %s\n", textutil.Printable(path), textutil.Count(len(choice.Graph.Nodes), "node"))
 				}
 			}
 			return failure

@@ -11,20 +11,12 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
 )
 
-// The exit codes of show --watch.
-const (
-	exitFlawed      = 3
-	exitFailed      = 4
-	exitStopped     = 5
-	exitInterrupted = 6
-	exitCancelled   = 130
-)
-
 const (
 	// settling is how long after a run's end its last rows can still come.
 	settling = 2 * time.Second
-	// redrawPause is how often the clock moves and the window's size is looked at. shortestGap gathers a burst of changes.
+	// redrawPause is how often the clock moves and the window's size is looked at.
 	redrawPause = 200 * time.Millisecond
+	// shortestGap gathers a burst of changes into one redraw.
 	shortestGap = 40 * time.Millisecond
 )
 
@@ -63,10 +55,17 @@ func (a *app) watch(ctx context.Context, runs *hub.Hub, found *hub.Run, options 
 	if ctx.Err() != nil {
 		return exitError(exitCancelled)
 	}
+	if shown.Has(api.UnknownVerdict) {
+		details, _ := found.Details()
+		a.remark(howToTeach(&shown.Head, details))
+	}
+	if shown.Has(api.GraphNotLoaded) {
+		a.remark(shown.GraphNote)
+	}
 	return exitError(exitCodeOf(&shown.Head))
 }
 
-// follow returns once the run has been over for long enough, or the context is.
+// follow returns once the run has been over for long enough, is lost from sight, or the context is done.
 func (w *watcher) follow(ctx context.Context, runs *hub.Hub) error {
 	defer runs.Start()()
 	subscription := runs.Subscribe(w.id)
@@ -82,7 +81,7 @@ func (w *watcher) follow(ctx context.Context, runs *hub.Hub) error {
 		if err := w.show(shown, messages); err != nil {
 			return err
 		}
-		if time.Since(liveAt) > settling {
+		if time.Since(liveAt) > settling || shown != nil && w.isLost(shown, time.Now()) {
 			return nil
 		}
 		select {
@@ -129,18 +128,15 @@ func (w *watcher) finish(found *hub.Run, shown *api.Run) error {
 	return w.printRun(found, shown, w.options)
 }
 
-// exitCodeOf gives 0 only for what is known to be good. A run that was resumed in the last instant had been stopped.
-func exitCodeOf(r *api.Head) int {
-	switch {
-	case r.Status == run.Failed:
-		return exitFailed
-	case r.Status == run.Interrupted:
-		return exitInterrupted
-	case r.Status != run.Completed:
-		return exitStopped
-	case len(r.Concerns) > 0, len(r.Problems) > 0:
-		return exitFlawed
-	default:
-		return 0
+// isLost reports whether to give up on a run whose Claude Code cannot be seen, and which may thus never leave a record.
+func (w *watcher) isLost(shown *api.Run, now time.Time) bool {
+	if shown.Status != run.Running || shown.UnseenSince == 0 || w.options.unseenTimeout == 0 {
+		return false
 	}
+	// A run is silent for good reason until its usage limit resets.
+	silentSince := shown.UnseenSince
+	for i := range shown.Steps {
+		silentSince = max(silentSince, shown.Steps[i].WaitsUntil)
+	}
+	return now.Sub(silentSince.Time()) > w.options.unseenTimeout
 }

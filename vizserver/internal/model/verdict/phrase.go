@@ -95,7 +95,12 @@ func (r *Rules) readVerdict(words []string) meaning {
 // readProse reads a clause of a report, where "Error handling is documented" must not count and "The build failed" must.
 func (r *Rules) readProse(words []string) meaning {
 	key := joinWords(words)
-	if m := r.meanings[key]; m != silent {
+	switch m := r.meanings[key]; m {
+	case silent:
+	case finished:
+		// A report that opens with "Done." gives no verdict.
+		return silent
+	default:
 		return m
 	}
 	if slices.ContainsFunc(inabilities, func(start string) bool { return strings.HasPrefix(key, start) }) {

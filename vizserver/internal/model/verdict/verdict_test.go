@@ -63,6 +63,7 @@ func TestTheWordThatIsShown(t *testing.T) {
 		`{"lint":"failed"}`:                      "lint: failed",
 		`{"error":"the disk is full"}`:           "error",
 		`{"report":"Three pages are ready."}`:    "",
+		`"Finished."`:                            "",
 		`false`:                                  "false",
 	} {
 		if got := read(result).Word; got != want {
