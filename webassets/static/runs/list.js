@@ -21,8 +21,8 @@ import { RunRow } from './row.js';
 export function RunList({ list }) {
   const openId = useStore(route).run;
   const [closed, setClosed] = useState(/** @type {Set<string>} */ (new Set()));
-  const lines = useMemo(() => linesOf(list.runs.values(), closed), [list.runs, closed]);
-  const now = useNow(lines[0]?.key === 'running');
+  const lines = useMemo(() => linesOf(list, closed), [list, closed]);
+  const now = useNow(lines[0]?.kind === 'group' && lines[0].name === 'running');
 
   /** @param {1 | -1} direction */
   const move = (direction) => {
@@ -34,8 +34,8 @@ export function RunList({ list }) {
   };
   useKeys({ '[': () => move(-1), ']': () => move(1) });
 
-  /** @param {string} key */
-  const toggle = (key) => setClosed(new Set(closed.has(key) ? [...closed].filter((other) => other !== key) : [...closed, key]));
+  /** @param {string} group */
+  const toggle = (group) => setClosed(new Set(closed.has(group) ? [...closed].filter((other) => other !== group) : [...closed, group]));
 
   /** @param {Line} line */
   const row = (line) => {
@@ -44,7 +44,7 @@ export function RunList({ list }) {
     }
     if (line.kind === 'session') return html`<div class="run-session" title=${line.id}>Session ${line.id.slice(0, 8)}</div>`;
     return html`
-      <button class="run-group" title=${line.path} aria-expanded=${line.open} onClick=${() => toggle(line.key)}>
+      <button class="run-group" title=${line.path} aria-expanded=${line.open} onClick=${() => toggle(line.name)}>
         <${Icon} name=${line.open ? 'down' : 'right'} /><span class="clip">${line.title}</span>
         <span class="muted">${exact(line.count)}${list.next && line.path !== undefined ? '+' : ''}</span>
       </button>

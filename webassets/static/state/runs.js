@@ -19,13 +19,14 @@ export const RUN_FILTERS = {
 /**
  * @typedef {object} RunList
  * @property {Map<string, Summary>} runs
- * @property {string | null} next
+ * @property {string | null} next The cursor of the next page, or null once all are loaded.
+ * @property {Summary[]} pageEnds The last row of each loaded page that has another after it.
  * @property {string} filter The filter that the rows answer. Empty until the first page has come.
  * @property {Error} [error]
  */
 
 /** The rows that have been loaded for the current filter. */
-export const runList = createStore(/** @type {RunList} */ ({ runs: new Map(), next: null, filter: '' }));
+export const runList = createStore(/** @type {RunList} */ ({ runs: new Map(), next: null, pageEnds: [], filter: '' }));
 
 /** The run list's filters, as the server takes them. */
 export function filterQuery() {
@@ -45,6 +46,12 @@ function merged(runs, rows) {
   return result;
 }
 
+/** The first page of a query that is not the run list's, or no rows if it cannot be read. @param {Query} query @returns {Promise<Summary[]>} */
+export const listRuns = (query) => get(['runs'], { ...query, limit: PAGE_SIZE }).then((page) => page.runs ?? [], () => []);
+
+/** @param {RunPage} page */
+const endOfPage = (page) => (page.next ? page.runs.slice(-1) : []);
+
 let latestLoad = 0;
 let askedFilter = '';
 /** The changes that came while the first page was on its way, and may be newer than it. @type {Summary[] | undefined} */
@@ -55,19 +62,24 @@ let meanwhile;
  * @param {{keep: boolean}} options `keep` leaves the later pages in place; otherwise they may be stale and go.
  */
 export async function loadRuns({ keep }) {
-  const load = ++latestLoad;
+  latestLoad++;
+  const load = latestLoad;
   const query = filterQuery();
-  const filter = (askedFilter = JSON.stringify(query));
-  const changed = (meanwhile = /** @type {Summary[]} */ ([]));
+  const filter = JSON.stringify(query);
+  askedFilter = filter;
+  /** @type {Summary[]} */
+  const changed = [];
+  meanwhile = changed;
   try {
     /** @type {RunPage} */
     const page = await get(['runs'], { ...query, limit: PAGE_SIZE });
     if (load !== latestLoad) return;
     const old = runList.get();
-    const kept = keep && old.filter === filter && page.next && old.runs.size > PAGE_SIZE;
+    const pagesLoaded = old.pageEnds.length + (old.next ? 0 : 1);
+    const kept = keep && old.filter === filter && page.next && pagesLoaded > 1;
     const runs = merged(kept ? old.runs : new Map(), page.runs ?? []);
     const newer = changed.filter((row) => runs.has(row.id) || !isFiltered());
-    runList.set({ runs: merged(runs, newer), next: kept ? old.next : page.next, filter });
+    runList.set({ runs: merged(runs, newer), next: kept ? old.next : page.next, pageEnds: kept ? old.pageEnds : endOfPage(page), filter });
   } catch (error) {
     if (load === latestLoad) runList.set({ ...runList.get(), error: /** @type {Error} */ (error) });
   } finally {
@@ -86,7 +98,8 @@ export async function loadMoreRuns() {
     /** @type {RunPage} */
     const page = await get(['runs'], { ...JSON.parse(filter), limit: PAGE_SIZE, cursor: next });
     const list = runList.get();
-    if (list.filter === filter && list.next === next) runList.set({ runs: merged(list.runs, page.runs ?? []), next: page.next, filter });
+    if (list.filter !== filter || list.next !== next) return;
+    runList.set({ runs: merged(list.runs, page.runs ?? []), next: page.next, pageEnds: [...list.pageEnds, ...endOfPage(page)], filter });
   } catch (error) {
     runList.set({ ...runList.get(), error: /** @type {Error} */ (error) });
   } finally {
