@@ -48,9 +48,11 @@ func TestEveryModuleIsUsed(t *testing.T) {
 	is := is.New(t)
 	linked, err := scripts()
 	is.NoErr(err)
-	js := bytes.Join(linked, nil)
+	inWorker, err := worker()
+	is.NoErr(err)
+	js := append(bytes.Join(linked, nil), inWorker...)
 	is.NoErr(fs.WalkDir(files, "static", func(name string, _ fs.DirEntry, err error) error {
-		if strings.HasSuffix(name, ".js") && name != "static/stream-worker.js" && !strings.Contains(string(js), `modules["`+name+`"] =`) {
+		if strings.HasSuffix(name, ".js") && !strings.Contains(string(js), `modules["`+name+`"] =`) {
 			t.Errorf("nothing imports %s", name)
 		}
 		return err

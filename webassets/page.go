@@ -39,7 +39,11 @@ const documentEnd = "</body>\n</html>\n"
 
 var (
 	scripts = sync.OnceValues(func() ([][]byte, error) { return link(files, "static/early.js", "static/main.js") })
-	styles  = sync.OnceValues(func() ([]byte, error) { return join("static/styles/*.css") })
+	worker  = sync.OnceValues(func() ([]byte, error) {
+		linked, err := link(files, "static/worker/main.js")
+		return bytes.Join(linked, nil), err
+	})
+	styles = sync.OnceValues(func() ([]byte, error) { return join("static/styles/*.css") })
 )
 
 // script returns the nth script: the small one that asks for the run, or the rest of the page.

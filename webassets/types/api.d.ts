@@ -214,6 +214,20 @@ type PreviewFile = {
 
 type RawMessage = unknown;
 
+type Renewal = {
+  sealed_token: string;
+};
+
+type RenewalKey = {
+  key: string;
+  read_only: boolean;
+};
+
+type RenewalRequest = {
+  challenge: string;
+  read_only: boolean;
+};
+
 type ResumeStep = {
   text: string;
   code?: string;

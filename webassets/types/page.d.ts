@@ -56,7 +56,7 @@ interface TabMessage {
   usedAt: number;
 }
 
-/** What the stream worker tells a tab: one of the server's events, or `offline` or `unauthorized`. */
+/** What the stream worker tells a tab: one of the server's events, `offline`, `unauthorized`, or `token` with a renewed one. */
 interface StreamMessage {
   event: string;
   data: string;

@@ -55,6 +55,9 @@ func (d *declarer) typeOf(goType types.Type) string {
 	case *types.Pointer:
 		return d.typeOf(t.Elem()) + " | null"
 	case *types.Slice:
+		if types.Identical(t.Elem(), types.Typ[types.Byte]) {
+			return "string" // Base64
+		}
 		return "Array<" + d.typeOf(t.Elem()) + ">"
 	case *types.Map:
 		return "Partial<Record<" + d.typeOf(t.Key()) + ", " + d.typeOf(t.Elem()) + ">>"

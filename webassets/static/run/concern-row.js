@@ -8,7 +8,7 @@ import { Link } from '../ui/link.js';
 
 const MOST_LINKS = 3;
 
-/** @param {{concern: import('./concerns.js').Concern, openStep: string}} props */
+/** @param {{concern: import('./concerns.js').StepGroup, openStep: string}} props */
 export function ConcernRow({ concern: { kind, look, title, reason, steps, filter }, openStep }) {
   const now = useNow(kind === 'quiet');
   return html`

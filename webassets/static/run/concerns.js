@@ -4,7 +4,7 @@ import { toolLine } from '../lib/step-words.js';
 
 /**
  * Steps that need a look for the same reason. `filter` finds them in the table of steps.
- * @typedef {{key: string, kind: Attention | 'stopping', look: Status, title: string, reason: string, steps: Step[], filter: Partial<Route>}} Concern
+ * @typedef {{key: string, kind: Attention | 'stopping', look: Status, title: string, reason: string, steps: Step[], filter: Partial<Route>}} StepGroup
  */
 
 /** More causes than this are gathered in one row, so that a thousand different errors do not make a thousand rows. */
@@ -25,7 +25,7 @@ const KINDS = [
 /**
  * Groups the steps that the server marked by kind and then by cause, the commonest cause first. Held steps have rows of their own.
  * @param {Step[]} steps
- * @returns {Concern[]}
+ * @returns {StepGroup[]}
  */
 export function concernsOf(steps) {
   const byKind = Map.groupBy(steps.filter((step) => step.attention && !step.held), (step) => step.attention);
@@ -43,7 +43,7 @@ export function concernsOf(steps) {
   });
 }
 
-/** The agents that the user has stopped and that are still at work, if there are any. @param {Run} run @returns {Concern[]} */
+/** The agents that the user has stopped and that are still at work, if there are any. @param {Run} run @returns {StepGroup[]} */
 export function queuedStops(run) {
   const steps = run.actions.flatMap((action) => (action.kind === 'stop' && action.delivery === 'queued' && stepOfAction(run, action)) || []);
   const title = `${plural(steps.length, 'stop')} queued`;

@@ -6,7 +6,7 @@ export function Locked() {
     <main class="alone">
       <h1 class="hidden-text">cwviz</h1>
       <${Empty} state="unauthorized" icon="lock" title="This tab has no valid token">
-        <p>A link from cwviz works once, and a server makes a new token each time that it starts. To get a new link, run:</p>
+        <p>A link from cwviz works once, and a tab that was closed or asleep during a restart has an old token. To get a new link, run:</p>
         <code class="command">cwviz-serve open</code>
       <//>
     </main>

@@ -29,7 +29,7 @@ export function Main() {
     <main class="main" tabindex="-1">
       ${run && state === 'offline' && html`
         <p class="banner" role="status" data-state="offline">
-          <b>Disconnected.</b> This is the last that was heard. The page keeps trying; <code>cwviz-serve open</code> starts the server again.
+          <b>Disconnected.</b> This is the last that was heard. The page comes back when the server does; <code>cwviz-serve open</code> starts it.
         </p>
       `}
       ${body}

@@ -1,3 +1,4 @@
+import { connection } from './connection.js';
 import { exported, readExported } from './exported.js';
 import { token } from './session.js';
 
@@ -10,6 +11,8 @@ export class ApiError extends Error {
   }
 }
 
+const unreachable = () => new ApiError(0, 'The server cannot be reached.');
+
 /**
  * Sends a request under /api/. Segments are escaped here, so ids may hold any characters.
  * @param {string[]} segments
@@ -17,11 +20,13 @@ export class ApiError extends Error {
  * @param {RequestInit} [init]
  */
 export async function request(segments, query, init) {
+  // While the stream is down, another program may have the port, and must not be sent the token.
+  if (connection.get().lostAt) throw unreachable();
   const search = new URLSearchParams(Object.entries(query).flatMap(([key, value]) => (value ? [[key, String(value)]] : [])));
   const address = `/api/${segments.map(encodeURIComponent).join('/')}${search.size ? `?${search}` : ''}`;
   const headers = { ...init?.headers, Authorization: `Bearer ${token.get()}` };
   const response = await fetch(address, { ...init, headers, cache: 'no-store' }).catch(() => {
-    throw new ApiError(0, 'The server cannot be reached.');
+    throw unreachable();
   });
   if (response.ok) return response;
   const body = await response.json().catch(() => null);

@@ -3,29 +3,36 @@ import { beforeFrame, delay } from '../lib/frames.js';
 import { connection, serverNow } from './connection.js';
 import { current, patchRun, showRun } from './current.js';
 import { onLaunch } from './launches.js';
-import { notifyOf, watchRuns } from './notifications.js';
+import { notifyOf, notifyOfMissed, watchRuns } from './notifications.js';
 import { route } from './route.js';
-import { changeRuns, loadRuns, runList } from './runs.js';
-import { dropTabToken, shareToken, token } from './session.js';
+import { changeRuns, isFiltered, listRuns, loadRuns, runList } from './runs.js';
+import { shareToken, token, tryOtherToken } from './session.js';
 
 const WORKER = '/static/stream-worker.js';
 const WORKER_RETRY_MS = 1000;
 const LIST_MS = 150;
 
-/** @param {Hello} hello */
-async function onHello(hello) {
+/** @param {Hello} hello @param {boolean} lead */
+async function onHello(hello, lead) {
   const old = connection.get();
   const unbroken = old.state === 'live' && old.hello?.instance === hello.instance;
-  const epoch = old.epoch + (unbroken || !old.hello ? 0 : 1);
+  const epoch = old.epoch + (unbroken || old.state === 'connecting' ? 0 : 1);
   connection.set({ state: 'live', epoch, hello, skew: Number(hello.now) - Date.now() });
-  if (!hello.read_only) shareToken();
-  await loadRuns({ keep: unbroken });
-  watchRuns(runList.get().runs.values());
+  shareToken(hello.read_only);
+  await Promise.all([loadRuns({ keep: unbroken }), old.hello && old.lostAt && catchUp(old.lostAt, lead)]);
+  // A filtered list may hide running runs, whose ends are notified all the same.
+  watchRuns(isFiltered() && !unbroken ? await listRuns({ status: 'running' }) : runList.get().runs.values());
+}
+
+/** Does what the events would have done that were missed while the server was away. @param {number} lostAt @param {boolean} lead */
+async function catchUp(lostAt, lead) {
+  const rows = await notifyOfMissed(lostAt, lead);
+  const launched = rows.find((row) => row.status === 'running' && (row.started_at ?? 0) >= lostAt);
+  if (launched) onLaunch(launched.id, lead);
 }
 
 /** @param {'offline' | 'unauthorized'} state */
 function onLost(state) {
-  if (state === 'unauthorized') dropTabToken();
   if (connection.get().state !== state) connection.set({ ...connection.get(), state, lostAt: serverNow() });
 }
 
@@ -33,7 +40,8 @@ function onLost(state) {
 const handlers = {
   hello: onHello,
   offline: () => onLost('offline'),
-  unauthorized: () => onLost('unauthorized'),
+  unauthorized: () => tryOtherToken() || onLost('unauthorized'),
+  token: token.set,
   runs(/** @type {Changes} */ changes, lead) {
     changeRuns(changes);
     notifyOf(changes.runs ?? [], lead);
@@ -53,15 +61,19 @@ const BATCHES = new Map([
 /** @param {StreamMessage} message */
 const apply = ({ event, data, lead }) => handlers[event]?.(JSON.parse(data), lead);
 
-/** A hidden tab gathers nothing: its timers may wait a minute, and it has a title to keep. @param {MessageEvent<StreamMessage>} event */
+/**
+ * A hidden tab applies each event at once: its timers may be held back for a minute, and its title must stay true.
+ * @param {MessageEvent<StreamMessage>} event
+ */
 function onMessage({ data: message }) {
   const batch = document.hidden ? undefined : BATCHES.get(message.event);
   if (!batch) {
     for (const { messages } of BATCHES.values()) messages.splice(0).forEach(apply);
     apply(message);
-  } else if (batch.messages.push(message) === 1) {
-    batch.wait().then(() => batch.messages.splice(0).forEach(apply));
+    return;
   }
+  batch.messages.push(message);
+  if (batch.messages.length === 1) batch.wait().then(() => batch.messages.splice(0).forEach(apply));
 }
 
 export function goLive() {

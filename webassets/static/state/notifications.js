@@ -1,7 +1,9 @@
-import { runWords } from '../lib/status.js';
+import { plural } from '../lib/format.js';
 import { browserStorage } from '../lib/storage.js';
 import { createStore } from '../lib/store.js';
+import { NewsWatch } from './news.js';
 import { navigate, toRun } from './route.js';
+import { listRuns } from './runs.js';
 
 /** Browsers offer notifications only to pages from localhost or HTTPS. */
 export const canNotify = 'Notification' in window && isSecureContext;
@@ -23,27 +25,20 @@ export async function toggleNotifications() {
   notifications.set(readSetting());
 }
 
-/** The last row seen of each running run. @type {Map<string, Summary>} */
-const running = new Map();
+/** More notifications than this at one time are gathered into one. */
+const MOST_AT_ONCE = 4;
 
-/**
- * What is worth telling of a change, if anything. Only the first failure is, since a fan-out can have hundreds.
- * @param {Summary} before
- * @param {Summary} after
- */
-function newsOf(before, after) {
-  if (after.status !== 'running') return runWords(after);
-  if (after.outcome === 'waiting' && before.outcome !== 'waiting') return 'Waiting for you';
-  if (after.counts?.error && !before.counts?.error) return 'An agent died';
-  if (after.counts?.fail && !before.counts?.fail) return 'An agent reported a failure';
-  return '';
-}
+const watch = new NewsWatch();
 
-/** Remembers the running runs among rows that are no news. @param {Iterable<Summary>} rows */
-export function watchRuns(rows) {
-  for (const row of rows) {
-    if (row.status === 'running' && !running.has(row.id)) running.set(row.id, row);
-  }
+/** Takes note of the running runs among rows that are no news. @param {Iterable<Summary>} rows */
+export const watchRuns = (rows) => watch.remember(rows);
+
+/** @param {string} title @param {string} body @param {string} runId The run that a click opens. */
+function raise(title, body, runId) {
+  new Notification(title, { body }).onclick = () => {
+    window.focus();
+    navigate(toRun(runId));
+  };
 }
 
 /**
@@ -52,16 +47,29 @@ export function watchRuns(rows) {
  * @param {boolean} lead Whether this is the one tab that notifies.
  */
 export function notifyOf(rows, lead) {
-  for (const row of rows) {
-    const before = running.get(row.id) ?? (row.status === 'running' && { ...row, outcome: 'running', counts: {} });
-    if (row.status === 'running') running.set(row.id, row);
-    else running.delete(row.id);
-    const news = before && newsOf(before, row);
-    if (!news || !lead || notifications.get() !== 'on') continue;
-    const notification = new Notification(`${row.name}: ${news}`, { body: row.cause ?? '' });
-    notification.onclick = () => {
-      window.focus();
-      navigate(toRun(row.id));
-    };
-  }
+  const news = rows.flatMap((row) => {
+    const words = watch.update(row);
+    return words ? [{ row, title: `${row.name}: ${words}` }] : [];
+  });
+  if (!lead || notifications.get() !== 'on') return;
+  const rest = news.length > MOST_AT_ONCE ? news.splice(MOST_AT_ONCE - 1) : [];
+  for (const { row, title } of news) raise(title, row.cause ?? '', row.id);
+  if (rest.length) raise(`News of ${plural(rest.length, 'more run')}`, rest.map(({ title }) => title).join('\n'), rest[0].row.id);
+}
+
+/**
+ * Notifies of what happened while the server was away, whatever the run list is filtered by. It gives the rows that it read.
+ * @param {number} lostAt
+ * @param {boolean} lead
+ */
+export async function notifyOfMissed(lostAt, lead) {
+  watch.lostAt = lostAt;
+  const known = new Map(watch.rows);
+  const newest = await listRuns({});
+  const older = watch.running().filter((id) => !newest.some((row) => row.id === id));
+  const found = await Promise.all(older.map(async (id) => (await listRuns({ q: id })).filter((row) => row.id === id)));
+  const rows = [...newest, ...found.flat()];
+  // Where the stream has given a row meanwhile, that one has been told and may be newer.
+  notifyOf(rows.filter((row) => watch.rows.get(row.id) === known.get(row.id)), lead);
+  return rows;
 }

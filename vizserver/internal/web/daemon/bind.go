@@ -20,21 +20,21 @@ const (
 	releasePatience = time.Second
 )
 
-// bind opens the listeners, and returns the hosts to answer to. A crashed server's port comes first, for its open pages.
-func (d *Daemon) bind(crashedPort int) (server.Hosts, error) {
+// bind opens the listeners, and returns the hosts to answer to. If the last server left tabs open, their port comes first.
+func (d *Daemon) bind(tabsPort int) (server.Hosts, error) {
 	host := strings.Trim(cmp.Or(d.Host, loopback), "[]")
 	ports := []int{d.Port}
 	if d.Port == NoPort {
-		ports = slices.Compact([]int{cmp.Or(crashedPort, DefaultPort), DefaultPort, AnyPort})
-	} else if d.Port == AnyPort && crashedPort != 0 && d.OnDemand {
-		ports = []int{crashedPort, AnyPort}
+		ports = slices.Compact([]int{cmp.Or(tabsPort, DefaultPort), DefaultPort, AnyPort})
+	} else if d.Port == AnyPort && tabsPort != 0 && d.OnDemand {
+		ports = []int{tabsPort, AnyPort}
 	}
 	var bound netip.AddrPort
 	var err error
 	for _, port := range ports {
 		bound, err = d.listen(host, port)
 		// A process that was killed counts as dead a moment before its port is free.
-		for deadline := time.Now().Add(releasePatience); err != nil && port == crashedPort && time.Now().Before(deadline); {
+		for deadline := time.Now().Add(releasePatience); err != nil && port == tabsPort && time.Now().Before(deadline); {
 			time.Sleep(releasePatience / 100)
 			bound, err = d.listen(host, port)
 		}
@@ -61,6 +61,26 @@ func (d *Daemon) bind(crashedPort int) (server.Hosts, error) {
 	}
 	d.Advertised = hosts[0]
 	return append(hosts, d.AllowHosts...), nil
+}
+
+// holdLocalhost also listens on IPv6's loopback address, which browsers try first for "localhost". It returns false if
+// another program has the port there, and so could stand between a tab and this server.
+func (d *Daemon) holdLocalhost() bool {
+	const ipv6Loopback = "::1"
+	for _, listener := range d.listeners {
+		if address, ok := listener.Addr().(*net.TCPAddr); ok && (address.IP.IsUnspecified() || address.IP.Equal(net.IPv6loopback)) {
+			return true
+		}
+	}
+	if _, err := d.listen(ipv6Loopback, d.Server.Port); err == nil {
+		return true
+	}
+	// If no port at all can be had there, the machine has no IPv6.
+	probe, err := new(net.ListenConfig).Listen(context.Background(), "tcp", net.JoinHostPort(ipv6Loopback, "0"))
+	if err == nil {
+		_ = probe.Close()
+	}
+	return err != nil
 }
 
 func (d *Daemon) listen(host string, port int) (netip.AddrPort, error) {

@@ -3,6 +3,7 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/hex"
@@ -69,9 +70,9 @@ type Daemon struct {
 	listeners []net.Listener
 	handler   *server.Server
 	stop      context.CancelFunc
-	// replacedCrash tells that pages of the last server may be about to reconnect.
-	replacedCrash bool
-	startedAt     time.Time
+	// expectsTabs tells that tabs of the last server may be about to reconnect.
+	expectsTabs bool
+	startedAt   time.Time
 
 	mu           sync.Mutex
 	stopping     bool
@@ -100,18 +101,28 @@ func Listen(options Options) (*Daemon, error) {
 		last = state.Server{}
 	}
 	d := &Daemon{Options: options, startedAt: time.Now()}
-	hosts, err := d.bind(last.Port)
+	// A server.json that names a dead process is from a crash, which had no time to say whether tabs were open.
+	tabsPort := cmp.Or(last.Port, d.waitingTabsPort())
+	hosts, err := d.bind(tabsPort)
 	if err != nil {
 		return nil, err
 	}
+	d.forgetWaitingTabs()
+	d.expectsTabs = d.Server.Port == tabsPort
 	d.Server.PID, d.Server.ProcStart, d.Server.Token = os.Getpid(), proc.Start(os.Getpid()), newToken()
 	if d.Server.Port == last.Port && len(last.Token) == len(d.Server.Token) {
-		d.Server.Token, d.replacedCrash = last.Token, true
+		d.Server.Token = last.Token
 	}
 	if d.OnNetwork {
 		d.Act = nil
 	}
-	d.handler = server.New(server.Options{Act: d.Act, Hub: d.Hub, Token: d.Server.Token, Hosts: hosts, Hook: d.hear, Shutdown: d.shutdown})
+	renewal, err := d.renewal()
+	if err != nil {
+		d.Log.Warn("open tabs will not come back after a restart", "reason", err)
+	}
+	d.handler = server.New(server.Options{
+		Act: d.Act, Hub: d.Hub, Token: d.Server.Token, Hosts: hosts, Renewal: renewal, Hook: d.hear, Shutdown: d.shutdown,
+	})
 	if err := state.WriteServer(options.StateDir, d.Server); err != nil {
 		d.closeListeners()
 		return nil, fmt.Errorf("write server.json: %w", err)
@@ -145,6 +156,7 @@ func (d *Daemon) Serve(ctx context.Context) error {
 	}
 	err := d.tend(ctx, failed)
 	d.shutdown()
+	d.noteWaitingTabs()
 	// The port is given up first, so that whoever finds no server.json can take it.
 	d.closeListeners()
 	err = errors.Join(err, state.RemoveServer(d.StateDir, d.Server.Token))

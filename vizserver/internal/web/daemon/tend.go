@@ -15,7 +15,7 @@ const (
 	grace = 3 * time.Second
 	// tabPatience is how long a tab that was opened may take to connect before it counts as closed.
 	tabPatience = 8 * time.Second
-	// reconnectPatience is how long the pages of a crashed server get to come back before a new tab is opened.
+	// reconnectPatience is how long the tabs of the last server get to come back before a new tab is opened.
 	reconnectPatience = 2500 * time.Millisecond
 	tendPause         = time.Second
 )
@@ -104,7 +104,7 @@ func (d *Daemon) hear(hook *claudecode.Hook) bool {
 		return false
 	}
 	d.Hub.HandleHook(hook)
-	if wait := reconnectPatience - time.Since(d.startedAt); isNewLaunch && d.replacedCrash && wait > 0 {
+	if wait := reconnectPatience - time.Since(d.startedAt); isNewLaunch && d.expectsTabs && wait > 0 {
 		time.AfterFunc(wait, func() { d.openTab(hook.RunID) })
 	} else if isNewLaunch {
 		d.openTab(hook.RunID)

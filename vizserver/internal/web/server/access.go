@@ -44,10 +44,17 @@ type access struct {
 }
 
 func newAccess(token string) access {
-	// Derived, so that it survives a crash whenever the token does.
+	// The read-only token is derived from the full one, so that a server which keeps that after a crash keeps both.
 	mac := hmac.New(sha256.New, []byte(token))
 	mac.Write([]byte("read only"))
 	return access{token: token, readToken: hex.EncodeToString(mac.Sum(nil))}
+}
+
+func (a *access) tokenFor(readOnly bool) string {
+	if readOnly {
+		return a.readToken
+	}
+	return a.token
 }
 
 func same(a, b string) bool { return subtle.ConstantTimeCompare([]byte(a), []byte(b)) == 1 }
@@ -120,12 +127,10 @@ func (s *Server) startSession(w http.ResponseWriter, r *http.Request) {
 	if !readJSON(w, r, &asked) {
 		return
 	}
-	switch redeemed, ok := s.access.redeem(asked.Ticket); {
-	case !ok:
+	redeemed, ok := s.access.redeem(asked.Ticket)
+	if !ok {
 		refuse(w, http.StatusUnauthorized, &api.Fault{Code: "bad_ticket", Field: "ticket", Message: "this link has been used or has run out; cwviz-serve open makes a new one"})
-	case redeemed.readOnly:
-		reply(w, api.Access{Token: s.access.readToken, ReadOnly: true})
-	default:
-		reply(w, api.Access{Token: s.access.token})
+		return
 	}
+	reply(w, api.Access{Token: s.access.tokenFor(redeemed.readOnly), ReadOnly: redeemed.readOnly})
 }

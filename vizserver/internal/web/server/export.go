@@ -41,5 +41,6 @@ func (s *Server) exported(r *http.Request) (*export.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return export.Run(found, export.Options{Format: query.Get("format"), Transcripts: transcripts, Tokens: []string{s.access.token, s.access.readToken}})
+	secrets := []string{s.access.token, s.access.readToken, s.Renewal.Secret}
+	return export.Run(found, export.Options{Format: query.Get("format"), Transcripts: transcripts, Tokens: secrets})
 }

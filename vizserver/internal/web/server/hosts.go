@@ -28,9 +28,14 @@ func (hosts Hosts) admits(host string) bool {
 	})
 }
 
+func fromLoopback(r *http.Request) bool {
+	peer, err := netip.ParseAddrPort(r.RemoteAddr)
+	return err == nil && peer.Addr().Unmap().IsLoopback()
+}
+
 func loopbackOnly(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if peer, err := netip.ParseAddrPort(r.RemoteAddr); err != nil || !peer.Addr().Unmap().IsLoopback() {
+		if !fromLoopback(r) {
 			refuse(w, http.StatusForbidden, &api.Fault{Code: "not_loopback", Message: "this route is only for the server's own machine"})
 			return
 		}

@@ -18,9 +18,10 @@ import (
 
 // Options set up a Server.
 type Options struct {
-	Hub   *hub.Hub
-	Token string
-	Hosts Hosts
+	Hub     *hub.Hub
+	Token   string
+	Hosts   Hosts
+	Renewal Renewal
 	// Hook is given each hook's payload. It returns false when the server is stopping and cannot take it.
 	Hook func(*claudecode.Hook) bool
 	// Shutdown asks for the server to be stopped. It must not wait for that.
@@ -36,7 +37,10 @@ type Server struct {
 	access   access
 	instance string
 	// usedAt is the time of the last request with a token, in Unix nanoseconds.
-	usedAt    atomic.Int64
+	usedAt atomic.Int64
+	// tabLeftAt is when a live stream last ended, likewise.
+	tabLeftAt atomic.Int64
+	// listeners counts the open requests of GET /stream.
 	listeners atomic.Int64
 }
 
@@ -53,6 +57,7 @@ func New(options Options) *Server {
 	s.router.Handle("HEAD /", page)
 	s.router.Handle("GET /static/*", page)
 	s.router.Post("/api/session", s.startSession)
+	s.router.Post("/api/renewal", s.renewToken)
 	s.router.Group(func(read chi.Router) {
 		read.Use(s.require(mayRead))
 		read.Get("/stream", s.streamEvents)
@@ -93,6 +98,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (s *Server) UsedAt() time.Time { return time.Unix(0, s.usedAt.Load()) }
 
 func (s *Server) touch() { s.usedAt.Store(time.Now().UnixNano()) }
+
+// TabLeftAt returns when a tab's live stream last ended.
+func (s *Server) TabLeftAt() time.Time { return time.Unix(0, s.tabLeftAt.Load()) }
 
 // Listened reports whether GET /stream is open.
 func (s *Server) Listened() bool { return s.listeners.Load() > 0 }

@@ -95,9 +95,15 @@ func (s *Server) streamLive(w http.ResponseWriter, r *http.Request) {
 	}
 	subscription := s.Hub.Subscribe(ids...)
 	defer subscription.Close()
-	defer s.touch()
+	defer func() {
+		s.touch()
+		s.tabLeftAt.Store(time.Now().UnixNano())
+	}()
 	_, readOnly := s.access.rightOf(r)
 	out := openStream(w, r)
+	if key := s.Renewal.key(r, readOnly); key != nil && r.URL.Query().Get("renewable") == "true" {
+		out.send("key", api.RenewalKey{Key: key, ReadOnly: readOnly})
+	}
 	out.send("hello", api.Hello{Version: version.String(), Instance: s.instance, Now: run.MillisOf(time.Now()), ReadOnly: readOnly})
 	for next := time.Now(); out.wait(subscription.Ready()); {
 		time.Sleep(time.Until(next))
