@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// link joins each entry and all that it imports into one script, each module in a scope of its own. The scripts must run
-// in order, as a module is only in the first that needs it.
+// link joins each entry and all that it imports into one script, each module in a scope of its own. A module that several
+// entries need is only in the first of their scripts, so the scripts must run in order.
 //
 // It is no JavaScript parser. It reads the two forms that the page's modules keep to, each at the start of a line, and
 // refuses any other, and import cycles:
@@ -38,9 +38,11 @@ type linker struct {
 
 // add writes a module after the modules that it imports.
 func (l *linker) add(name string) error {
-	if done, seen := l.linked[name]; done {
+	done, seen := l.linked[name]
+	if done {
 		return nil
-	} else if seen {
+	}
+	if seen {
 		return fmt.Errorf("import cycle through %s", name)
 	}
 	l.linked[name] = false
@@ -53,7 +55,8 @@ func (l *linker) add(name string) error {
 	var exports []string
 	for line := range strings.Lines(string(text)) {
 		if clause, ok := strings.CutPrefix(line, "import "); ok {
-			if line, err = l.bind(name, strings.TrimSpace(clause)); err != nil {
+			line, err = l.bind(name, strings.TrimSpace(clause))
+			if err != nil {
 				return err
 			}
 		} else if declaration, ok := strings.CutPrefix(line, "export "); ok {

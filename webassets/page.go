@@ -63,7 +63,8 @@ func join(pattern string) ([]byte, error) {
 	}
 	parts := make([][]byte, len(names))
 	for i, name := range names {
-		if parts[i], err = files.ReadFile(name); err != nil {
+		parts[i], err = files.ReadFile(name)
+		if err != nil {
 			return nil, fmt.Errorf("read page file: %w", err)
 		}
 	}

@@ -39,7 +39,8 @@ func Open(link string) error {
 	for _, words := range commands {
 		command := exec.Command(words[0], withLink(words[1:], link)...) //nolint:gosec,noctx // The user's choice, and it outlives us.
 		command.SysProcAttr = proc.Detached()
-		if err = command.Start(); err == nil {
+		err = command.Start()
+		if err == nil {
 			go func() { _ = command.Wait() }()
 			return nil
 		}

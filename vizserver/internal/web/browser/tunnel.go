@@ -15,9 +15,10 @@ func Tunnel(port int) string {
 
 func tunnel(port int, host string, env func(string) string) string {
 	command := fmt.Sprintf("ssh -L %d:127.0.0.1:%d ", port, port)
-	// The client's address and port, then this machine's as the client reached it.
+	// SSH_CONNECTION holds the client's address and port, then this machine's as the client reached it.
 	if ends := strings.Fields(env("SSH_CONNECTION")); len(ends) == 4 {
-		if host = ends[2]; ends[3] != "22" {
+		host = ends[2]
+		if ends[3] != "22" {
 			command += "-p " + ends[3] + " "
 		}
 	}

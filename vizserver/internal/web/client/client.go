@@ -13,7 +13,7 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 )
 
-const patience = 10 * time.Second
+const requestTimeout = 10 * time.Second
 
 // Post sends a request as JSON, and decodes the answer unless that is nil. A refusal is an *api.Fault.
 func Post(ctx context.Context, server state.Server, path string, request, answer any) error {
@@ -30,7 +30,7 @@ func Get(ctx context.Context, server state.Server, path string, answer any) erro
 }
 
 func send(ctx context.Context, server state.Server, method, path string, body []byte, answer any) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, method, "http://"+server.Address()+path, bytes.NewReader(body))
 	if err != nil {
@@ -45,7 +45,8 @@ func send(ctx context.Context, server state.Server, method, path string, body []
 	defer response.Body.Close()
 	if response.StatusCode >= http.StatusMultipleChoices {
 		refusal := map[string]*api.Fault{}
-		if _ = json.NewDecoder(response.Body).Decode(&refusal); refusal["error"] != nil {
+		_ = json.NewDecoder(response.Body).Decode(&refusal) // Any other body gets the message below.
+		if refusal["error"] != nil {
 			return refusal["error"]
 		}
 		return fmt.Errorf("the server at %s answered %s", server.Address(), response.Status)

@@ -27,16 +27,16 @@ func Ensure(stateDir, configDir string) (server state.Server, err error) {
 		err = catalog.RememberConfigDir(stateDir, configDir)
 	}
 	if err == nil {
-		server, err = launch.Ensure(stateDir, self, patience)
+		server, err = launch.Ensure(stateDir, self, requestTimeout)
 	}
 	if err != nil {
-		return server, fmt.Errorf("start a server: %s", cmp.Or(lastWords(stateDir, len(logged)), err.Error()))
+		return server, fmt.Errorf("start a server: %s", cmp.Or(loggedError(stateDir, len(logged)), err.Error()))
 	}
 	return server, nil
 }
 
-// lastWords returns the error with which a server ended, if it logged one past an offset.
-func lastWords(stateDir string, offset int) string {
+// loggedError returns the error that a server which failed to start wrote to the log after an offset, if any.
+func loggedError(stateDir string, offset int) string {
 	log, _ := os.ReadFile(state.LogPath(stateDir))
 	_, said, _ := strings.Cut("\n"+string(log[min(offset, len(log)):]), "\ncwviz-serve: ")
 	said, _, _ = strings.Cut(said, "\n")

@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	loopback        = "127.0.0.1"
-	releasePatience = time.Second
+	loopback       = "127.0.0.1"
+	releaseTimeout = time.Second
 )
 
 // bind opens the listeners, and returns the hosts to answer to. If the last server left tabs open, their port comes first.
@@ -34,8 +34,8 @@ func (d *Daemon) bind(tabsPort int) (server.Hosts, error) {
 	for _, port := range ports {
 		bound, err = d.listen(host, port)
 		// A process that was killed counts as dead a moment before its port is free.
-		for deadline := time.Now().Add(releasePatience); err != nil && port == tabsPort && time.Now().Before(deadline); {
-			time.Sleep(releasePatience / 100)
+		for deadline := time.Now().Add(releaseTimeout); err != nil && port == tabsPort && time.Now().Before(deadline); {
+			time.Sleep(releaseTimeout / 100)
 			bound, err = d.listen(host, port)
 		}
 		if err == nil {

@@ -29,8 +29,8 @@ const (
 	DefaultPort = 8322
 )
 
-// readPatience is how long a request may take to arrive.
-const readPatience = 10 * time.Second
+// readTimeout is how long a request may take to arrive.
+const readTimeout = 10 * time.Second
 
 // Options set up a Daemon.
 type Options struct {
@@ -77,10 +77,11 @@ type Daemon struct {
 	mu           sync.Mutex
 	stopping     bool
 	sessionEnded bool
-	// expectedAt is when a launch or a tab was last on its way.
-	expectedAt time.Time
-	openedAt   time.Time
-	lastTasks  []string
+	// neededAt is when the server last had a live run, an open tab, or a hook about a launch or a session's end.
+	neededAt    time.Time
+	tabOpenedAt time.Time
+	// recentLaunches tell a new launch from a hook that came twice.
+	recentLaunches []string
 }
 
 // Listen takes a port and announces it in server.json. Connections wait until Serve.
@@ -88,7 +89,7 @@ func Listen(options Options) (*Daemon, error) {
 	if err := state.Create(options.StateDir); err != nil {
 		return nil, fmt.Errorf("make the state folder: %w", err)
 	}
-	unlock, err := state.Lock(options.StateDir, "serve", readPatience)
+	unlock, err := state.Lock(options.StateDir, "serve", readTimeout)
 	if err != nil {
 		return nil, fmt.Errorf("lock the state folder: %w", err)
 	}
@@ -121,7 +122,7 @@ func Listen(options Options) (*Daemon, error) {
 		d.Log.Warn("open tabs will not come back after a restart", "reason", err)
 	}
 	d.handler = server.New(server.Options{
-		Act: d.Act, Hub: d.Hub, Token: d.Server.Token, Hosts: hosts, Renewal: renewal, Hook: d.hear, Shutdown: d.shutdown,
+		Act: d.Act, Hub: d.Hub, Token: d.Server.Token, Hosts: hosts, Renewal: renewal, Hook: d.handleHook, Shutdown: d.shutdown,
 	})
 	if err := state.WriteServer(options.StateDir, d.Server); err != nil {
 		d.closeListeners()
@@ -141,12 +142,12 @@ func (d *Daemon) Ticket() string { return d.handler.Ticket(false) }
 
 // Serve answers requests until the context ends, the server is told to stop, or it is of no more use.
 func (d *Daemon) Serve(ctx context.Context) error {
-	const drainPatience = time.Second
+	const drainTimeout = time.Second
 	ctx, d.stop = context.WithCancel(ctx)
 	defer d.stop()
 	defer d.Hub.Start()()
 	httpServer := &http.Server{
-		Handler: d.handler, ReadHeaderTimeout: readPatience, ReadTimeout: readPatience, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
+		Handler: d.handler, ReadHeaderTimeout: readTimeout, ReadTimeout: readTimeout, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
 		BaseContext: func(net.Listener) context.Context { return ctx },
 		ErrorLog:    slog.NewLogLogger(d.Log.Handler(), slog.LevelWarn),
 	}
@@ -154,13 +155,13 @@ func (d *Daemon) Serve(ctx context.Context) error {
 	for _, listener := range d.listeners {
 		go func() { failed <- httpServer.Serve(listener) }()
 	}
-	err := d.tend(ctx, failed)
+	err := d.runUntilStopped(ctx, failed)
 	d.shutdown()
 	d.noteWaitingTabs()
 	// The port is given up first, so that whoever finds no server.json can take it.
 	d.closeListeners()
 	err = errors.Join(err, state.RemoveServer(d.StateDir, d.Server.Token))
-	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainPatience)
+	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
 	defer cancel()
 	_ = httpServer.Shutdown(drain)
 	_ = httpServer.Close()

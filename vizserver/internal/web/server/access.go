@@ -57,7 +57,7 @@ func (a *access) tokenFor(readOnly bool) string {
 	return a.token
 }
 
-func same(a, b string) bool { return subtle.ConstantTimeCompare([]byte(a), []byte(b)) == 1 }
+func equalSecrets(a, b string) bool { return subtle.ConstantTimeCompare([]byte(a), []byte(b)) == 1 }
 
 // rightOf reads a request's token. One from the query can only read, so that no link or form can change anything.
 func (a *access) rightOf(r *http.Request) (granted right, readOnlyToken bool) {
@@ -67,9 +67,9 @@ func (a *access) rightOf(r *http.Request) (granted right, readOnlyToken bool) {
 		given, granted = r.URL.Query().Get("token"), mayRead
 	}
 	switch {
-	case same(given, a.token):
+	case equalSecrets(given, a.token):
 		return granted, false
-	case same(given, a.readToken):
+	case equalSecrets(given, a.readToken):
 		return mayRead, true
 	default:
 		return mayNothing, false
@@ -81,7 +81,7 @@ func (s *Server) require(needed right) func(http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			switch granted, readOnly := s.access.rightOf(r); {
 			case granted >= needed:
-				s.touch()
+				s.markUsed()
 				next.ServeHTTP(w, r)
 			case readOnly:
 				refuse(w, http.StatusForbidden, &api.Fault{Code: "read_only", Message: "this token can only read"})
@@ -106,7 +106,7 @@ func (s *Server) Ticket(readOnly bool) string {
 func (a *access) redeem(secret string) (ticket, bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	i := slices.IndexFunc(a.tickets, func(t ticket) bool { return same(t.secret, secret) })
+	i := slices.IndexFunc(a.tickets, func(t ticket) bool { return equalSecrets(t.secret, secret) })
 	if i < 0 {
 		return ticket{}, false
 	}

@@ -14,8 +14,8 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
 )
 
-// writePatience is how long a client may leave an answer unread before it is cut off.
-const writePatience = 30 * time.Second
+// writeTimeout is how long a client may leave an answer unread before it is cut off.
+const writeTimeout = 30 * time.Second
 
 // readBody returns a body of at most limit bytes. If it cannot, it has refused the request.
 func readBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, bool) {
@@ -66,7 +66,7 @@ func send(w http.ResponseWriter, status int, value any) {
 		return
 	}
 	setPrivate(w, "application/json")
-	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(writePatience))
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(writeTimeout))
 	w.WriteHeader(status)
 	_, _ = w.Write(append(body, '\n'))
 }

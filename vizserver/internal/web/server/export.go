@@ -13,7 +13,7 @@ import (
 )
 
 func (s *Server) exportRun(w http.ResponseWriter, r *http.Request) {
-	file, err := s.exported(r)
+	file, err := s.exportFile(r)
 	if err != nil {
 		answerError(w, err)
 		return
@@ -24,14 +24,14 @@ func (s *Server) exportRun(w http.ResponseWriter, r *http.Request) {
 	// Each piece has its own deadline, so that a large file can cross a slow link.
 	const piece = 256 << 10
 	for data := range slices.Chunk(file.Data, piece) {
-		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(writePatience))
+		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(writeTimeout))
 		if _, err := w.Write(data); err != nil {
 			return
 		}
 	}
 }
 
-func (s *Server) exported(r *http.Request) (*export.File, error) {
+func (s *Server) exportFile(r *http.Request) (*export.File, error) {
 	query := r.URL.Query()
 	transcripts, err := strconv.ParseBool(cmp.Or(query.Get("transcripts"), "false"))
 	if err != nil {

@@ -47,7 +47,7 @@ type Server struct {
 // New returns a server.
 func New(options Options) *Server {
 	s := &Server{Options: options, router: chi.NewRouter(), access: newAccess(options.Token), instance: rand.Text()}
-	s.touch()
+	s.markUsed()
 	page := webassets.Handler()
 	s.router.Use(routeOnEscapedPath)
 	s.router.NotFound(func(w http.ResponseWriter, _ *http.Request) {
@@ -94,16 +94,16 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.router.ServeHTTP(w, r)
 }
 
-// UsedAt returns when the server was last of use to someone.
+// UsedAt returns when a request with a valid token last came, or a tab last left.
 func (s *Server) UsedAt() time.Time { return time.Unix(0, s.usedAt.Load()) }
 
-func (s *Server) touch() { s.usedAt.Store(time.Now().UnixNano()) }
+func (s *Server) markUsed() { s.usedAt.Store(time.Now().UnixNano()) }
 
 // TabLeftAt returns when a tab's live stream last ended.
 func (s *Server) TabLeftAt() time.Time { return time.Unix(0, s.tabLeftAt.Load()) }
 
-// Listened reports whether GET /stream is open.
-func (s *Server) Listened() bool { return s.listeners.Load() > 0 }
+// HasListeners reports whether GET /stream is open.
+func (s *Server) HasListeners() bool { return s.listeners.Load() > 0 }
 
 // routeOnEscapedPath makes every parameter arrive escaped, as a posted run's id can hold any character.
 func routeOnEscapedPath(next http.Handler) http.Handler {

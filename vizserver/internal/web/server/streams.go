@@ -18,11 +18,12 @@ const (
 	// shortestGap gathers changes that come faster than a screen can show them.
 	shortestGap = 8 * time.Millisecond
 	longestGap  = 250 * time.Millisecond
-	// restFactor keeps a stream to that fraction of a processor, however large its runs are.
-	restFactor = 8
+	// pauseFactor spaces a stream's updates by this many times what the last one took to make, so that a large run
+	// cannot keep a processor busy.
+	pauseFactor = 8
 )
 
-// stream writes server-sent events, and keeps its first error.
+// stream writes server-sent events. After a write has failed it writes nothing more, and wait returns false.
 type stream struct {
 	w       http.ResponseWriter
 	control *http.ResponseController
@@ -37,7 +38,7 @@ func openStream(w http.ResponseWriter, r *http.Request) *stream {
 
 func (s *stream) write(format string, values ...any) {
 	if s.err == nil {
-		_ = s.control.SetWriteDeadline(time.Now().Add(writePatience))
+		_ = s.control.SetWriteDeadline(time.Now().Add(writeTimeout))
 		_, s.err = fmt.Fprintf(s.w, format, values...)
 	}
 }
@@ -96,7 +97,7 @@ func (s *Server) streamLive(w http.ResponseWriter, r *http.Request) {
 	subscription := s.Hub.Subscribe(ids...)
 	defer subscription.Close()
 	defer func() {
-		s.touch()
+		s.markUsed()
 		s.tabLeftAt.Store(time.Now().UnixNano())
 	}()
 	_, readOnly := s.access.rightOf(r)
@@ -111,6 +112,6 @@ func (s *Server) streamLive(w http.ResponseWriter, r *http.Request) {
 		for _, message := range subscription.Next() {
 			out.send(message.Event, message.Data)
 		}
-		next = began.Add(min(max(shortestGap, restFactor*time.Since(began)), longestGap))
+		next = began.Add(min(max(shortestGap, pauseFactor*time.Since(began)), longestGap))
 	}
 }
