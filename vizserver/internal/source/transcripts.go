@@ -1,6 +1,13 @@
 package source
 
-import "github.com/cwviz/cwviz/vizserver/internal/model/api"
+import (
+	"errors"
+
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+)
+
+// ErrBadCursor tells that a cursor or an entry's id names no place in a transcript.
+var ErrBadCursor = errors.New("no such place in the transcript")
 
 // Transcripts is the part of a Source that reads what agents wrote. Transcripts are most of a run's bytes, so they
 // are counted apart from Poll, a batch at a time, and a page can be drawn before its tokens are known.

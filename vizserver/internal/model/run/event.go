@@ -11,7 +11,7 @@ const (
 	StepStop  Kind = "step_stop"
 )
 
-// The kinds that add detail. Each replaces what the last one of its kind said of the same subject.
+// The kinds that add detail. Each but StepContinue replaces what the last one of its kind said of the same subject.
 const (
 	// RunLaunch tells when the current launch began; attempts from before it cannot be running.
 	RunLaunch Kind = "run_launch"
@@ -23,6 +23,8 @@ const (
 	StepHold Kind = "step_hold"
 	// StepAbort tells that the user ended an agent, so that it is an error whatever it returns.
 	StepAbort Kind = "step_abort"
+	// StepContinue tells that a resume has taken up an agent that had started before, under the same id.
+	StepContinue Kind = "step_continue"
 	// StepActivity carries an Activity.
 	StepActivity Kind = "step_activity"
 	// StepReport carries a Report.
@@ -37,6 +39,8 @@ type Event struct {
 	Workflow string
 	// Phases are the titles that the run plans to go through.
 	Phases []string
+	// StepsMissing tells, at the start, that the source could not read all of the run's steps.
+	StepsMissing bool
 
 	// Call identifies an agent() call across its attempts. Posted events have none.
 	Call    string
@@ -60,49 +64,11 @@ type Event struct {
 	// LogsFull tells that the runner's log was full, so that a branch may have thrown unseen.
 	LogsFull bool
 	Result   *Result
+	// NoAnswer tells that the agent returned nothing, or an empty text.
+	NoAnswer bool
 
 	Activity *Activity
 	Report   *Report
-}
-
-// Activity is what an agent's transcript shows so far. It does not change once it is in an event.
-type Activity struct {
-	// Prompt is the start of the agent's task.
-	Prompt    string
-	StartedAt Millis
-	LastAt    Millis
-	Usage     []Usage
-	// Recent are the messages of the transcript's last minute, for the current rate.
-	Recent []Sample
-	// Tool is the oldest call that has no result yet.
-	Tool *ToolCall
-	// Failure is why the agent died, if the transcript ends with that.
-	Failure string
-	// Fatal tells that Failure is the only sign of death that this source will give.
-	Fatal bool
-}
-
-// Usage is what an agent used of one model.
-type Usage struct {
-	Model  string `json:"model"`
-	Tokens Tokens `json:"tokens"`
-}
-
-// RateWindow is the stretch of time that the current rate of tokens is measured over.
-const RateWindow Millis = 60_000
-
-// Sample is the tokens of one message.
-type Sample struct {
-	At     Millis
-	Tokens int64
-}
-
-// ToolCall is a tool that an agent is in.
-type ToolCall struct {
-	Name string `json:"name"`
-	// Input is one line on what the tool was asked: a command, a path, a query.
-	Input string `json:"input"`
-	Since Millis `json:"since"`
 }
 
 // Report is what the runner said of a step once the run had ended.
@@ -110,6 +76,10 @@ type Report struct {
 	QueuedAt, StartedAt, EndedAt Millis
 	Model                        string
 	Cause                        string
+	// RestartCause is why the attempt before the last was replaced.
+	RestartCause string
+	// Finished tells that the agent came to its end. Its step can have failed all the same, for lack of structured output.
+	Finished bool
 	// ByUser tells that the user skipped the step.
 	ByUser bool
 	// Cached marks a step that a resume took from the earlier launch.

@@ -13,8 +13,8 @@ func (r *Run) Apply(e *Event) *Step {
 	r.Name = cmp.Or(e.Workflow, r.Name)
 	switch e.Kind {
 	case RunStart:
-		r.Phases = e.Phases
-		r.note(e.At)
+		r.Phases, r.StepsMissing = e.Phases, e.StepsMissing
+		r.noteTime(e.At)
 	case RunStop:
 		r.StartedAt = cmp.Or(r.StartedAt, e.At)
 		if r.End == nil {
@@ -26,6 +26,8 @@ func (r *Run) Apply(e *Event) *Step {
 		r.Wait = e.Summary
 	case StepStart:
 		return r.start(e)
+	case StepContinue:
+		return r.reopen(e)
 	case StepStop:
 		return r.stop(e)
 	case StepWait, StepHold, StepAbort, StepActivity, StepReport:
@@ -37,19 +39,20 @@ func (r *Run) Apply(e *Event) *Step {
 // Knows reports whether a step event is about a step that the run already has.
 func (r *Run) Knows(e *Event) bool { return r.stepOf(e) != nil }
 
-func (r *Run) note(at Millis) {
+// noteTime widens the run's known time to include a moment.
+func (r *Run) noteTime(at Millis) {
 	r.StartedAt = Earliest(r.StartedAt, at)
 	r.lastAt = max(r.lastAt, at)
 }
 
 func (r *Run) start(e *Event) *Step {
-	r.note(e.At)
+	r.noteTime(e.At)
 	step := r.stepOf(e)
 	switch _, seen := r.Find(e.AgentID); {
 	case step == nil:
 		step = r.addStep(e)
 	case seen != nil:
-		// A repeat, or a start that its stop overtook.
+		// The start is a repeat, or arrived after its stop.
 		seen.startedAt = Earliest(seen.startedAt, e.At)
 	case e.Call != "":
 		r.addAttempt(step, e, 0)
@@ -67,8 +70,23 @@ func (r *Run) start(e *Event) *Step {
 	return step
 }
 
+// reopen makes an attempt open again, whatever had become of it in the earlier launch.
+func (r *Run) reopen(e *Event) *Step {
+	step, attempt := r.Find(e.AgentID)
+	if step == nil {
+		return r.start(e)
+	}
+	if attempt.Ended != 0 && attempt == step.Latest() {
+		r.open++
+	}
+	attempt.continued++
+	attempt.Ended, attempt.outcome, attempt.Result, attempt.Summary = 0, "", nil, ""
+	step.Report = Report{}
+	return step
+}
+
 func (r *Run) stop(e *Event) *Step {
-	r.note(e.At)
+	r.noteTime(e.At)
 	step := r.stepOf(e)
 	_, attempt := r.Find(e.AgentID)
 	switch {
@@ -91,13 +109,14 @@ func (r *Run) stop(e *Event) *Step {
 			r.open--
 		}
 	}
-	// A repeated stop that knows less takes nothing back.
+	// A posted stop that only says "done" does not erase the pass or fail of an earlier stop.
 	if e.Status != Done || attempt.outcome == "" || e.Call != "" {
 		attempt.outcome = e.Status
 	}
 	if e.Result != nil || e.Status != Done {
 		attempt.Result = e.Result
 	}
+	attempt.noAnswer = e.NoAnswer
 	attempt.endedAt, attempt.Summary = e.At, cmp.Or(e.Summary, attempt.Summary)
 	return step
 }
@@ -174,14 +193,14 @@ func (r *Run) addAttempt(step *Step, e *Event, trip int) {
 		step.Attempts = append(step.Attempts[:0], step.Attempts[1:]...)
 	}
 	r.sequence++
-	step.Report.Obsolete = false
+	step.Report = Report{}
 	step.Attempts = append(step.Attempts, &Attempt{AgentID: e.AgentID, Trip: trip, Began: r.sequence, startedAt: e.At})
 	if e.AgentID != "" {
 		r.byAgent[e.AgentID] = step
 	}
 }
 
-// describe fills in what the step lacks. The first word stands, as a stop may carry another key than its start.
+// describe fills in what the step lacks. The first value is kept, as a stop may name the step differently from its start.
 func (s *Step) describe(e *Event) {
 	s.Label = cmp.Or(s.Label, e.Label)
 	s.Phase = cmp.Or(s.Phase, e.Phase)

@@ -2,6 +2,7 @@ package run
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/verdict"
 )
@@ -22,19 +23,29 @@ type Judgement struct {
 
 // Judge decides the status of an attempt of a step. A step's status is that of its latest attempt.
 func (r *Run) Judge(step *Step, attempt *Attempt, rules *verdict.Rules) Judgement {
-	activity := cmp.Or(attempt.Activity, &noActivity)
-	latest := attempt == step.Latest()
+	ending := attempt.activity().Ending
+	justContinued := r.isJustContinued(attempt)
+	if justContinued && attempt.activity().LastAt <= r.launchedAt+longestRestart {
+		ending = Ending{}
+	}
+	isLimited := ending.ResetsAt != 0
 	switch {
 	case attempt.abort != "":
 		return Judgement{Status: Error, Cause: attempt.abort, ByUser: true}
-	case attempt.outcome == Error && latest:
-		return Judgement{Status: Error, Cause: cmp.Or(step.Report.Cause, activity.Failure, attempt.Summary, noCause), ByUser: step.Report.ByUser}
-	case attempt.outcome == Error, attempt.Ended == 0 && activity.Fatal:
-		return Judgement{Status: Error, Cause: cmp.Or(activity.Failure, attempt.Summary, noCause)}
+	case attempt.outcome == Error, attempt.Ended == 0 && ending.Unreported && !isLimited, attempt.noAnswer && isCutShort(ending):
+		return failure(step, attempt, ending)
 	case attempt.Ended != 0:
 		return attempt.Result.Judge(attempt.outcome, rules)
-	case !latest, r.End != nil, activity.StartedAt != 0 && activity.StartedAt <= r.launchedAt:
-		return Judgement{Status: Interrupted}
+	case attempt != step.Latest():
+		next := step.Attempts[slices.Index(step.Attempts, attempt)+1]
+		return Judgement{Status: Interrupted, Cause: r.restartCause(step, attempt, next)}
+	case r.End != nil, !justContinued && r.isOfEarlierLaunch(attempt):
+		if ending.Kind != EndedByAPI {
+			return Judgement{Status: Interrupted}
+		}
+		return Judgement{Status: Interrupted, Cause: ending.Text}
+	case isLimited:
+		return Judgement{Status: Waiting, Cause: "the usage limit to reset", ForLimit: true, WaitsUntil: ending.ResetsAt}
 	case attempt.Hold != "", attempt.Wait != "":
 		return Judgement{Status: Waiting, Cause: cmp.Or(attempt.Hold, attempt.Wait)}
 	default:
@@ -42,26 +53,32 @@ func (r *Run) Judge(step *Step, attempt *Attempt, rules *verdict.Rules) Judgemen
 	}
 }
 
-const noCause = "ended without a result"
+// isCutShort reports whether a transcript ends where an agent that returned nothing cannot have meant to end.
+func isCutShort(ending Ending) bool {
+	return ending.Kind == EndedInToolUse || ending.Kind == EndedWithoutOutput || ending.Kind == EndedWithBadOutput
+}
 
-var noActivity Activity
+// isJustContinued reports whether a resume has taken the agent up, while its transcript still ends in the earlier launch.
+func (r *Run) isJustContinued(attempt *Attempt) bool {
+	return attempt.Ended == 0 && attempt.continued > len(attempt.activity().Pauses) && r.isOfEarlierLaunch(attempt)
+}
+
+// isOfEarlierLaunch reports whether the transcript shows that the agent last began to work before the current launch.
+func (r *Run) isOfEarlierLaunch(attempt *Attempt) bool {
+	began := attempt.activity().ContinuedAt()
+	return began != 0 && began <= r.launchedAt
+}
+
+// IsCached reports whether a step's result comes from an earlier launch. The runner says so only when the launch ends.
+// Until then, a step that succeeded before the launch counts as cached for as long as it has not been started again.
+func (r *Run) IsCached(step *Step) bool {
+	latest := step.Latest()
+	lastAt := latest.activity().LastAt
+	return step.Report.Cached || r.End == nil && latest.outcome == Done && latest.continued == 0 && lastAt != 0 && lastAt <= r.launchedAt
+}
 
 // Judge decides the status of a step that stopped with this result, which may be nil, and with a status of its own.
 func (result *Result) Judge(posted Status, rules *verdict.Rules) Judgement {
 	reading := result.Verdict(rules)
 	return Judgement{Status: cmp.Or(Status(reading.Outcome), posted), Verdict: reading.Word}
-}
-
-// Span returns when an attempt started and when it last did anything, which is its end once it is over.
-// The runner's report comes first, where it is about this attempt alone.
-func (s *Step) Span(attempt *Attempt) (started, last Millis) {
-	activity := cmp.Or(attempt.Activity, &noActivity)
-	started, last = cmp.Or(attempt.startedAt, activity.StartedAt), cmp.Or(attempt.endedAt, activity.LastAt)
-	if attempt == s.Latest() && !s.Report.Cached {
-		last = cmp.Or(s.Report.EndedAt, last)
-		if len(s.Attempts) == 1 || started == 0 {
-			started = cmp.Or(s.Report.StartedAt, started)
-		}
-	}
-	return started, max(started, last)
 }

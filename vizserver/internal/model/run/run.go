@@ -2,6 +2,7 @@
 package run
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/cwviz/cwviz/vizgraph"
@@ -23,6 +24,8 @@ type Run struct {
 	Unattended bool
 	// UnkeptFailures counts failed steps that a limit kept out of Steps.
 	UnkeptFailures int
+	// StepsMissing tells that some steps could not be read, so that totals are lower bounds.
+	StepsMissing bool
 
 	launchedAt Millis
 	lastAt     Millis
@@ -82,7 +85,15 @@ type Attempt struct {
 	outcome            Status
 	abort              string
 	startedAt, endedAt Millis
+	noAnswer           bool
+	// continued counts the resumes that took this agent up again.
+	continued int
 }
+
+var noActivity Activity
+
+// activity returns the attempt's activity, or an empty one while the transcript is unread.
+func (a *Attempt) activity() *Activity { return cmp.Or(a.Activity, &noActivity) }
 
 // Latest returns the attempt that counts.
 func (s *Step) Latest() *Attempt { return s.Attempts[len(s.Attempts)-1] }

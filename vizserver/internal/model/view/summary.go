@@ -14,25 +14,22 @@ func Summary(in *Input) api.Summary {
 		ID: in.ID, Name: r.Name, Status: r.Status(), Source: in.Source, Project: in.Project, SessionID: in.SessionID,
 		StartedAt: r.StartedAt, EndedAt: r.EndedAt(), UnseenSince: in.UnseenSince, Counts: api.Counts{},
 	}
-	var total run.Tokens
-	counted := in.Source == FromClaude
+	total := tokenSum{uncounted: in.Source != FromClaude, atLeast: r.StepsMissing}
 	var latest *run.Step
 	for _, step := range r.Steps {
 		judged := r.Judge(step, step.Latest(), in.Rules)
 		if !step.Report.Obsolete {
 			row.Counts[judged.Status]++
 		}
-		tokens, ok := stepTokens(step)
-		total, counted = total.Plus(tokens), counted && ok
+		total.add(stepTokens(in, step, judged.Status))
 		if latest == nil || step.Latest().Began > latest.Latest().Began {
 			latest = step
 		}
 	}
-	if counted {
-		row.Tokens = &total
-	}
+	row.Tokens, row.TokensAtLeast = total.value()
 	titles := slices.DeleteFunc(phaseTitles(in), func(title string) bool { return title == "" })
-	if row.PhaseCount = len(titles); latest != nil {
+	row.PhaseCount = len(titles)
+	if latest != nil {
 		row.Phase, row.PhaseNumber = latest.Phase, slices.Index(titles, latest.Phase)+1
 	}
 	assess(in, &row)
@@ -67,17 +64,4 @@ func phaseTitles(in *Input) []string {
 		}
 	}
 	return titles
-}
-
-// stepTokens sums a step's attempts. The sum is whole only once every transcript has been read.
-func stepTokens(step *run.Step) (tokens run.Tokens, whole bool) {
-	for _, attempt := range step.Attempts {
-		if attempt.Activity == nil {
-			return tokens, attempt.AgentID == ""
-		}
-		for _, usage := range attempt.Activity.Usage {
-			tokens = tokens.Plus(usage.Tokens)
-		}
-	}
-	return tokens, true
 }

@@ -120,16 +120,6 @@ func TestAnAgentWithAnEmptyLabelIsAStep(t *testing.T) {
 	p.shows(t, "running: pass running")
 }
 
-func TestAStallIsNotTheUsersSkip(t *testing.T) {
-	r, h, _ := ownedRun(t)
-	r.Start("a0", "x")
-	interruption := claudetest.Message("user", "", "[Request interrupted by user]")
-	interruption["interruptedBySystem"] = true
-	r.Append(r.Transcript("a0"), interruption)
-	r.Append(r.Journal(), row{"type": "failed", "key": "key-x", "agentId": "a0"})
-	is.New(t).True(strings.HasPrefix(exact(t, h, r.ID).Steps[0].Cause, "ended by Claude Code"))
-}
-
 func TestASessionMovedToTheBackgroundIsReadOnce(t *testing.T) {
 	is, r := is.New(t), claudetest.NewRun(t, newConfig(t), "wf_1")
 	r.Do("PASS")

@@ -1,146 +1,103 @@
 package claudecode
 
 import (
-	"cmp"
-	"errors"
-	"hash/maphash"
 	"slices"
-	"strings"
+	"time"
 
-	"github.com/tidwall/gjson"
-
-	"github.com/cwviz/cwviz/vizgraph"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
-	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
-	"github.com/cwviz/cwviz/vizserver/internal/textutil"
+	"github.com/cwviz/cwviz/vizserver/internal/parallel"
+	"github.com/cwviz/cwviz/vizserver/internal/source"
 )
 
-var messageSeed = maphash.MakeSeed()
+const (
+	// flushLinger is how long a transcript is followed after its agent ended, as its last rows come late.
+	flushLinger = 1500 * time.Millisecond
+	// transcriptPause spares the disk when journal rows come faster than transcripts are flushed.
+	transcriptPause = 40 * time.Millisecond
+)
 
-// transcript sums up an agent's transcript, which after /clear goes on in another session's folder.
-type transcript struct {
-	parts    []jsonl.Tail
-	activity run.Activity
-	prompt   promptFinder
-	// counted holds each message's largest figures, by a hash of its id, as its rows repeat them.
-	counted map[uint64]run.Tokens
-	// calls have no result yet; answered counts those that do.
-	calls        []openCall
-	answered     int
-	lastAnswered run.ToolCall
-	interrupted  bool
-	hasRows      bool
-	skipped      int
-	err          error
-}
-
-type openCall struct {
-	id string
-	run.ToolCall
-}
-
-// follow reads what was added to the files, and reports whether there was anything.
-func (t *transcript) follow(paths []string) (changed bool) {
-	for _, path := range paths {
-		if !slices.ContainsFunc(t.parts, func(part jsonl.Tail) bool { return part.Path == path }) {
-			t.parts = append(t.parts, jsonl.Tail{Path: path})
-		}
-	}
-	t.err = nil
-	for i := range t.parts {
-		for r := range t.parts[i].NewRows() {
-			t.hasRows = true
-			changed = t.add(r.Text) || changed
-		}
-		err := t.parts[i].Err
-		if errors.Is(err, jsonl.ErrRewritten) {
-			*t = transcript{}
-			t.follow(paths)
-			return true
-		}
-		t.err = cmp.Or(t.err, err)
-	}
-	return changed
-}
-
-func (t *transcript) isEmpty() bool {
-	return !t.hasRows
-}
-
-func (t *transcript) add(text string) bool {
-	m, ok := parseMessage(text)
-	if !ok {
-		if !strings.HasSuffix(text, "}") {
-			t.skipped++
-		}
-		return false
-	}
-	if t.prompt.isPrompt(&m) {
-		t.activity.Prompt = strings.Clone(textutil.FirstBytes(unframe(textOf(m.content)), vizgraph.PromptBytes))
-		t.activity.StartedAt = m.at
-	}
-	if m.at >= t.activity.LastAt {
-		t.activity.LastAt, t.activity.Failure, t.activity.Fatal = m.at, "", false
-	}
-	if m.apiError {
-		t.activity.Failure, t.activity.Fatal = textutil.OneLine(textOf(m.content), maxCause), true
-	} else if m.assistant {
-		t.count(&m)
-	}
-	m.eachBlock(func(kind string, block gjson.Result) { t.addBlock(&m, kind, block) })
-	return true
-}
-
-func (t *transcript) addBlock(m *message, kind string, block gjson.Result) {
-	switch {
-	case kind == "tool_use":
-		call := run.ToolCall{Name: shortCopy(block.Get("name").Str), Input: describeInput(block.Get("input")), Since: m.at}
-		t.calls = append(t.calls, openCall{strings.Clone(block.Get("id").Str), call})
-	case kind == "tool_result":
-		id := block.Get("tool_use_id").Str
-		t.answered++
-		if i := slices.IndexFunc(t.calls, func(call openCall) bool { return call.id == id }); i >= 0 {
-			t.lastAnswered = t.calls[i].ToolCall
-			t.calls = slices.Delete(t.calls, i, i+1)
-		}
-	case kind == "text" && !m.assistant && strings.HasPrefix(textOf(block), interruption):
-		t.interrupted, t.activity.Failure = true, "skipped by the user"
-		if m.bySystem {
-			t.activity.Failure = "ended by Claude Code, as it does when an agent stalls"
-		}
-	}
-}
-
-func (t *transcript) count(m *message) {
-	if t.counted == nil {
-		t.counted = map[uint64]run.Tokens{}
-	}
-	now, before := m.tokens(), run.Tokens{}
-	if m.id != "" {
-		key := maphash.String(messageSeed, m.id)
-		before = t.counted[key]
-		now = run.Tokens{
-			Input: max(now.Input, before.Input), Output: max(now.Output, before.Output),
-			CacheRead: max(now.CacheRead, before.CacheRead), CacheWrite: max(now.CacheWrite, before.CacheWrite),
-		}
-		t.counted[key] = now
-	}
-	added := now.Minus(before)
-	if added.Total() == 0 {
+// readBusyAgents follows the transcripts that statuses depend on, and those that were followed and have just ended.
+func (r *Reader) readBusyAgents() {
+	a := &r.agents
+	if time.Since(a.polledAt) < transcriptPause && len(r.permissions.hooks) == 0 && r.owner != nil {
 		return
 	}
-	t.activity.Usage = run.AddUsage(t.activity.Usage, run.Usage{Model: m.model, Tokens: added})
-	t.activity.Recent = slices.DeleteFunc(t.activity.Recent, func(s run.Sample) bool { return s.At < m.at-run.RateWindow })
-	t.activity.Recent = append(t.activity.Recent, run.Sample{At: m.at, Tokens: added.Total()})
+	a.polledAt = time.Now()
+	ended := r.recordIsCurrent()
+	var busy []*agent
+	for i, candidate := range slices.Concat(a.open, a.lingering) {
+		// Only the transcript tells whether an agent with no answer was cut short.
+		if candidate.activity != nil || candidate.noAnswer || i < len(a.open) && !ended {
+			busy = append(busy, candidate)
+		}
+	}
+	r.readAgents(busy...)
+	if ended && !r.state.polled && r.isQuiet() {
+		// These ended long before they were first seen.
+		a.lingering = nil
+	}
+	a.lingering = slices.DeleteFunc(a.lingering, func(closed *agent) bool { return a.polledAt.Sub(closed.closedAt) > flushLinger })
 }
 
-// snapshot returns the activity so far. An API error proves a death only for clients whose journal would not tell of one.
-func (t *transcript) snapshot(journalTellsDeaths bool) *run.Activity {
-	activity := t.activity
-	activity.Usage, activity.Recent = slices.Clone(activity.Usage), slices.Clone(activity.Recent)
-	activity.Fatal = activity.Fatal && !journalTellsDeaths
-	if len(t.calls) > 0 {
-		activity.Tool = new(t.calls[0].ToolCall)
+// Count reads up to limit of the transcripts that are still uncounted.
+func (r *Reader) Count(limit int) source.Update {
+	a := &r.agents
+	batch := a.all[a.counted:min(len(a.all), a.counted+limit)]
+	a.counted += len(batch)
+	r.readAgents(batch...)
+	r.updateWaits()
+	return r.take()
+}
+
+// Uncounted returns how many transcripts Count has still to look at.
+func (r *Reader) Uncounted() int { return len(r.agents.all) - r.agents.counted }
+
+// Recount has Count look at every transcript again. It reads only what has changed.
+func (r *Reader) Recount() { r.agents.counted = 0 }
+
+// readAgents reads what is new in some agents' transcripts, and emits the activity of those that have changed.
+func (r *Reader) readAgents(batch ...*agent) {
+	changed := make([]bool, len(batch))
+	parallel.Each(len(batch), func(i int) { changed[i] = batch[i].facts.Follow(r.transcriptPaths(batch[i].id)) })
+	if slices.ContainsFunc(batch, func(a *agent) bool { return a.facts.MayHaveSubagents }) {
+		r.subagents.scan(r.sessions)
+		parallel.Each(len(batch), func(i int) { changed[i] = r.followSubagents(batch[i]) || changed[i] })
 	}
-	return &activity
+	for i, read := range batch {
+		missing := read.facts.IsEmpty() && r.transcriptIsDue(read)
+		if !changed[i] && read.activity != nil && missing == read.transcriptMissing {
+			continue
+		}
+		read.transcriptMissing = missing
+		read.activity = r.activityOf(read)
+		r.agents.latestStart = max(r.agents.latestStart, read.activity.ContinuedAt())
+		r.emit(run.Event{Kind: run.StepActivity, AgentID: read.id, Activity: read.activity})
+	}
+}
+
+// transcriptIsDue is false for an agent so new that its first rows may not have been flushed.
+func (r *Reader) transcriptIsDue(a *agent) bool {
+	return !a.closedAt.IsZero() || r.state.ended() || r.isQuiet() || time.Since(a.addedAt) > flushLinger
+}
+
+func (r *Reader) activityOf(a *agent) *run.Activity {
+	activity := a.facts.Activity()
+	activity.UseMissing = activity.UseMissing || a.transcriptMissing
+	if activity.Ending.Kind == run.EndedByAPI && !r.journal.hasLabels {
+		activity.Ending.Unreported = true
+	}
+	for _, sub := range a.subagents {
+		sub.addTo(activity)
+	}
+	return activity
+}
+
+func (r *Reader) transcriptPaths(agentID string) (paths []string) {
+	if !isID(agentID) {
+		return nil
+	}
+	for _, session := range r.writers {
+		paths = append(paths, session.agent(r.id, agentID, ".jsonl"))
+	}
+	return paths
 }

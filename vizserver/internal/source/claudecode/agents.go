@@ -5,38 +5,46 @@ import (
 	"time"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
-	"github.com/cwviz/cwviz/vizserver/internal/parallel"
+	"github.com/cwviz/cwviz/vizserver/internal/source/transcript"
 )
 
-const (
-	// flushLinger is how long a transcript is followed after its agent ended, as its last rows come late.
-	flushLinger = 1500 * time.Millisecond
-	// transcriptPause spares the disk when journal rows come faster than transcripts are flushed.
-	transcriptPause = 40 * time.Millisecond
-)
-
-// agent is one attempt's files.
+// agent is what the journal and the transcript say of one attempt.
 type agent struct {
-	id, call   string
-	closedAt   time.Time
-	stopped    bool
-	result     place
-	transcript transcript
-	// activity is nil until the transcript has been looked at.
+	id, call string
+	// started tells that the journal has a start row for the agent, and continued counts its further ones.
+	started   bool
+	continued int
+	// stopped tells that the journal has a result or a failure for the agent, in the row at resultRow.
+	stopped   bool
+	succeeded bool
+	noAnswer  bool
+	resultRow place
+	// addedAt and closedAt are when this reader saw the agent begin, and end or be replaced.
+	addedAt, closedAt time.Time
+
+	facts transcript.Facts
+	// activity is what was last given out. It is nil until the transcript has been looked at.
 	activity *run.Activity
-	wait     string
+	// transcriptMissing tells that there is no transcript, though there should be one by now.
+	transcriptMissing bool
+	subagents         []*subagent
+	// wait is what the agent was last said to wait for.
+	wait string
 }
 
-// agents is every agent that the journal or the record names.
+// agents is every agent that the journal names.
 type agents struct {
-	all         []*agent
-	byID        map[string]*agent
+	all  []*agent
+	byID map[string]*agent
+	// byCall holds the latest agent of each call.
 	byCall      map[string]*agent
 	lastStarted *agent
-	restarted   bool
-	// latestStart is the latest start that any transcript shows.
+	// restarted tells that some call has been started more than once.
+	restarted bool
+	// latestStart is the latest time at which any transcript shows an agent to start, or to be continued.
 	latestStart run.Millis
 
+	// open are the agents that have not ended or been replaced. Those that have just done so are lingering.
 	open, lingering []*agent
 	polledAt        time.Time
 	// counted is how many of all have been read since the last Recount.
@@ -51,7 +59,7 @@ func (a *agents) add(id, call string) *agent {
 		a.restarted = true
 		a.close(earlier)
 	}
-	added := &agent{id: id, call: call}
+	added := &agent{id: id, call: call, addedAt: time.Now()}
 	a.all, a.open, a.byID[id], a.byCall[call] = append(a.all, added), append(a.open, added), added, added
 	return added
 }
@@ -64,7 +72,15 @@ func (a *agents) close(closing *agent) {
 	}
 }
 
-func (a *agents) note(event *run.Event, where place) {
+// isContinuation reports whether a journal row starts an agent for a second time. A resume writes such a row for an
+// agent that had made a tool call, and goes on with it in the same transcript.
+func (a *agents) isContinuation(event *run.Event) bool {
+	known := a.byID[event.AgentID]
+	return event.Kind == run.StepStart && known != nil && known.started && !known.succeeded && a.byCall[known.call] == known
+}
+
+// apply takes note of the event of a journal row.
+func (a *agents) apply(event *run.Event, row place) {
 	known := a.byID[event.AgentID]
 	switch {
 	case event.AgentID == "":
@@ -75,68 +91,32 @@ func (a *agents) note(event *run.Event, where place) {
 			a.lastStarted = known
 		}
 	}
-	if known != nil && event.Kind == run.StepStop {
-		known.stopped, known.result = true, where
+	switch {
+	case known == nil:
+	case event.Kind == run.StepStart:
+		known.started = true
+	case event.Kind == run.StepContinue:
+		a.reopen(known)
+	case event.Kind == run.StepStop:
+		known.stopped, known.succeeded, known.noAnswer, known.resultRow = true, event.Status == run.Done, event.NoAnswer, row
 		a.close(known)
 	}
 }
 
-// readBusyAgents follows the transcripts that statuses depend on, and those that were followed and have just ended.
-func (r *Reader) readBusyAgents() {
-	a := &r.agents
-	if time.Since(a.polledAt) < transcriptPause && len(r.prompts.heard) == 0 && r.owner != nil {
-		return
-	}
-	a.polledAt = time.Now()
-	var busy []*agent
-	current := r.recordIsCurrent()
-	if current && !r.state.polled && r.isQuiet() {
-		// These ended long before they were first seen.
-		a.lingering = nil
-	}
-	for i, candidate := range slices.Concat(a.open, a.lingering) {
-		if candidate.activity != nil || i < len(a.open) && !current {
-			busy = append(busy, candidate)
-		}
-	}
-	r.readAgents(busy...)
-	a.lingering = slices.DeleteFunc(a.lingering, func(closed *agent) bool { return a.polledAt.Sub(closed.closedAt) > flushLinger })
-}
-
-// Count reads up to limit of the transcripts that are still uncounted.
-func (r *Reader) Count(limit int) Update {
-	a := &r.agents
-	batch := a.all[a.counted:min(len(a.all), a.counted+limit)]
-	a.counted += len(batch)
-	r.readAgents(batch...)
-	r.updateWaits()
-	return r.take()
-}
-
-// Uncounted returns how many transcripts Count has still to look at.
-func (r *Reader) Uncounted() int { return len(r.agents.all) - r.agents.counted }
-
-// Recount has Count look at every transcript again. It reads only what has changed.
-func (r *Reader) Recount() { r.agents.counted = 0 }
-
-func (r *Reader) readAgents(batch ...*agent) {
-	changed := make([]bool, len(batch))
-	parallel.Each(len(batch), func(i int) { changed[i] = batch[i].transcript.follow(r.transcriptPaths(batch[i].id)) })
-	for i, read := range batch {
-		if changed[i] || read.activity == nil {
-			read.activity = read.transcript.snapshot(r.journal.hasLabels)
-			r.agents.latestStart = max(r.agents.latestStart, read.activity.StartedAt)
-			r.emit(run.Event{Kind: run.StepActivity, AgentID: read.id, Activity: read.activity})
-		}
+func (a *agents) reopen(continued *agent) {
+	continued.continued++
+	continued.stopped, continued.closedAt = false, time.Time{}
+	a.lastStarted, a.restarted = continued, true
+	a.lingering = slices.DeleteFunc(a.lingering, func(closed *agent) bool { return closed == continued })
+	if !slices.Contains(a.open, continued) {
+		a.open = append(a.open, continued)
 	}
 }
 
-func (r *Reader) transcriptPaths(agentID string) (paths []string) {
-	if !isID(agentID) {
-		return nil
+// startedAt returns when the agent's transcript begins, or zero while that is unknown.
+func (a *agent) startedAt() run.Millis {
+	if a.activity == nil {
+		return 0
 	}
-	for _, session := range r.writers {
-		paths = append(paths, session.agent(r.id, agentID, ".jsonl"))
-	}
-	return paths
+	return a.activity.StartedAt
 }

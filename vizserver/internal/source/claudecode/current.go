@@ -8,7 +8,7 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
 )
 
-// endSpread is how far from the record's time the last stirrings of its launch can be.
+// endSpread is how far from the record's time the last writes of its launch can be.
 const endSpread run.Millis = 2000
 
 // readRecord keeps the last good record while a new one is half written.
@@ -34,15 +34,22 @@ func (r *Reader) readRecord() {
 	}
 }
 
-// recordIsCurrent is false of a record that a resume has overtaken: the journal's last agent is not in it.
+// recordIsCurrent is false of a record that a resume has overtaken: the agent that the journal started last is not in
+// it, or was continued after it.
 func (r *Reader) recordIsCurrent() bool {
 	last := r.agents.lastStarted
-	if r.record == nil || last == nil || !r.record.hasProgress || r.record.lists(last.id) {
+	switch {
+	case r.record == nil || last == nil || !r.record.hasProgress:
 		return r.record != nil
+	case last.continued > 0:
+		return !r.continuedAfterRecord(last)
+	case r.record.lists(last.id), r.record.lists(r.agents.all[len(r.agents.all)-1].id):
+		// The newest agent is not the last one started if its result came without a start row.
+		return true
 	}
 	// An agent that started just as the run was stopped can miss the record without any resume.
 	r.readAgents(last)
-	began := last.transcript.activity.StartedAt
+	began := last.startedAt()
 	if began <= r.record.end.At && r.record.end.At-began < endSpread {
 		return true
 	}
@@ -53,8 +60,27 @@ func (r *Reader) recordIsCurrent() bool {
 	return r.currentLaunch().at <= r.record.end.At
 }
 
-// mayHaveReleased reports whether an agent that began then can be of this launch. The client holds a fan-out's agents
-// back until the first has warmed the prompt cache, and a stop lets them go: they start just after the record, and end at once.
+// continuedAfterRecord reports whether a launch later than the recorded one took an agent up again. The journal's rows
+// have no times, so the agent's transcript is asked, and until that has been flushed, the session's.
+func (r *Reader) continuedAfterRecord(a *agent) bool {
+	if a.continued == 0 {
+		return false
+	}
+	r.readAgents(a)
+	if len(a.activity.Pauses) >= a.continued {
+		return a.activity.ContinuedAt() > r.record.end.At
+	}
+	if !a.stopped && r.record.startedAt <= a.startedAt() && a.activity.Ending.ResetsAt == 0 {
+		// The recorded launch is the one that first started the agent, so another has continued it.
+		return true
+	}
+	r.searchLaunches()
+	return r.currentLaunch().at > r.record.end.At
+}
+
+// mayHaveReleased reports whether an agent that began then can be of this launch. The client keeps a fan-out's agents
+// queued until the first has warmed the prompt cache. When the run is stopped, those get start rows just after the record
+// and end at once, which must not be taken for a resume.
 func (r *record) mayHaveReleased(began run.Millis) bool {
 	return r.leftQueued && began <= r.end.At+endSpread
 }

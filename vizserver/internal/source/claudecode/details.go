@@ -3,33 +3,30 @@ package claudecode
 import (
 	"cmp"
 	"encoding/json"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/source"
 	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
-	"github.com/cwviz/cwviz/vizserver/internal/textutil"
+	"github.com/cwviz/cwviz/vizserver/internal/source/transcript"
 )
-
-// MaxTextBytes is the most of one prompt, result or transcript entry that is given out.
-const MaxTextBytes = 16 << 20
 
 // scriptCache pins a script that was read from a file, so that a later edit does not redraw the run.
 type scriptCache struct {
 	taskID string
-	script Script
+	script source.Script
 }
 
 // Script returns the source as the run launched it: the current record's, a hook's, the saved copy, or last the file.
-func (r *Reader) Script() Script {
+func (r *Reader) Script() source.Script {
 	launched := r.currentLaunch()
 	switch {
 	case r.state.recordIsCurrent && r.record.script != "":
-		return Script{Source: r.record.script}
+		return source.Script{Source: r.record.script}
 	case launched.script != "":
-		return Script{Source: launched.script}
+		return source.Script{Source: launched.script}
 	case r.script.script.Source != "" && r.script.taskID == launched.taskID:
 		return r.script.script
 	}
@@ -37,7 +34,7 @@ func (r *Reader) Script() Script {
 		r.script = scriptCache{launched.taskID, readScript(path, cmp.Or(launched.at, r.state.startedAt))}
 	}
 	if r.script.script.Source == "" && r.record != nil && r.record.script != "" {
-		return Script{r.record.script, "This is the script from before the run was resumed; the resumed one was not found."}
+		return source.Script{Source: r.record.script, Doubt: "This is the script from before the run was resumed; the resumed one was not found."}
 	}
 	return r.script.script
 }
@@ -82,16 +79,21 @@ func (r *Reader) Details() api.Details {
 func quote(text string) string { return string(gjson.AppendJSONString(nil, text)) }
 
 func shorten(value string) (json.RawMessage, bool) {
-	short, cut := run.Shorten(value, MaxTextBytes)
+	short, cut := run.Shorten(value, transcript.MaxTextBytes)
 	return json.RawMessage(short), cut
 }
 
 // Result returns an agent's whole result as JSON, or nothing if it has none.
 func (r *Reader) Result(agentID string) string {
 	if known := r.agents.byID[agentID]; known != nil && known.stopped {
-		return known.result.field("result")
+		return known.resultRow.field("result")
 	}
 	return ""
+}
+
+// Pages returns the transcript of an agent of this run.
+func (r *Reader) Pages(agentID string) (transcript.Pages, bool) {
+	return transcript.NewPages(r.transcriptPaths(agentID)), r.agents.byID[agentID] != nil && isID(agentID)
 }
 
 // StepDetails returns the large texts of one agent.
@@ -100,17 +102,9 @@ func (r *Reader) StepDetails(agentID string) (details api.StepDetails) {
 		return details
 	}
 	details.Result, details.ResultCut = shorten(r.Result(agentID))
-	var finder promptFinder
+	details.Prompt = transcript.Prompt(r.transcriptPaths(agentID))
 	for _, session := range r.sessions {
-		for row := range jsonl.Rows(session.agent(r.id, agentID, ".jsonl"), 0) {
-			if m, ok := parseMessage(row.Text); ok && finder.isPrompt(&m) {
-				details.Prompt = strings.Clone(textutil.FirstBytes(unframe(textOf(m.content)), MaxTextBytes))
-			}
-			if finder.found {
-				break
-			}
-		}
-		if meta, err := readJSON(session.agent(r.id, agentID, ".meta.json"), MaxTextBytes); err == nil {
+		if meta, err := readJSON(session.agent(r.id, agentID, ".meta.json"), transcript.MaxTextBytes); err == nil {
 			details.Worktree, details.AgentType = meta.Get("worktreePath").Str, meta.Get("agentType").Str
 		}
 	}

@@ -42,7 +42,7 @@ func (r *record) describeEnd(status, failure string, logs []gjson.Result) {
 
 func headline(failure string) string {
 	message, _, _ := strings.Cut(failure, "\n    at ")
-	return textutil.OneLine(strings.TrimPrefix(message, "Error: "), maxCause)
+	return textutil.OneLine(strings.TrimPrefix(message, "Error: "), run.MaxCause)
 }
 
 // mayHaveJobs is false of a script that cannot have called parallel() or pipeline(), itself or through a child.

@@ -7,13 +7,14 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/model/verdict"
 	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
+	"github.com/cwviz/cwviz/vizserver/internal/source/transcript"
 )
 
 // allEvents returns the events of the whole run.
 func (r *Reader) allEvents() []run.Event {
 	state := r.state
 	events := make([]run.Event, 0, 2*len(r.journal.events)+4)
-	start := run.Event{Kind: run.RunStart, At: state.startedAt, Workflow: state.name}
+	start := run.Event{Kind: run.RunStart, At: state.startedAt, Workflow: state.name, StepsMissing: state.journalDamaged}
 	if state.record != nil {
 		start.Phases = state.record.phases
 	}
@@ -40,7 +41,7 @@ func (r *Reader) allEvents() []run.Event {
 		}
 		return append(events, run.Event{Kind: run.RunStop, Status: run.Interrupted, At: state.interruptedAt, Summary: cause})
 	default:
-		return append(events, run.Event{Kind: run.RunWait, Summary: r.prompts.runWait})
+		return append(events, run.Event{Kind: run.RunWait, Summary: r.permissions.runWait})
 	}
 }
 
@@ -62,21 +63,34 @@ func (r *Reader) appendRecord(events []run.Event) []run.Event {
 		case !r.state.recordIsCurrent || !failedUnstarted && (recorded.id == "" || recorded.report.StartedAt == 0 && recorded.state != "done"):
 			continue
 		}
+		if known != nil && !r.state.recordIsCurrent && r.continuedAfterRecord(known) {
+			continue
+		}
 		if !inJournal {
 			step.Kind = run.StepStart
-			events = append(events, step)
+			events = append(events, step, r.unjournaledActivity(recorded.id))
 		}
 		if stop, ok := recorded.stop(step); ok && !stopped {
 			events = append(events, stop)
 		}
 		step.Kind, step.Report = run.StepReport, &recorded.report
 		if !r.state.recordIsCurrent {
-			// A resume does again whatever had not succeeded, if the script still has it.
-			step.Report = &run.Report{Obsolete: latest && recorded.state != "done"}
+			// A resume does again whatever had not succeeded, if the script still has it, and keeps the rest.
+			succeeded := known != nil && known.succeeded
+			step.Report = &run.Report{Obsolete: latest && !succeeded, Cached: latest && succeeded}
 		}
 		events = append(events, step)
 	}
 	return r.appendObsolete(events, unstarted)
+}
+
+// unjournaledActivity reads the transcript of an agent that only the record names.
+func (r *Reader) unjournaledActivity(agentID string) run.Event {
+	var facts transcript.Facts
+	facts.Follow(r.transcriptPaths(agentID))
+	activity := facts.Activity()
+	activity.UseMissing = activity.UseMissing || facts.IsEmpty()
+	return run.Event{Kind: run.StepActivity, AgentID: agentID, Activity: activity}
 }
 
 // appendObsolete marks the steps of earlier launches that the recorded one did not take up.
@@ -108,6 +122,7 @@ func (a *recordedAgent) stop(step run.Event) (run.Event, bool) {
 			result = quote(result)
 		}
 		step.Status, step.Result = run.Done, &run.Result{Facts: verdict.Extract(result)}
+		step.NoAnswer = a.preview == ""
 	}
 	return step, step.Status != ""
 }

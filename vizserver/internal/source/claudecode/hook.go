@@ -9,6 +9,7 @@ import (
 
 	"github.com/cwviz/cwviz/hookfwd/proc"
 	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
+	"github.com/cwviz/cwviz/vizserver/internal/source/transcript"
 )
 
 // HookKind tells what a hook means to an observer.
@@ -63,7 +64,7 @@ func ParseHook(payload []byte, clientPID int) (*Hook, error) {
 			hook.client = &Client{PID: clientPID, procStart: start, Alive: true}
 		}
 	case event == "PermissionRequest":
-		hook.Kind, hook.what = HookPermission, describeInput(document.Get("tool_input"))
+		hook.Kind, hook.what = HookPermission, transcript.DescribeInput(document.Get("tool_input"))
 	case event == "SessionEnd" && text("reason") != "clear":
 		hook.Kind = HookSessionEnd
 	}

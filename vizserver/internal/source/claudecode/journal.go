@@ -29,6 +29,9 @@ type journal struct {
 	err          error
 	// hasLabels marks the newer clients. They write labels, and also a row for an agent that died.
 	hasLabels bool
+	respawns  respawns
+	// misread tells that a row has disproved how earlier ones were read, so that the journal has to be read again.
+	misread bool
 }
 
 func (j *journal) lastWrite() (written run.Millis) {
@@ -39,6 +42,9 @@ func (j *journal) lastWrite() (written run.Millis) {
 	}
 	return written
 }
+
+// mayLackSteps reports whether some of the journal could not be read.
+func (j *journal) mayLackSteps() bool { return j.err != nil || j.skipped > 0 }
 
 func (r *Reader) readJournal() error {
 	if r.hasTranscript(r.journal.ignoredStart) {
@@ -56,6 +62,10 @@ func (r *Reader) readJournal() error {
 			r.addJournalRow(row.Text, place{part.Path, row.Start})
 		}
 		j.err = cmp.Or(j.err, part.Err)
+	}
+	if j.misread {
+		r.forgetJournal()
+		return r.readJournal()
 	}
 	return j.err
 }
@@ -75,6 +85,12 @@ func (r *Reader) addJournalRow(text string, where place) {
 		r.journal.ignoredStart = event.AgentID
 		return
 	}
+	event.Call = cmp.Or(r.journal.respawns.calls[event.Call], event.Call)
+	r.journal.misread = r.journal.misread || r.journal.respawns.replaced[event.AgentID]
+	if r.agents.isContinuation(&event) {
+		// What a record says of this agent is out of date.
+		event.Kind, r.pending.Reset = run.StepContinue, true
+	}
 	r.journal.unstarted = slices.DeleteFunc(r.journal.unstarted, func(call string) bool { return call == event.Call })
 	if event.AgentID == "" && event.Status == run.Error {
 		r.journal.unstarted = append(r.journal.unstarted, event.Call)
@@ -82,7 +98,7 @@ func (r *Reader) addJournalRow(text string, where place) {
 	}
 	r.journal.events = append(r.journal.events, event)
 	r.journal.hasLabels = r.journal.hasLabels || event.Label != ""
-	r.agents.note(&event, where)
+	r.agents.apply(&event, where)
 	// What the record adds depends on the journal, so after a late row all events have to be given again.
 	r.pending.Reset = r.pending.Reset || r.state.record != nil && r.state.ended()
 	r.emit(event)
@@ -162,6 +178,7 @@ func journalEvent(text string) (event run.Event, ok bool) {
 		event.Kind, event.Status, event.Summary = run.StepStop, run.Error, "the agent gave no result"
 	case kind == "result":
 		event.Kind, event.Status, event.Result = run.StepStop, run.Done, &run.Result{Facts: verdict.Extract(result.Raw)}
+		event.NoAnswer = result.Raw == `""`
 	}
 	return event, event.Kind != "" && event.Call != ""
 }

@@ -10,7 +10,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/source"
 	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
+	"github.com/cwviz/cwviz/vizserver/internal/source/transcript"
 	"github.com/cwviz/cwviz/wfparse"
 )
 
@@ -57,7 +59,7 @@ func (f *launchFinder) search(session Session, runID string) {
 			continue
 		}
 		found := parseLaunch(gjson.Get(row.Text, "toolUseResult"), callInput(file, row))
-		found.at = parseTime(gjson.Get(row.Text, "timestamp").Str)
+		found.at = transcript.ParseTime(gjson.Get(row.Text, "timestamp").Str)
 		if found.at >= f.latest.at {
 			f.latest = found
 		}
@@ -76,15 +78,12 @@ func callInput(file *jsonl.File, answer jsonl.Row) (input gjson.Result) {
 		if !strings.Contains(row.Text, id) {
 			continue
 		}
-		if m, ok := parseMessage(strings.Clone(row.Text)); ok {
-			m.eachBlock(func(kind string, block gjson.Result) {
-				if kind == "tool_use" && block.Get("id").Str == id {
-					input = block.Get("input")
-				}
-			})
-		}
-		if input.Exists() {
-			break
+		row.Text = strings.Clone(row.Text)
+		message := transcript.Decode(row)
+		for block := range message.Blocks() {
+			if block.Kind == transcript.ToolCall && block.ToolID() == id {
+				return block.Input()
+			}
 		}
 	}
 	return input
@@ -102,28 +101,21 @@ func savedCopy(sessions []Session, runID string) (path, name string) {
 	return "", ""
 }
 
-// Script is the source that a run was launched with.
-type Script struct {
-	Source string
-	// Doubt says why the source may not be what ran, or why there is none.
-	Doubt string
-}
-
 // readScript reads a script that a run named, which may lie anywhere and may have been edited since.
-func readScript(path string, launchedAt run.Millis) Script {
+func readScript(path string, launchedAt run.Millis) source.Script {
 	const clockSlack = 2 * time.Second
 	target, err := filepath.EvalSymlinks(path)
 	if err != nil || !filepath.IsAbs(path) {
-		return Script{Doubt: "The script " + path + " is no longer there."}
+		return source.Script{Doubt: "The script " + path + " is no longer there."}
 	}
-	source, err := readFile(target, wfparse.MaxScriptBytes)
+	text, err := readFile(target, wfparse.MaxScriptBytes)
 	if err != nil {
-		return Script{Doubt: "The script could not be used: " + err.Error() + "."}
+		return source.Script{Doubt: "The script could not be used: " + err.Error() + "."}
 	}
 	if info, err := os.Stat(target); err == nil && launchedAt != 0 && info.ModTime().After(launchedAt.Time().Add(clockSlack)) {
-		return Script{source, "The script file was changed after this run was launched, so the graph may differ from what ran."}
+		return source.Script{Source: text, Doubt: "The script file was changed after this run was launched, so the graph may differ from what ran."}
 	}
-	return Script{Source: source}
+	return source.Script{Source: text}
 }
 
 // firstText reads a field from the first of a transcript's opening rows that has it.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
+	"github.com/cwviz/cwviz/vizserver/internal/source/transcript"
 )
 
 // sameMoment is how far apart the times can be that one /clear leaves in the old session, the new one and the session file.
@@ -81,7 +82,7 @@ func (n *endNotice) search(session Session) {
 		// The notice of a run that is only paused has no status.
 		content := fields.Get("content").Str
 		if fields.Get("type").Str == "queue-operation" && strings.Contains(content, "<task-id>"+n.taskID+"</task-id>") && strings.Contains(content, "<status>") {
-			n.at = max(n.at, parseTime(fields.Get("timestamp").Str))
+			n.at = max(n.at, transcript.ParseTime(fields.Get("timestamp").Str))
 		}
 	}
 	n.searched[session] = file.End
@@ -110,7 +111,7 @@ func (s Session) hasSuccessor(at run.Millis) bool {
 	for _, name := range namesIn(s.Project()) {
 		path := filepath.Join(s.Project(), name)
 		info, err := jsonl.Stat(path)
-		if err == nil && path != s.transcript() && run.MillisOf(info.ModTime()) >= at-sameMoment && isNear(parseTime(firstText(path, "timestamp")), at) {
+		if err == nil && path != s.transcript() && run.MillisOf(info.ModTime()) >= at-sameMoment && isNear(transcript.ParseTime(firstText(path, "timestamp")), at) {
 			return true
 		}
 	}

@@ -21,7 +21,7 @@ func (r *Reader) Problems() (problems []string) {
 	case j.skipped > 0:
 		say("%s of the journal could not be read, so steps may be missing or out of date.", textutil.Count(j.skipped, "row"))
 	case j.lastWrite() == 0 && r.ranAgents():
-		say("The journal is missing, so steps, results and tokens may be.")
+		say("The journal is missing, so steps, results and tokens may be missing too.")
 	}
 	// A record is often caught half written while its client lives.
 	if r.recordErr != nil && (r.owner == nil || !errors.Is(r.recordErr, errNotJSON)) {
@@ -39,11 +39,10 @@ func (r *Reader) Problems() (problems []string) {
 	var unreadable, missing, skipped int
 	var cause error
 	for _, known := range r.agents.all {
-		t := &known.transcript
-		skipped += t.skipped
-		if t.err != nil {
-			unreadable, cause = unreadable+1, cmp.Or(cause, t.err)
-		} else if known.activity != nil && known.stopped && t.isEmpty() && r.isQuiet() {
+		skipped += known.facts.DamagedRows
+		if err := known.facts.Err; err != nil {
+			unreadable, cause = unreadable+1, cmp.Or(cause, err)
+		} else if known.transcriptMissing && r.isQuiet() {
 			missing++
 		}
 	}

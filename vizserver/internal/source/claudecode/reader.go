@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/source"
 	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
 )
 
@@ -30,33 +31,27 @@ type Reader struct {
 	record    *record
 	recordErr error
 	agents    agents
+	subagents subagentIndex
 
-	launches   launchFinder
-	hooked     map[string]launch
-	lastHooked string
-	launcher   *Client
-	owner      *Client
-	left       leaving
-	ending     endNotice
-	lastSign   signOfLife
-	script     scriptCache
-	prompts    prompts
+	launches    launchFinder
+	hooked      map[string]launch
+	lastHooked  string
+	launcher    *Client
+	owner       *Client
+	left        leaving
+	ending      endNotice
+	lastSign    signOfLife
+	script      scriptCache
+	permissions permissions
 
 	// state is what the events that were given out so far rest on, and pending is what has not been given out yet.
 	state   runState
-	pending Update
-}
-
-// Update is what a reader has learned since it was last asked.
-type Update struct {
-	// Reset tells that Events are the whole run, and that all earlier events are void.
-	Reset  bool
-	Events []run.Event
+	pending source.Update
 }
 
 // NewReader returns a reader that has read nothing yet. The launcher is what an earlier reader's Launcher gave, or nil.
 func NewReader(runID string, clients *Clients, launcher *Client) *Reader {
-	return &Reader{id: runID, clients: clients, launcher: launcher, pending: Update{Reset: true}}
+	return &Reader{id: runID, clients: clients, launcher: launcher, pending: source.Update{Reset: true}}
 }
 
 // Include adds sessions that hold files of the run.
@@ -70,11 +65,11 @@ func (r *Reader) Include(sessions ...Session) {
 	r.setSessions(all)
 }
 
-// Hear takes note of a hook. Hooks may be late, repeated or lost, so they only add to what the files say.
-func (r *Reader) Hear(hook *Hook) {
+// HandleHook takes note of a hook. Hooks may be late, repeated or lost, so they only add to what the files say.
+func (r *Reader) HandleHook(hook *Hook) {
 	switch {
 	case hook.Kind == HookPermission:
-		r.prompts.heard = append(r.prompts.heard, heardPrompt{hook, time.Now()})
+		r.permissions.hooks = append(r.permissions.hooks, permissionHook{hook, time.Now()})
 	case hook.Kind == HookLaunch && hook.RunID == r.id:
 		if r.hooked == nil {
 			r.hooked = map[string]launch{}
@@ -89,7 +84,7 @@ func (r *Reader) Hear(hook *Hook) {
 
 // Poll reads what has changed, but of transcripts only those that statuses depend on.
 // A reading of the clients that was made at the given time or later is good enough.
-func (r *Reader) Poll(since time.Time) Update {
+func (r *Reader) Poll(since time.Time) source.Update {
 	r.readFiles()
 	r.owner = nil
 	if !r.recordIsCurrent() {
@@ -100,19 +95,19 @@ func (r *Reader) Poll(since time.Time) Update {
 		}
 	}
 	r.readBusyAgents()
-	if now := r.currentState(); now != r.state {
-		r.state, r.pending.Reset = now, true
+	if state := r.currentState(); state != r.state {
+		r.state, r.pending.Reset = state, true
 	}
 	r.updateWaits()
 	return r.take()
 }
 
-func (r *Reader) take() Update {
+func (r *Reader) take() source.Update {
 	update := r.pending
 	if update.Reset {
 		update.Events = r.allEvents()
 	}
-	r.pending = Update{}
+	r.pending = source.Update{}
 	return update
 }
 
@@ -134,6 +129,7 @@ func (r *Reader) readFiles() {
 		r.readRecord()
 		_ = r.readJournal()
 	}
+	r.joinRespawns()
 }
 
 func (r *Reader) relocate() {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/source"
 	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
 	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode/claudetest"
 	"github.com/cwviz/cwviz/vizserver/replay"
@@ -26,7 +27,7 @@ type folded struct {
 }
 
 func (f *folded) readAll() {
-	for _, update := range []claudecode.Update{f.Poll(time.Now()), f.Count(f.Uncounted())} {
+	for _, update := range []source.Update{f.Poll(time.Now()), f.Count(f.Uncounted())} {
 		if update.Reset {
 			f.run = new(run.Run)
 		}
@@ -134,7 +135,7 @@ func TestPagesCoverATranscriptInBothDirections(t *testing.T) {
 	is.NoErr(err)
 	is.Equal(added.Entries[0].Text, "Last.")
 	_, err = pages.After("9.0", 7)
-	is.True(errors.Is(err, claudecode.ErrBadCursor))
+	is.True(errors.Is(err, source.ErrBadCursor))
 }
 
 // FuzzRows feeds the same bytes to the journal, a transcript and the record, whole and in two parts.

@@ -5,20 +5,18 @@ import (
 	"errors"
 	"io/fs"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
+	"github.com/cwviz/cwviz/vizserver/internal/source/transcript"
 	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
 const (
 	// MaxRecordBytes is the largest record that is read.
 	MaxRecordBytes = 256 << 20
-	// maxCause is how many characters of a cause are kept for search. The views show fewer.
-	maxCause = 8 << 10
 )
 
 var errNotJSON = errors.New("not valid JSON")
@@ -33,7 +31,8 @@ type record struct {
 	startedAt run.Millis
 	end       run.Event
 	agents    []recordedAgent
-	listed    map[string]bool
+	// listed holds the ids of agents, and restarted those among them that were not their call's first attempt.
+	listed, restarted map[string]bool
 	// leftQueued tells that the launch ended with agents that had not started.
 	leftQueued bool
 	// hasProgress is false of a record that has no list of agents, and so cannot be found stale.
@@ -45,8 +44,9 @@ func (r *record) lists(agentID string) bool { return r.listed[agentID] }
 type recordedAgent struct {
 	id, label, phase, state string
 	// preview is the start of the result.
-	preview string
-	report  run.Report
+	preview   string
+	restarted bool
+	report    run.Report
 }
 
 func readJSON(path string, limit int64) (gjson.Result, error) {
@@ -86,7 +86,7 @@ func readRecord(path string, seen stamp) (*record, error) {
 		case "durationMs":
 			duration = run.Millis(value.Int())
 		case "timestamp":
-			written = parseTime(value.Str)
+			written = transcript.ParseTime(value.Str)
 		case "phases":
 			for _, title := range value.Get("#.title").Array() {
 				rec.phases = append(rec.phases, shortCopy(title.Str))
@@ -96,9 +96,12 @@ func readRecord(path string, seen stamp) (*record, error) {
 		}
 		return true
 	})
-	rec.listed = make(map[string]bool, len(rec.agents))
+	rec.listed, rec.restarted = make(map[string]bool, len(rec.agents)), map[string]bool{}
 	for _, agent := range rec.agents {
 		rec.listed[agent.id] = true
+		if agent.restarted {
+			rec.restarted[agent.id] = true
+		}
 		rec.leftQueued = rec.leftQueued || agent.id == "" && agent.state == "start"
 	}
 	rec.end.At = cmp.Or(written, run.Millis(seen.modified/1e6))
@@ -131,16 +134,20 @@ func recordedAgentOf(item gjson.Result) (agent recordedAgent, ok bool) {
 			agent.id = strings.Clone(value.Str)
 		case "label":
 			agent.label = shortCopy(withoutRetryMark(value.Str))
+		case "attempt":
+			agent.restarted = value.Int() > 1
+		case "lastAttemptReason":
+			agent.report.RestartCause = restartCause(value.Str)
 		case "phaseTitle":
 			agent.phase = shortCopy(value.Str)
 		case "state":
-			agent.state = strings.Clone(value.Str)
+			agent.state, agent.report.Finished = strings.Clone(value.Str), value.Str == "done"
 		case "resultPreview":
 			agent.preview = shortCopy(value.Str)
 		case "model":
 			agent.report.Model = shortCopy(value.Str)
 		case "error":
-			agent.report.Cause = textutil.OneLine(value.String(), maxCause)
+			agent.report.Cause = textutil.OneLine(value.String(), run.MaxCause)
 		case "skipped":
 			skipped = value.Bool()
 		case "cached":
@@ -158,9 +165,22 @@ func recordedAgentOf(item gjson.Result) (agent recordedAgent, ok bool) {
 		agent.report.EndedAt = agent.report.StartedAt + run.Millis(duration.Int())
 	}
 	if skipped {
-		agent.report.Cause, agent.report.ByUser = "skipped by the user", true
+		agent.report.Cause, agent.report.ByUser = run.CauseSkipped, true
 	}
 	return agent, ok
+}
+
+func restartCause(reason string) string {
+	switch reason {
+	case "":
+		return ""
+	case "stalled":
+		return run.CauseStalled
+	case "user-retry":
+		return run.CauseUserRestart
+	default:
+		return "restarted: " + textutil.OneLine(reason, maxLabel)
+	}
 }
 
 // withoutRetryMark takes " (retry N)" off a label: a restart is an attempt of the same step.
@@ -170,12 +190,4 @@ func withoutRetryMark(label string) string {
 		return label[:start]
 	}
 	return label
-}
-
-func parseTime(text string) run.Millis {
-	t, err := time.Parse(time.RFC3339, text)
-	if err != nil {
-		return 0
-	}
-	return run.MillisOf(t)
 }

@@ -1,7 +1,6 @@
 package claudecode
 
 import (
-	"math"
 	"slices"
 	"time"
 
@@ -44,7 +43,7 @@ func (s *Source) Close() { s.reader, s.included, s.announced = nil, nil, false }
 
 // HandleHook takes note of what only a hook can tell. It shows at the next Poll.
 func (s *Source) HandleHook(hook *Hook) {
-	s.open().Hear(hook)
+	s.open().HandleHook(hook)
 	s.launcher = s.reader.Launcher()
 	s.announced = s.announced || hook.Kind == HookLaunch
 }
@@ -60,7 +59,8 @@ func (s *Source) Poll(since time.Time) source.Update {
 		reader.Include(sessions...)
 	}
 	update := reader.Poll(since)
-	return source.Update{Reset: update.Reset, Events: update.Events, Gone: !reader.Exists()}
+	update.Gone = !reader.Exists()
+	return update
 }
 
 // Facts implements source.Source.
@@ -73,10 +73,7 @@ func (s *Source) Facts() source.Facts {
 }
 
 // Script implements source.Source.
-func (s *Source) Script() source.Script {
-	script := s.reader.Script()
-	return source.Script{Source: script.Source, Doubt: script.Doubt}
-}
+func (s *Source) Script() source.Script { return s.reader.Script() }
 
 // Details implements source.Source.
 func (s *Source) Details() api.Details { return s.reader.Details() }
@@ -93,10 +90,7 @@ func (s *Source) Result(step *run.Step) string { return s.reader.Result(step.Lat
 func (s *Source) Watched() []string { return s.reader.Watched() }
 
 // Count implements source.Transcripts.
-func (s *Source) Count(limit int) source.Update {
-	update := s.reader.Count(limit)
-	return source.Update{Reset: update.Reset, Events: update.Events}
-}
+func (s *Source) Count(limit int) source.Update { return s.reader.Count(limit) }
 
 // Uncounted implements source.Transcripts.
 func (s *Source) Uncounted() int { return s.reader.Uncounted() }
@@ -106,9 +100,3 @@ func (s *Source) Recount() { s.reader.Recount() }
 
 // Transcript implements source.Transcripts.
 func (s *Source) Transcript(agentID string) (source.Transcript, bool) { return s.reader.Pages(agentID) }
-
-// All returns every entry with its long text.
-func (p Pages) All() (api.Transcript, error) {
-	p.Whole = true
-	return p.After("0", math.MaxInt)
-}

@@ -23,20 +23,24 @@ type runState struct {
 	// interruptedAt is the last journal write of a run that has neither a current record nor a client.
 	interruptedAt run.Millis
 	recordUnread  bool
+	// journalDamaged tells that rows, and so perhaps steps, could not be read.
+	journalDamaged bool
 }
 
 func (state runState) ended() bool { return state.recordIsCurrent || state.interruptedAt != 0 }
 
 func (r *Reader) currentState() runState {
 	state := runState{polled: true, record: r.record, recordIsCurrent: r.recordIsCurrent(), startedAt: r.startedAt(), name: r.name()}
+	state.journalDamaged = r.journal.mayLackSteps()
 	if state.recordIsCurrent {
+		state.launchedAt = max(0, r.record.startedAt-1)
 		return state
 	}
 	if r.record != nil && r.startedSince(r.record.end.At) {
 		state.launchedAt = r.record.end.At
 		for _, open := range r.agents.open {
-			if seen := &open.transcript; seen.interrupted && r.record.mayHaveReleased(seen.activity.StartedAt) {
-				state.launchedAt = max(state.launchedAt, seen.activity.StartedAt)
+			if open.activity != nil && open.activity.Ending.Kind.IsInterruption() && r.record.mayHaveReleased(open.startedAt()) {
+				state.launchedAt = max(state.launchedAt, open.startedAt())
 			}
 		}
 	}
@@ -52,7 +56,7 @@ func (r *Reader) currentState() runState {
 // startedSince is false only if the transcripts show that no agent started after a time.
 func (r *Reader) startedSince(at run.Millis) bool {
 	last := r.agents.lastStarted
-	return r.agents.latestStart > at || last == nil || last.transcript.activity.StartedAt == 0
+	return r.agents.latestStart > at || last == nil || last.startedAt() == 0 || last.continued > 0
 }
 
 func (r *Reader) name() string {
@@ -72,12 +76,12 @@ func (r *Reader) startedAt() run.Millis {
 	if r.record != nil {
 		recorded = r.record.startedAt
 	}
-	if len(r.agents.all) > 0 && (recorded == 0 || !r.record.ranFirst(r.agents.all[0].id)) {
+	if len(r.agents.all) > 0 && (recorded == 0 || r.agents.all[0].continued > 0 || !r.record.ranFirst(r.agents.all[0].id)) {
 		first := r.agents.all[0]
-		if first.activity == nil || first.activity.StartedAt == 0 {
+		if first.startedAt() == 0 {
 			r.readAgents(first)
 		}
-		firstAgent = first.activity.StartedAt
+		firstAgent = first.startedAt()
 	}
 	if recorded != 0 {
 		return run.Earliest(recorded, firstAgent)

@@ -11,7 +11,7 @@ import (
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/runs/catalog"
-	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
+	"github.com/cwviz/cwviz/vizserver/internal/source"
 )
 
 // writeTimeout is how long a client may leave an answer unread before it is cut off.
@@ -94,7 +94,7 @@ func answerError(w http.ResponseWriter, err error) {
 		refuse(w, http.StatusNotFound, &api.Fault{Code: "not_found", Message: err.Error()})
 	case errors.Is(err, api.ErrAmbiguous):
 		refuse(w, http.StatusBadRequest, &api.Fault{Code: "ambiguous", Field: "id", Message: err.Error()})
-	case errors.Is(err, catalog.ErrBadCursor), errors.Is(err, claudecode.ErrBadCursor):
+	case errors.Is(err, catalog.ErrBadCursor), errors.Is(err, source.ErrBadCursor):
 		refuse(w, http.StatusBadRequest, &api.Fault{Code: "bad_cursor", Message: err.Error()})
 	default:
 		refuse(w, http.StatusInternalServerError, &api.Fault{Code: "internal", Message: err.Error()})

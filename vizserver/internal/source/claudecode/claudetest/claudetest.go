@@ -117,6 +117,7 @@ func Message(role, id string, content any) Row {
 	message := Row{"role": role, "content": content}
 	if role == "assistant" {
 		message["id"], message["model"], message["usage"] = id, "model-a", Row{"input_tokens": 100, "output_tokens": 10}
+		message["stop_reason"] = "end_turn"
 	}
 	return Row{"type": role, "message": message, "timestamp": time.Now().UTC().Format("2006-01-02T15:04:05.000Z")}
 }
