@@ -77,7 +77,7 @@ func encode(value any) []byte {
 
 func (t *Tools) redact(text string) string {
 	server, _ := state.ReadServer(t.StateDir)
-	return string(digest.Redact([]byte(text), server.Token))
+	return string(digest.Redact([]byte(text), server.Token, state.ReadRenewalSecret(t.StateDir)))
 }
 
 func timestamp(at run.Millis) string {

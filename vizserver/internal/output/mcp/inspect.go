@@ -58,7 +58,7 @@ func newStepRow(step *api.Step) stepRow {
 	step = new(digest.StepWithoutToolCalls(*step))
 	return stepRow{
 		step.Index, line(step.AgentID, shortLine), line(digest.Label(step), shortLine), line(step.Phase, shortLine), step.Status,
-		line(digest.Note(step, now), longLine), digest.Took(step.Status, step.StartedAt, step.EndedAt, now), line(tool.Name, shortLine),
+		line(digest.Note(step, now), longLine), digest.StepTook(step, now), line(tool.Name, shortLine),
 	}
 }
 

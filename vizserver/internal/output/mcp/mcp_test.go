@@ -111,3 +111,8 @@ func TestAScriptThatWouldNotLaunchIsDrawnAndMarked(t *testing.T) {
 		is.New(t).Equal(strings.Contains(text, `"drawn":true`), code != "syntax-error")
 	}
 }
+
+func TestAStepTookItsTimeAtWorkOverAllAttempts(t *testing.T) {
+	step := &api.Step{StepState: api.StepState{Status: run.Done, StartedAt: 9000, EndedAt: 9324, DurationMS: 8400}}
+	is.New(t).Equal(newStepRow(step).Took, "8.4s")
+}

@@ -31,7 +31,7 @@ func newRunRow(r api.Summary) runRow {
 	r = digest.RowWithoutToolCalls(r)
 	return runRow{
 		line(r.ID, shortLine), line(r.Name, shortLine), r.Status, r.Outcome, line(r.Cause, longLine), r.Concerns, line(r.Project, longLine),
-		timestamp(r.StartedAt), digest.Took(r.Status, r.StartedAt, r.EndedAt, time.Now()), r.Counts,
+		timestamp(r.StartedAt), digest.RunTook(&r, time.Now()), r.Counts,
 	}
 }
 
