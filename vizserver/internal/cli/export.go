@@ -58,7 +58,7 @@ func (a *app) export(name string, options export.Options, output string) error {
 		return err
 	}
 	server, _ := state.ReadServer(f.state)
-	options.Tokens = []string{server.Token}
+	options.Tokens = []string{server.Token, state.ReadRenewalSecret(f.state)}
 	file, err := export.Run(found, options)
 	if err != nil {
 		return err
