@@ -46,7 +46,9 @@ type Fact struct {
 	place               place
 	form                form
 	meaning             meaning
-	isBoolean           bool
+	// builtin is what the fact means under the built-in rules, which nearly every run has.
+	builtin   meaning
+	isBoolean bool
 	// showsName tells that the value says little without its field: "failed: 2".
 	showsName bool
 }
@@ -98,7 +100,8 @@ func (e *extractor) add(at Fact, value string, how form, m meaning) {
 	if slices.ContainsFunc(e.facts, repeated) {
 		return
 	}
-	switch builtin := Default().meaningOf(&at); {
+	at.builtin = Default().meaningOf(&at)
+	switch builtin := at.builtin; {
 	case builtin > e.worst:
 		e.worst = builtin
 	case how == asVerdict && at.place == whole && len(e.facts) < 3*mostSpareFacts:
@@ -108,7 +111,11 @@ func (e *extractor) add(at Fact, value string, how form, m meaning) {
 	default:
 		return
 	}
-	at.parent, at.name, at.field, at.value = strings.Clone(at.parent), strings.Clone(at.name), strings.Clone(at.field), strings.Clone(value)
+	// One copy holds all four texts. The space forces the copy when only one of them is not empty.
+	texts := at.parent + at.name + at.field + value + " "
+	for _, text := range []*string{&at.parent, &at.name, &at.field, &at.value} {
+		*text, texts = texts[:len(*text)], texts[len(*text):]
+	}
 	e.facts = append(e.facts, at)
 }
 
@@ -125,7 +132,7 @@ func (e *extractor) value(at Fact, name []string, value gjson.Result) {
 		e.boolean(at, name, value.Bool())
 	case value.Type == gjson.Number:
 		e.number(at, name, value)
-	case value.Raw == "null" && slices.Contains(Default().Booleans, at.field):
+	case value.Raw == "null" && (at.field == "verdict" || slices.Contains(Default().Booleans, at.field)):
 		at.showsName = true
 		e.add(at, value.Raw, asGiven, inconclusive)
 	}
@@ -164,7 +171,7 @@ func (e *extractor) list(at Fact, name []string, list gjson.Result) {
 	for _, value := range list.ForEach {
 		latest = value
 		// A list of booleans or of words could be of anything, unless it is the result or is named for one.
-		saysWhat := value.Type == gjson.JSON || name == nil && e.depth == 1 || listsResults(name)
+		saysWhat := value.Type == gjson.JSON || name == nil && e.depth == 1 || listsResults(name) || isVerdictField(name)
 		if saysWhat && !historyFields[last(name)] {
 			e.value(at, nil, value)
 		}
@@ -183,15 +190,15 @@ func (e *extractor) object(at Fact, object gjson.Result) {
 		switch {
 		case len(name) == 0 || exemptions.hasAny(name) && (value.Type == gjson.JSON || len(name) > 1 || at.parent != "" || !value.IsBool()):
 			e.spareValue(field, value)
-		case isProblemField(name):
+		case isProblemField(name), last(name) == "error" && value.Type == gjson.String:
 			e.problem(field, value)
 		default:
 			counts.note(name, value)
 			e.value(field, name, value)
 		}
 	}
-	if short, ok := counts.shortfall(); ok {
-		e.add(at, short, asGiven, failing)
+	if words, m := counts.shortfall(); m != silent {
+		e.add(at, words, asGiven, m)
 	}
 }
 
@@ -203,7 +210,7 @@ func (e *extractor) spareValue(at Fact, value gjson.Result) {
 		at.isBoolean = true
 		e.add(at, value.Raw, asGiven, silent)
 	case value.Str != "":
-		e.add(at, openingOf(value.Str), asGiven, silent)
+		e.add(at, openingOf(textutil.FirstBytes(value.Str, longestName)), asGiven, silent)
 	}
 }
 
@@ -253,9 +260,9 @@ func (e *extractor) boolean(at Fact, name []string, value bool) {
 		e.add(at, text, asVerdict, silent)
 	case !value && (at.field == "result" || checks[at.field] && listsResults(splitWords(at.parent))):
 		e.add(at, text, asGiven, failing)
-	case !value && progressFields[at.field], value && Default().meanings[at.field] == inconclusive:
+	case !value && (progressFields[at.field] || isPermission(name)), value && Default().meanings[at.field] == inconclusive:
 		e.add(at, text, asGiven, inconclusive)
-	case value && Default().meanings[at.field] == failing && at.field != "rejected" && !itemFindings[at.field]:
+	case value && Default().meanings[at.field] == failing && !itemFindings[at.field]:
 		e.add(at, text, asGiven, failing)
 	case at.isTopLevel():
 		e.add(at, text, asGiven, silent)
@@ -267,7 +274,7 @@ func (e *extractor) number(at Fact, name []string, value gjson.Result) {
 	text := textutil.FirstBytes(value.Raw, longestWord)
 	isHTTPSuccess := value.Num >= 200 && value.Num < 300
 	switch {
-	case value.Num != 0 && exitCodeFields[at.field], value.Num == 0 && at.field == "ok":
+	case value.Num != 0 && exitCodeFields[at.field], value.Num == 0 && (at.field == "ok" || at.field == "success"):
 		e.add(at, text, asGiven, failing)
 	case value.Num != 0 && !isHTTPSuccess && len(name) == 1 && isVerdictField(name):
 		at.showsName = false

@@ -29,6 +29,10 @@ func isVerdictField(name []string) bool { return slices.Contains(Default().Field
 
 func listsResults(name []string) bool { return resultLists[last(name)] }
 
+func isPermission(name []string) bool {
+	return len(name) > 1 && permissions[name[0]] && slices.Contains([]string{"deploy", "merge", "ship", "release", "proceed"}, last(name))
+}
+
 // placeOf tells "finalStatus", which is of the whole result, from "lintStatus".
 func placeOf(name []string) place {
 	if len(name) > 2 || len(name) == 2 && !wholeWords[name[0]] {
@@ -47,7 +51,7 @@ func isProblemField(name []string) bool {
 	case first == "failed", first == "failing", problemFields[first] && (end == "reason" || len(name) == 1):
 		return true
 	case end == "error":
-		// "standardError" is a figure.
+		// "standardError" is a figure. Any such field that holds a text is a problem too.
 		return checks.hasAny(name) || first == "fatal"
 	default:
 		return problemFields[end]
@@ -75,11 +79,17 @@ func (t *tally) note(name []string, value gjson.Result) {
 	}
 }
 
-func (t *tally) shortfall() (words string, ok bool) {
-	if !t.hasPassed || t.passed+t.skipped >= t.total {
-		return "", false
+func (t *tally) shortfall() (words string, m meaning) {
+	switch {
+	case !t.hasPassed:
+		return "", silent
+	case t.passed+t.skipped < t.total:
+		return fmt.Sprintf("%g of %g passed", t.passed, t.total), failing
+	case t.passed == 0 && t.skipped > 0:
+		return "all skipped", inconclusive
+	default:
+		return "", silent
 	}
-	return fmt.Sprintf("%g of %g passed", t.passed, t.total), true
 }
 
 // Reason returns what a result gives as the reason for how it ended, on one line: its fields such as "reason" and "error",

@@ -54,12 +54,17 @@ func (r *Rules) parse(words []string) (p phrase) {
 
 // firstTerm looks up the longest known run of words at the start.
 func (r *Rules) firstTerm(words []string) (m meaning, length int) {
-	for length := min(len(words), longestTerm); length > 0; length-- {
-		if m := r.meanings[joinWords(words[:length])]; m != silent {
-			return m, length
+	var buffer [longestName]byte
+	key := buffer[:0]
+	length = 1
+	for i, word := range words[:min(len(words), longestTerm)] {
+		key = append(key, word...)
+		if known := r.meanings[string(key)]; known != silent {
+			m, length = known, i+1
 		}
+		key = append(key, '_')
 	}
-	return silent, 1
+	return m, length
 }
 
 func negate(m meaning) meaning {
@@ -83,9 +88,12 @@ func (r *Rules) readVerdict(words []string) meaning {
 	switch p := r.parse(words); {
 	case p.worst == failing && repairs.hasAny(words) && !negations.hasAny(words):
 		return unknown
+	case p.worst == inconclusive && p.last == finding:
+		// "Partially supported"
+		return finding
 	case p.worst >= unknown:
 		return p.worst
-	case p.worst == silent, hedges.hasAny(words), p.worst == passing && p.strangers > 0:
+	case p.worst == silent, hedges.hasAny(words), p.worst == passing && p.strangers > 0, isShortfall(strings.Join(words, " ") + " passed"):
 		return unknown
 	default:
 		return p.worst
@@ -94,6 +102,10 @@ func (r *Rules) readVerdict(words []string) meaning {
 
 // readProse reads a clause of a report, where "Error handling is documented" must not count and "The build failed" must.
 func (r *Rules) readProse(words []string) meaning {
+	// A report heads its findings with these words, and counts them: "Finding: …", "2 rejected".
+	if end := last(words); itemFindings[end] || end == "regression" || end == "rejected" && isNumber(words[0]) {
+		return silent
+	}
 	key := joinWords(words)
 	switch m := r.meanings[key]; m {
 	case silent:

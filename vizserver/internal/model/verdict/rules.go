@@ -60,7 +60,7 @@ func (r Reading) OfRun() Reading {
 type Rules struct {
 	vizgraph.VerdictRules
 	meanings map[string]meaning
-	// addedFields are those that a graph names.
+	// addedFields are those that a graph names. It is nil in the built-in rules.
 	addedFields wordSet
 }
 
@@ -127,7 +127,10 @@ func (r *Rules) Read(facts []Fact) Reading {
 	judgesFinding := false
 	for i := range facts {
 		fact := &facts[i]
-		m := r.meaningOf(fact)
+		m := fact.builtin
+		if r.addedFields != nil {
+			m = r.meaningOf(fact)
+		}
 		// In {"verdict": "refuted", "ok": true} the verdict is the answer, and "ok" says only that there is one.
 		if m == finding && fact.field == "verdict" && worst <= passing {
 			worst, word, judgesFinding = m, fact.word(), true

@@ -24,6 +24,9 @@ const (
 func (e *extractor) text(at Fact, name []string, text string) {
 	text = strings.TrimSpace(text)
 	if text == "" {
+		if at.field == "verdict" {
+			e.add(at, "none given", asGiven, inconclusive)
+		}
 		return
 	}
 	if object, ok := embeddedObject(text); ok && !labelFields[last(name)] {
@@ -36,11 +39,14 @@ func (e *extractor) text(at Fact, name []string, text string) {
 		at.place = max(at.place, placeOf(name))
 		e.verdictField(at, text)
 	case slices.Contains(Default().Booleans, at.field) || progressFields[at.field]:
-		e.booleanAsText(at, name, text)
+		e.textInBooleanField(at, name, text)
 	case at.field == "skipped" && !nothings[keyOf(openingOf(text))]:
 		e.add(at, "", asGiven, inconclusive)
 	case isResult && isBareWord(text):
 		e.add(at, text, asVerdict, silent)
+	case at.place == item && at.name != "" && len(text) > longestName:
+		// Long notes on the things in a list describe them, and are most of a large result.
+		e.otherText(at, text)
 	case at.name == "" || reportFields[last(name)] || checks[last(name)] || last(name) == "results":
 		if at.name != "" && !reportFields[at.field] {
 			at.place = max(at.place, part)
@@ -71,21 +77,23 @@ func isBareWord(text string) bool {
 	return len(text) <= longestName && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && r != '_' && r != '-' })
 }
 
-func (e *extractor) booleanAsText(at Fact, name []string, text string) {
-	switch keyOf(openingOf(text)) {
-	case "true", "yes":
-		e.boolean(at, name, true)
-	case "false", "no":
-		e.boolean(at, name, false)
-	default:
-		if isShortfall(text + " passed") {
-			at.showsName = true
-			e.add(at, openingOf(text), asGiven, failing)
-		}
+var booleansAsText = map[string]bool{"true": true, "yes": true, "false": false, "no": false}
+
+// textInBooleanField reads {"ok": "no"} and {"passed": "3/5"}.
+func (e *extractor) textInBooleanField(at Fact, name []string, text string) {
+	opening := openingOf(text)
+	if value, ok := booleansAsText[keyOf(opening)]; ok {
+		e.boolean(at, name, value)
+		return
 	}
+	at.place, at.showsName = max(at.place, part), true
+	if isShortfall(opening + " passed") {
+		e.add(at, opening, asGiven, failing)
+	}
+	e.report(at, text)
 }
 
-// verdictField reads the text of a field such as "status". Its opening is the verdict, and what follows can only spoil it.
+// verdictField reads the text of a field such as "status".
 func (e *extractor) verdictField(at Fact, text string) {
 	const longestPhrase = 4
 	if _, rest, ok := cutLabel(text); ok {
@@ -97,7 +105,20 @@ func (e *extractor) verdictField(at Fact, text string) {
 		e.report(at, text)
 		return
 	}
+	e.statedVerdict(at, text)
+}
+
+// statedVerdict reads a text that is meant as a verdict. That is its opening, and what follows can only spoil it.
+func (e *extractor) statedVerdict(at Fact, text string) {
+	opening := openingOf(text)
 	e.add(at, opening, asVerdict, silent)
+	if isBareWord(text) {
+		return
+	}
+	_, rest := cutClause(text)
+	if next, _ := cutClause(rest); next != "" && conditions[strings.ToLower(strings.Fields(next + " .")[0])] {
+		e.add(at, opening+", "+next, asGiven, inconclusive)
+	}
 	e.failuresIn(at, text)
 }
 
@@ -106,8 +127,23 @@ func (e *extractor) report(at Fact, text string) {
 	if e.labelledVerdicts(at, text) {
 		return
 	}
-	e.add(at, openingOf(text), asProse, silent)
+	// An answer that ends with a block of JSON gives its result there.
+	if fence := strings.LastIndex(text, "```json"); fence > 0 && strings.HasSuffix(text, "```") {
+		if object, ok := embeddedObject(text[fence:]); ok {
+			e.container(Fact{place: at.place, parent: at.parent}, nil, object)
+		}
+	}
+	opening := openingOf(text)
+	e.add(at, opening, asProse, silent)
+	if strings.HasSuffix(opening, "Error") && strings.Count(opening, " ") <= 1 && strings.HasPrefix(text, opening+":") {
+		// "TypeError: …" or "API Error: …"
+		e.add(at, opening, asGiven, failing)
+	}
 	e.failuresIn(at, text)
+	// Under a title, a word such as "Error" may only head a section, unless it stands out.
+	if body := afterHeadings(text); len(body) < len(text) && (isShouted(openingOf(body)) || strings.HasPrefix(body, "**")) {
+		e.add(at, openingOf(body), asProse, silent)
+	}
 	lastLine := text[strings.LastIndexByte(text, '\n')+1:]
 	if len(lastLine) < len(text) && !strings.HasPrefix(lastLine, "- ") {
 		if opening := openingOf(lastLine); isShouted(opening) || opening == strings.Trim(lastLine, decoration) {
@@ -127,20 +163,32 @@ func (e *extractor) report(at Fact, text string) {
 	}
 }
 
+func afterHeadings(text string) string {
+	for strings.HasPrefix(text, "#") {
+		_, text, _ = strings.Cut(text, "\n")
+		text = strings.TrimSpace(text)
+	}
+	return text
+}
+
 // otherText reads a field of no known purpose. Scripts often return an agent's whole answer under a name of their own.
 func (e *extractor) otherText(at Fact, text string) {
-	opening := openingOf(text)
-	if at.isTopLevel() && len(opening) <= longestName {
-		e.add(at, opening, asGiven, silent)
-	}
+	e.spareValue(at, gjson.Result{Str: text})
 	at.place, at.field = max(at.place, part), "verdict"
-	if !e.labelledVerdicts(at, text) && isPlainFailure(opening) && (isShouted(opening) || len(opening) == len(text)) {
-		e.add(at, opening, asProse, silent)
+	if e.labelledVerdicts(at, text) {
+		return
+	}
+	// Most of a result's bytes are in such fields, so only the first word is looked at before any other work.
+	text = strings.TrimLeft(text, decoration)
+	rest := strings.TrimLeftFunc(textutil.FirstBytes(text, longestName), unicode.IsLetter)
+	word := text[:len(textutil.FirstBytes(text, longestName))-len(rest)]
+	if isPlainFailure(word) && (len(word) == len(text) || isShouted(word) && openingOf(text) == word) {
+		e.add(at, word, asProse, silent)
 	}
 }
 
 func isPlainFailure(word string) bool {
-	return strings.EqualFold(word, "fail") || strings.EqualFold(word, "failed") || word == "BLOCKED"
+	return strings.EqualFold(word, "fail") || strings.EqualFold(word, "failed") || word == "error" || word == "ERROR" || word == "BLOCKED"
 }
 
 // failuresIn looks for a clause such as "2 tests failed" in a text's first paragraph.
@@ -215,8 +263,7 @@ func (e *extractor) labelledVerdicts(at Fact, text string) bool {
 func (e *extractor) labelledVerdict(at Fact, text string) {
 	at.field = "verdict"
 	line, _, _ := strings.Cut(text, "\n")
-	e.add(at, openingOf(line), asVerdict, silent)
-	e.failuresIn(at, line)
+	e.statedVerdict(at, line)
 }
 
 // afterLabel returns the text that the word "verdict" introduces, if it is a label or a heading and not part of a sentence.
@@ -228,7 +275,7 @@ func afterLabel(before, after string) (string, bool) {
 	if sentence, ok := strings.CutPrefix(after, " is "); ok && isShouted(openingOf(sentence)) {
 		return sentence, true
 	}
-	return rest, rest != "" && (isHeading || strings.ContainsAny(between, ":=—–") || strings.Contains(between, " - "))
+	return rest, rest != "" && (isHeading || strings.ContainsAny(between, ":=—–|") || strings.HasSuffix(before, "<") || strings.Contains(between, " - "))
 }
 
 // cutLabel splits a line such as "**Result:** FAILED" or "Final status: ok".
@@ -248,13 +295,15 @@ func cutLabel(line string) (label, rest string, ok bool) {
 func openingOf(text string) string {
 	clause, rest := cutClause(text)
 	// "Errors: 0" is one statement.
-	if next, _ := cutClause(rest); len(next) <= len("none") && nothings[keyOf(next)] && len(rest) < len(text) {
-		return "no " + clause
+	if strings.HasPrefix(strings.TrimLeft(rest, "*"), ":") {
+		if next, _ := cutClause(rest); len(next) <= len("false") && nothings[keyOf(next)] {
+			return "no " + clause
+		}
 	}
 	if lower := strings.IndexFunc(clause, unicode.IsLower); lower > 0 {
 		capitals := strings.TrimRight(clause[:strings.LastIndexByte(clause[:lower], ' ')+1], decoration)
 		following := splitWords(clause[len(capitals):])
-		if m := Default().meanings[keyOf(capitals)]; m == failing || m == passing && !hedges.hasAny(following) {
+		if m := Default().meanings[keyOf(capitals)]; m == failing || m == passing && !hedges.hasAny(following) && !negations.hasAny(following) && !slices.Contains(following, "or") {
 			return capitals
 		}
 	}
@@ -267,13 +316,25 @@ func isShouted(text string) bool {
 
 // cutClause splits a text at the first punctuation that ends a clause. The marks in "T2.5-red" and "1,000" do not.
 func cutClause(text string) (clause, rest string) {
-	text = strings.TrimLeft(text, decoration+",;()")
+	text = strings.TrimLeft(text, decoration+",;()<")
 	head := textutil.FirstBytes(text, longestClause)
 	for i, r := range head {
-		beforeSpace := i+1 == len(text) || text[i+1] == ' ' || text[i+1] == '\n' || text[i+1] == '\r' || text[i+1] == '*'
-		if strings.ContainsRune("\n:;!()]—–|", r) || (r == '.' || r == ',') && beforeSpace || r == '-' && beforeSpace && text[i-1] == ' ' {
+		if endsClause(r, text[:i], text[i+1:]) {
 			return strings.TrimRight(text[:i], decoration), text[i:]
 		}
 	}
 	return strings.TrimRight(head, decoration), text[len(head):]
+}
+
+func endsClause(mark rune, before, after string) bool {
+	switch mark {
+	case '\n', ':', ';', '!', '(', ')', ']', '—', '–', '|', '<':
+		return true
+	case '.', ',':
+		return after == "" || strings.IndexByte(" \r\n*", after[0]) >= 0
+	case '-':
+		return strings.HasSuffix(before, " ") && strings.HasPrefix(after, " ")
+	default:
+		return false
+	}
 }

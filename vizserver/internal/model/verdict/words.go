@@ -34,17 +34,22 @@ var (
 	checks = setOf(checkWords)
 	// fillers can stand beside a verdict word without changing it: "all 12 tests have passed".
 	fillers = setOf(checkWords + ` the a an all some several one two three four five of out is are was were has have had been be do does did
-		it this i we still overall final found and for to pr merge ship run task tasks step steps work changes everything successfully`)
+		it this there unfortunately i we still overall final found and for to pr merge ship run task tasks step steps work changes everything successfully`)
 	negations = setOf(`not no non never none nothing without zero 0 cannot unable cant couldnt didnt doesnt dont isnt arent wasnt werent
 		hasnt havent wont`)
 	// hedges weaken the word that they go with: "almost done".
 	hedges = setOf(`almost nearly mostly half partly barely maybe probably but except if unless with`)
+	// conditions open a clause that holds a pass back: "Approved, pending fixes".
+	conditions = setOf(`pending provided subject once if unless assuming conditional conditionally`)
 	// repairs turn a failure into a thing of the past: "errors fixed".
 	repairs = setOf(`fixed resolved repaired corrected handled`)
 	// links end the part of a clause that holds its verdict: "blocked | on review".
-	links = setOf(`to by on at in with because due after while during since`)
+	links = setOf(`to for by on at in with because due after while during since`)
 	// inabilities open a sentence that reports a failure: "Could not run the tests".
-	inabilities = []string{"could_not_", "couldnt_", "unable_to_", "i_could_not_", "i_couldnt_", "i_was_unable_to_", "cannot_", "i_cannot_"}
+	inabilities = []string{
+		"could_not_", "couldnt_", "unable_to_", "i_could_not_", "i_couldnt_", "i_was_unable_to_", "i_was_not_able_to_",
+		"cannot_", "i_cannot_",
+	}
 	// nothings are the ways to write that an error field is empty.
 	nothings = setOf(`none no null nil undefined false 0 n_a na ok no_error no_errors no_failures none_found`)
 )
@@ -70,18 +75,23 @@ var (
 	// historyFields list the tries at one thing, of which only the last stands.
 	historyFields = setOf(`history attempts rounds iterations tries retries`)
 	// progressFields are false while the work is not carried through.
-	progressFields = setOf(`done complete completed finished converged ready`)
-	reasonFields   = setOf(`reason reasons why cause error errors failure failures blockers message`)
+	progressFields = setOf(`done complete completed finished converged ready verified deployed tests build lint typecheck ci`)
+	// permissions open the name of a boolean that allows what comes next: "safeToDeploy", "canMerge".
+	permissions  = setOf(`safe ready ok can`)
+	reasonFields = setOf(`reason reasons why cause error errors failure failures blockers message`)
 )
 
-var marksAsWords = strings.NewReplacer("'", "", "’", "", "❌", " fail ", "✗", " fail ", "⛔", " fail ", "✅", " pass ", "✓", " pass ")
+var marksAsWords = strings.NewReplacer("'", "", "’", "", "?", " maybe ", "❌", " fail ", "✗", " fail ", "⛔", " fail ", "✅", " pass ", "✓", " pass ")
 
 // splitWords gives the words of a phrase or a name in lower case: "NEEDS_WORK", "needs-work" and "needsWork" give the same.
 func splitWords(text string) []string {
-	if strings.ContainsFunc(text, func(r rune) bool { return r == '\'' || r > unicode.MaxASCII }) {
+	if strings.ContainsFunc(text, func(r rune) bool { return r == '\'' || r == '?' || r > unicode.MaxASCII }) {
 		text = marksAsWords.Replace(text)
 	}
-	var words []string
+	if text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		return []string{text}
+	}
+	words := make([]string, 0, len(text)/4+1)
 	start, previous := 0, ' '
 	for i, r := range text {
 		inWord := isWordRune(previous)
