@@ -75,9 +75,9 @@ func (v *validator) identities() {
 		n := &v.graph.Nodes[i]
 		v.node = n
 		v.required(place{n, "id"}, n.ID)
-		v.claim(v.nodes, CodeDuplicateNodeID, "id", n.ID)
-		v.claim(stages, CodeDuplicateStage, "stage", n.Stage)
-		v.claim(keys, CodeDuplicateStepKey, "step_key", n.StepKey)
+		v.unique(v.nodes, CodeDuplicateNodeID, "id", n.ID)
+		v.unique(stages, CodeDuplicateStage, "stage", n.Stage)
+		v.unique(keys, CodeDuplicateStepKey, "step_key", n.StepKey)
 		if other := keys[n.Stage]; other != nil && other != n {
 			v.add(CodeAmbiguousValue, place{n, "stage"}, "%q is the stage of %q and the step_key of %q", n.Stage, n.ID, other.ID)
 		}
@@ -88,7 +88,8 @@ func (v *validator) identities() {
 	v.node = nil
 }
 
-func (v *validator) claim(owners map[string]*Node, code Code, field, value string) {
+// unique faults a value of the current node that an earlier node has.
+func (v *validator) unique(owners map[string]*Node, code Code, field, value string) {
 	if other := owners[value]; other != nil {
 		v.add(code, place{v.node, field}, "%s %q is already used by node %q", field, value, other.ID)
 	} else if value != "" {

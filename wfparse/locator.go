@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"github.com/cwviz/cwviz/vizgraph"
+	"github.com/cwviz/cwviz/wfparse/internal/flow"
+	"github.com/cwviz/cwviz/wfparse/internal/value"
 )
 
 // Place is a position in a script. That of a call is its opening parenthesis; that of a loop,
@@ -31,28 +33,17 @@ type Call struct {
 // Locator finds the parts of a graph that a running script is at. It answers "none" rather than guess.
 // It is safe for concurrent use, and a nil Locator finds nothing.
 type Locator struct {
-	// top is the top level of the script. queued is the top of the jobs that go through a concurrency
-	// limiter: they are run by whichever job ends before them, so the calls above them say nothing.
-	top, queued *callSite
-	endings     []locatedEnding
-	loops       map[loopOfNode][]string
+	// top and queued are the roots of the flow's sites.
+	top, queued *flow.Site
+	// uses holds the agent() and workflow() calls that were traced at each site.
+	uses    map[*flow.Site][]use
+	endings []locatedEnding
+	loops   map[loopOfNode][]string
 }
 
-// A callSite is a call together with the calls that lead to it. The sites form a tree, except
-// that a recursive call leads back to the site at which its function was first called.
-type callSite struct {
-	inner map[position][]*callSite
-	// uses are the agent() or workflow() calls that were traced at this site.
-	uses []use
+func (p Place) position() flow.Position {
+	return flow.Position{InChild: p.Script != "", Line: p.Line, Column: p.Column}
 }
-
-// A position is a Place with no script name: the calls above it tell which child it is in.
-type position struct {
-	inChild      bool
-	line, column int
-}
-
-func (p Place) position() position { return position{p.Script != "", p.Line, p.Column} }
 
 // A use is a traced call, and what is known of its texts. It has texts only where it shares its site.
 type use struct {
@@ -70,15 +61,15 @@ type locatedEnding struct {
 	// terminal is empty for an ending that is not drawn.
 	terminal string
 	// site is the call that the ending is in.
-	site *callSite
+	site *flow.Site
 	// at is its return or throw. topAt is the return at the top level that hands on its result.
-	at, topAt position
+	at, topAt flow.Position
 	returns   *vizgraph.Returns
 }
 
 type loopOfNode struct {
 	node string
-	at   position
+	at   flow.Position
 }
 
 // Node returns the id of the node that a call belongs to, if exactly one node can have it.
@@ -108,11 +99,11 @@ func (l *Locator) Nodes(call Call) []string {
 
 // usesAt returns the traced calls at a site. With skipping, the site may also have calls that were not traced.
 func (l *Locator) usesAt(site []Place, skipping bool) (uses []use) {
-	current := []*callSite{l.top, l.queued}
+	current := []*flow.Site{l.top, l.queued}
 	for i, place := range site {
 		reached := step(current, place.position())
 		for _, s := range reached {
-			for _, u := range s.uses {
+			for _, u := range l.uses[s] {
 				if u.wholeChild || i == len(site)-1 {
 					uses = append(uses, u)
 				}
@@ -128,9 +119,9 @@ func (l *Locator) usesAt(site []Place, skipping bool) (uses []use) {
 }
 
 // step returns the sites that a call at one position leads to from any of the given sites.
-func step(sites []*callSite, at position) (reached []*callSite) {
+func step(sites []*flow.Site, at flow.Position) (reached []*flow.Site) {
 	for _, s := range sites {
-		reached = appendNew(reached, s.inner[at]...)
+		reached = appendNew(reached, s.Inner[at]...)
 	}
 	return reached
 }
@@ -153,13 +144,13 @@ func (l *Locator) Terminal(site []Place, result json.RawMessage) (id string, ok 
 	if l == nil {
 		return "", false
 	}
-	var at position
+	var at flow.Position
 	if len(site) > 0 {
 		at = site[len(site)-1].position()
 	}
 	endings := keep(l.endings, func(e locatedEnding) bool { return e.at == at || len(site) == 1 && e.topAt == at })
 	if len(site) > 1 {
-		callers := []*callSite{l.top}
+		callers := []*flow.Site{l.top}
 		for _, place := range site[:len(site)-1] {
 			callers = step(callers, place.position())
 		}
@@ -201,9 +192,9 @@ func canReturn(known *vizgraph.Returns, result any) bool {
 
 func isSpelled(decoded any, want string) bool {
 	if decoded == nil {
-		decoded = null{}
+		decoded = value.Null{}
 	}
-	text, isScalar := constantText(decoded)
+	text, isScalar := value.ConstantText(decoded)
 	return isScalar && text == want
 }
 

@@ -199,7 +199,8 @@ func TestEveryRunIsAWayThroughTheGraph(t *testing.T) {
 		first, body := g.agent(), g.block(3)
 		source := meta + "let r, result, flag = false;\n" + first.source + "\n" + body.source + "\nreturn { status: 'FINISHED' }"
 		result := wfparse.Parse(source, wfparse.Options{})
-		if checkResult(t, result); result.Graph == nil {
+		checkResult(t, result)
+		if result.Graph == nil {
 			t.Fatalf("%v in\n%s", result.Findings, source)
 		}
 		edges := result.Graph.Edges()

@@ -1,14 +1,15 @@
 package wfparse
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/cwviz/cwviz/vizgraph"
+	"github.com/cwviz/cwviz/wfparse/internal/draw"
+	"github.com/cwviz/cwviz/wfparse/internal/flow"
+	"github.com/cwviz/cwviz/wfparse/internal/script"
+	"github.com/cwviz/cwviz/wfparse/internal/trace"
 )
 
 // MaxScriptBytes is the size of the largest script that Parse reads.
-const MaxScriptBytes = 2 << 20
+const MaxScriptBytes = script.MaxBytes
 
 // Options adjusts Parse. The zero value is ready to use.
 type Options struct {
@@ -33,83 +34,78 @@ type Result struct {
 	Findings []Finding
 }
 
-// Meta is the script's `export const meta`.
-type Meta struct {
-	Name, Description string
-	Phases            []Phase
-}
+// Meta is the script's `export const meta`: its Name, Description and Phases.
+type Meta = script.Meta
 
-// Phase is one of the phases that meta announces.
-type Phase struct {
-	Title, Detail string
-}
+// Phase is one of the phases that meta announces, with its Title and Detail.
+type Phase = script.Phase
 
 // Parse draws the flowchart of a workflow script without running it. Any text is safe to give it.
 func Parse(source string, opts Options) Result {
-	s, fatal := readScript(source)
+	s, fatal := script.Read(source)
 	if fatal != nil {
-		return Result{Meta: s.meta, Findings: []Finding{*fatal}}
+		return Result{Meta: s.Meta, Findings: []Finding{*fatal}}
 	}
-	return draw(s, opts)
+	return traceAndDraw(s, opts)
 }
 
 // ReadMeta returns what Parse would give as Result.Meta, and does not draw the script.
 func ReadMeta(source string) Meta {
-	s, _ := readScript(source)
-	return s.meta
+	s, _ := script.Read(source)
+	return s.Meta
 }
 
-func draw(s *script, opts Options) Result {
-	t := newTracer(s, opts)
-	t.guard(t.trace)
-	for tracings := 1; len(t.newlyRecursive) > 0 && tracings < maxTracings; tracings++ {
-		earlier := t
-		t = newTracer(s, opts)
-		t.recursive, t.children, t.work = earlier.recursive, earlier.children, earlier.work
-		for _, f := range earlier.newlyRecursive {
-			t.recursive[f] = true
-		}
-		t.guard(t.trace)
+func traceAndDraw(s *script.Script, opts Options) Result {
+	f, findings := trace.Trace(s, opts.readChild)
+	if f.Agents == 0 && !findings.Failed() {
+		findings.Fail(CodeNoAgentCalls, 0, "the script never calls agent() or workflow()")
 	}
-	if t.agents == 0 && !t.failed() {
-		t.fail(CodeNoAgentCalls, 0, "the script never calls agent() or workflow()")
+	if s.Meta.Name == "" {
+		findings.Fail(CodeMissingMeta, 0, "the script must begin with export const meta = {name: '…', description: '…'}")
 	}
-	if s.meta.Name == "" {
-		t.fail(CodeMissingMeta, 0, "the script must begin with export const meta = {name: '…', description: '…'}")
+	result := Result{Meta: s.Meta}
+	if !findings.Failed() {
+		findings.Guard(func() {
+			if d := drawAndReport(f, s.Meta, findings); d != nil {
+				result.Graph, result.Locator = d.Graph, newLocator(f, d)
+			}
+		})
 	}
-	result := Result{Meta: s.meta}
-	if !t.failed() {
-		t.guard(func() { result.Graph = t.picture() })
-	}
-	if result.Graph != nil {
-		result.Locator = t.locator
-	}
-	result.Findings = t.findings
-	slices.SortStableFunc(result.Findings, func(a, b Finding) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
+	result.Findings = findings.Sorted()
 	return result
 }
 
-func (t *tracer) failed() bool {
-	return slices.ContainsFunc(t.findings, func(f Finding) bool { return f.Fatal })
-}
-
-// picture draws the traced flow, and reports what only the picture shows.
-func (t *tracer) picture() *vizgraph.Graph {
-	p := newPlan(newSketch(&t.flow))
-	if p.strands() {
-		t.fail(CodeUnsupportedControlFlow, t.at, "it is not known what follows one of the script's agents")
+// drawAndReport draws a flow, and reports what is only seen in doing so. It returns nil after a fatal finding.
+func drawAndReport(f *flow.Flow, meta Meta, findings *trace.Reporter) *draw.Drawing {
+	d, ok := draw.Draw(f, meta)
+	if !ok {
+		findings.Fail(CodeUnsupportedControlFlow, findings.LatestCall, "it is not known what follows one of the script's agents")
 		return nil
 	}
-	d := newDrawing(p, t.root.meta)
-	if len(p.terminals) == 0 {
-		t.note(CodeUnsupportedTerminal, t.at, "the script has no way to end, and runs until it is stopped")
-		d.graph.Nodes = append(d.graph.Nodes, vizgraph.Node{ID: d.nodeIDs.Take("stopped"), Label: "Stopped", Terminal: true})
+	if d.Endless {
+		findings.Note(CodeUnsupportedTerminal, findings.LatestCall, "the script has no way to end, and runs until it is stopped")
 	}
-	for _, l := range t.loops {
-		if drawn := d.loops[l]; drawn != nil && drawn.Over == "" && drawn.MaxRounds == 0 && !l.inChild {
-			t.note(CodeMissingMaxRounds, l.at, "the number of rounds of this loop is not known before the run")
+	for _, l := range f.Loops {
+		if drawn := d.Loop(l); drawn != nil && drawn.Over == "" && drawn.MaxRounds == 0 && !l.InChild {
+			findings.Note(CodeMissingMaxRounds, l.At, "the number of rounds of this loop is not known before the run")
 		}
 	}
-	d.fillLocator(t.locator)
-	return d.graph
+	return d
+}
+
+// readChild returns the script of a child workflow, or nil. A child that cannot be drawn by itself
+// counts as not found, so that it does not cost its parent the graph.
+func (o Options) readChild(ref trace.Ref) (child *script.Script, bytesRead int) {
+	if o.Resolve == nil {
+		return nil, 0
+	}
+	source, found := o.Resolve(Ref(ref))
+	if !found {
+		return nil, 0
+	}
+	child, fatal := script.Read(source)
+	if fatal != nil || traceAndDraw(child, Options{}).Graph == nil {
+		return nil, len(source)
+	}
+	return child, len(source)
 }

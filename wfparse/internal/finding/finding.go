@@ -1,7 +1,11 @@
 // Package finding defines what wfparse reports about a script. The public package explains each code.
 package finding
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
 
 // Code names a kind of finding.
 type Code string
@@ -39,4 +43,9 @@ type Finding struct {
 // String gives the finding as "line:column: message (code)".
 func (f Finding) String() string {
 	return fmt.Sprintf("%d:%d: %s (%s)", f.Line, f.Column, f.Message, f.Code)
+}
+
+// Sort puts findings in the order of their places. Those at one place keep their order.
+func Sort(findings []Finding) {
+	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
 }

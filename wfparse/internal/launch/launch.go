@@ -5,9 +5,7 @@
 package launch
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -46,7 +44,7 @@ func Check(source string) []finding.Finding {
 	case !fault.TooDeep:
 		c.report(finding.SyntaxError, fault.At, "%.200s", fault.Message)
 	}
-	slices.SortStableFunc(c.findings, func(a, b finding.Finding) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
+	finding.Sort(c.findings)
 	return c.findings
 }
 

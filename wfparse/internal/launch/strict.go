@@ -31,7 +31,8 @@ var remedies = []struct{ error, remedy string }{
 // checkStrictMode reports what JavaScript forbids in a module although it can be parsed, such as a name that
 // is declared twice. The compiler finds these, and stops at the first. It changes the tree, so it comes last.
 func (c *checker) checkStrictMode() {
-	if c.checkTopLevelFunctions() {
+	found := c.checkTopLevelFunctions()
+	if found {
 		return
 	}
 	syntax.Walk(simplify, c.script.Body...)

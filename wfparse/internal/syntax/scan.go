@@ -46,7 +46,8 @@ func scan(text string) *scanner {
 		case ' ', '\t', '\n', '\r':
 			continue
 		case '/':
-			if s.skipComment() {
+			if s.atComment() {
+				s.skipComment()
 				continue
 			}
 			if s.expectsOperand() {
@@ -59,7 +60,8 @@ func scan(text string) *scanner {
 		case '(', '[', '{':
 			s.open = append(s.open, bracket{head: c == '(' && slices.Contains([]string{"if", "while", "for"}, s.lastWord())})
 		case ')', ']', '}':
-			if !s.close() {
+			withinLimit := s.close()
+			if !withinLimit {
 				s.tooDeepAt = s.at
 				return s
 			}
@@ -116,38 +118,41 @@ func (s *scanner) close() bool {
 func (s *scanner) arrowFollows() bool {
 	ahead := scanner{text: s.text, at: s.at + 1}
 	for ; ahead.at < len(s.text); ahead.at++ {
-		if c := s.text[ahead.at]; c > ' ' && c < 0x80 && !ahead.skipComment() {
+		if ahead.atComment() {
+			ahead.skipComment()
+		} else if c := s.text[ahead.at]; c > ' ' && c < 0x80 {
 			break
 		}
 	}
 	return strings.HasPrefix(s.text[min(ahead.at, len(s.text)):], "=>")
 }
 
+func (s *scanner) atComment() bool {
+	return strings.HasPrefix(s.text[s.at:], "//") || strings.HasPrefix(s.text[s.at:], "/*")
+}
+
 // The skip methods start on the first byte of their construct and stop on its last.
 
-func (s *scanner) skipComment() bool {
-	var length int
-	rest := s.text[s.at:]
-	switch {
-	case strings.HasPrefix(rest, "//"):
-		length = strings.IndexAny(rest[2:], "\r\n")
-	case strings.HasPrefix(rest, "/*"):
-		if length = strings.Index(rest[2:], "*/"); length >= 0 {
-			length++
+func (s *scanner) skipComment() {
+	rest := s.text[s.at+2:]
+	last := strings.IndexAny(rest, "\r\n")
+	if s.text[s.at+1] == '*' {
+		last = strings.Index(rest, "*/")
+		if last >= 0 {
+			last++
 		}
-	default:
-		return false
 	}
-	if s.at += 2 + length; length < 0 {
-		s.at = len(s.text)
+	if last < 0 {
+		last = len(rest)
 	}
-	return true
+	s.at += 2 + last
 }
 
 func (s *scanner) skipString(quote byte) {
 	for s.at++; s.at < len(s.text) && s.text[s.at] != quote && s.text[s.at] != '\n'; s.at++ {
 		if s.text[s.at] == '\\' {
-			if s.at++; strings.HasPrefix(s.text[min(s.at, len(s.text)):], "\r\n") {
+			s.at++
+			if strings.HasPrefix(s.text[min(s.at, len(s.text)):], "\r\n") {
 				s.at++
 			}
 		}

@@ -27,7 +27,8 @@ func each[N ast.Node](w *walker, nodes []N) {
 }
 
 func (w *walker) walk(nodes ...ast.Node) {
-	if w.depth++; w.depth > maxTreeDepth {
+	w.depth++
+	if w.depth > maxTreeDepth {
 		w.tooDeep = true
 	}
 	for _, n := range nodes {
