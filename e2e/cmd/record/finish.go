@@ -28,7 +28,7 @@ func trimRows(rows []byte) []byte {
 		}
 		_ = json.Unmarshal(line, &row) // A row of another shape is kept.
 		isBulk := row.Type == "attachment" || strings.HasPrefix(row.Type, "api-request")
-		if !isBulk || row.Attachment.Type == "queued_command" || row.Attachment.Type == "structured_output" {
+		if !isBulk || slices.Contains([]string{"queued_command", "structured_output", "critical_system_reminder"}, row.Attachment.Type) {
 			kept = append(kept, diagnostics.ReplaceAll(line, []byte("<diagnostics>[cut]</diagnostics>"))...)
 		}
 	}

@@ -43,6 +43,8 @@ var scenes = map[string]scene{
 	"worktree-move": {path.Join(harness.RecordingsDir, harness.ClaudeVersion), "shop", worktreeMove},
 	"left-queued":   {path.Join(harness.RecordingsDir, harness.ClaudeVersion), "shop", leftQueued},
 	"stopped-early": {path.Join(harness.RecordingsDir, harness.ClaudeVersion), "shop", stoppedEarly},
+	"continued":     {path.Join(harness.RecordingsDir, harness.ClaudeVersion), "shop", continued},
+	"rate-limited":  {path.Join(harness.RecordingsDir, harness.ClaudeVersion), "shop", rateLimited},
 	"ship-feature":  {demoDir + "live", "shop", shipFeature},
 	"audit-routes":  {demoDir + "live", "shop", auditRoutes},
 	"cut-release":   {demoDir + "past", "shop", cutRelease},

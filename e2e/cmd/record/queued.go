@@ -1,7 +1,6 @@
 package main
 
 import (
-	"strings"
 	"time"
 
 	"github.com/cwviz/cwviz/e2e/internal/harness"
@@ -27,9 +26,7 @@ func stoppedEarly(w *harness.World, script string) model.Script {
 	w.Setenv("CLAUDE_CODE_WORKFLOW_MAX_CONCURRENT_AGENTS", "3")
 	return model.Script{
 		Main: func(req model.Request) model.Reply {
-			_, launched, _ := strings.Cut(req.Seen, "Task ID: ")
-			task, _, _ := strings.Cut(launched, "\n")
-			stop := model.Use("TaskStop", model.Object{"task_id": task}).After(time.Second)
+			stop := model.Use("TaskStop", model.Object{"task_id": launchField(req, "Task ID")}).After(time.Second)
 			return model.Turns(model.Launch(script, nil), stop, model.Say("Stopped.").After(3*time.Second))(req)
 		},
 		Agent: func(model.Request) model.Reply { return model.Say("Never.").After(time.Minute) },
