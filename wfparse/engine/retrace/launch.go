@@ -15,8 +15,9 @@ const maxTimers = 2000
 // A launch is one execution of the script, with its calls paired to rows.
 type launch struct {
 	*Retrace
-	guesses guesses
-	run     *engine.Run
+	generation int
+	guesses    guesses
+	run        *engine.Run
 	// pairs has an entry for each call, and calls finds a paired call by its key.
 	pairs []pair
 	calls map[string]*engine.Call
@@ -48,8 +49,9 @@ type pair struct {
 }
 
 func (r *Retrace) newLaunch(g guesses) *launch {
+	r.launches++
 	l := &launch{
-		Retrace: r, guesses: g, run: r.script.Start(r.options.Options), keys: keyMaker{},
+		Retrace: r, generation: r.launches, guesses: g, run: r.script.Start(r.options.Options), keys: keyMaker{},
 		calls: map[string]*engine.Call{}, expected: map[string]*engine.Call{}, foreign: map[string]bool{}, cache: map[string]int{},
 	}
 	for i, row := range r.rows[:g.firstRow] {

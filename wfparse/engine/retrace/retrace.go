@@ -89,6 +89,11 @@ type Step struct {
 	RedoneBy int
 }
 
+// ChangedSince tells whether a step differs from what it was in an earlier trace of the same generation.
+func (s Step) ChangedSince(was Step) bool {
+	return s.Key != was.Key || s.Proof != was.Proof || s.State != was.State || len(s.Reads) != len(was.Reads) || s.RedoneBy != was.RedoneBy
+}
+
 // A Parting tells where a retrace stopped agreeing with the journal.
 type Parting struct {
 	// Row is the index of the row among all that were fed, and Key is its key.
@@ -104,6 +109,9 @@ type Trace struct {
 	Steps []Step
 	// Earlier holds the steps of earlier launches that the latest did not make again. They have no WaitedFor or RedoneBy.
 	Earlier []Step
+	// Generation changes whenever the script is run anew. Until then, steps, logs and failed jobs are only added, and a
+	// step changes only as ChangedSince tells.
+	Generation int
 	// Keyed tells that the journal's keys can be computed, so that prompts add nothing.
 	Keyed      bool
 	Logs       []engine.Log
@@ -123,11 +131,12 @@ type Retrace struct {
 	options Options
 	rows    []Row
 	// next is the index of the first row that launch has not taken.
-	next    int
-	launch  *launch
-	earlier []Step
-	keyed   bool
-	parted  *Parting
+	next     int
+	launch   *launch
+	launches int
+	earlier  []Step
+	keyed    bool
+	parted   *Parting
 	// After a parting, resumeKeys holds the keys that a resume would begin with, and searched counts the rows searched for them.
 	resumeKeys map[string]*engine.Call
 	searched   int
@@ -169,7 +178,7 @@ func (r *Retrace) Feed(rows ...Row) {
 func (r *Retrace) Trace() Trace {
 	run := r.launch.run
 	trace := Trace{
-		Steps: r.launch.steps(), Keyed: r.keyed, Logs: run.Logs(), FailedJobs: run.FailedJobs(), Assumed: run.Assumed(), Parted: r.parted,
+		Steps: r.launch.steps(), Generation: r.launch.generation, Keyed: r.keyed, Logs: run.Logs(), FailedJobs: run.FailedJobs(), Assumed: run.Assumed(), Parted: r.parted,
 		Earlier: slices.DeleteFunc(slices.Clone(r.earlier), func(s Step) bool { return r.launch.calls[s.Key] != nil }),
 	}
 	if r.parted == nil {

@@ -1,0 +1,100 @@
+package sandbox
+
+import (
+	"encoding/gob"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"runtime/metrics"
+	"time"
+
+	"github.com/cwviz/cwviz/wfparse/engine"
+)
+
+// A server is a child, as it sees itself.
+type server[In, Out any] struct {
+	requests chan request[In]
+	encoder  *gob.Encoder
+}
+
+// serveIfAsked does work for the parent until that goes away, if this process was started as the child of that name.
+func serveIfAsked[In, Out any](name string, work func(In, *server[In, Out]) (Out, error)) string {
+	if len(os.Args) != 2 || os.Args[1] != childFlag+name {
+		return name
+	}
+	exitOn(limitMemory())
+	debug.SetMemoryLimit(memoryLimit * 3 / 4)
+	debug.SetMaxStack(memoryLimit / 4)
+	// Little stays in use, so at the default pace the collector would run all the time.
+	debug.SetGCPercent(400)
+	s := &server[In, Out]{requests: make(chan request[In], 1), encoder: gob.NewEncoder(os.Stdout)}
+	go s.listen()
+	for {
+		next := <-s.requests
+		done := make(chan struct{})
+		go watchMemory(done)
+		out, err := work(next.In, s)
+		answer := reply[Out]{Out: out}
+		if err != nil {
+			answer = reply[Out]{Error: err.Error()}
+		}
+		exitOn(s.encoder.Encode(answer))
+		close(done)
+	}
+}
+
+// listen reads on while a script runs, and so ends the child as soon as the parent's end of the pipe closes.
+func (s *server[In, Out]) listen() {
+	decoder := gob.NewDecoder(os.Stdin)
+	for {
+		var next request[In]
+		exitOn(decoder.Decode(&next))
+		s.requests <- next
+	}
+}
+
+func exitOn(err error) {
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+// watchMemory ends the child when it passes the limit. The runtime counts a large block before any of it is touched.
+func watchMemory(done <-chan struct{}) {
+	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	ticker := time.NewTicker(5 * time.Millisecond)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-done:
+			return
+		case <-ticker.C:
+			metrics.Read(samples)
+			if samples[0].Value.Uint64()-samples[1].Value.Uint64() > memoryLimit {
+				os.Exit(exitMemory)
+			}
+		}
+	}
+}
+
+// childFinder returns a function that asks the parent for each child workflow once, and compiles it.
+func (s *server[In, Out]) childFinder() ChildFinder {
+	type found struct {
+		script *engine.Script
+		err    error
+	}
+	known := map[question]found{}
+	return func(reference string, isPath bool) (*engine.Script, error) {
+		asked := question{reference, isPath}
+		child, ok := known[asked]
+		if !ok {
+			exitOn(s.encoder.Encode(reply[Out]{Question: &asked}))
+			if answer := <-s.requests; answer.Found {
+				child.script, child.err = engine.Compile(answer.Source)
+			}
+			known[asked] = child
+		}
+		return child.script, child.err
+	}
+}
