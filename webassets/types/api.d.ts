@@ -64,6 +64,7 @@ type Details = {
   error?: string;
   error_line?: number;
   logs: Array<string>;
+  queue?: Array<QueuedAgent>;
   resume?: string;
   resume_steps?: Array<ResumeStep>;
 };
@@ -131,6 +132,8 @@ type GraphNode = {
   round?: number;
   counts?: Counts;
   tally?: Array<Tally>;
+  queued?: number;
+  may_have_run?: boolean;
   tokens?: Tokens;
   tokens_at_least?: boolean;
   history?: Array<Change>;
@@ -152,6 +155,7 @@ type Head = {
   status_text: string;
   cause?: string;
   concerns?: Array<Concern>;
+  provisional?: boolean;
   verdict?: string;
   source: string;
   project: string;
@@ -177,6 +181,10 @@ type Head = {
   graph_note?: string;
   graph_file?: string;
   findings?: Array<Finding>;
+  retrace?: Retrace;
+  queued?: number;
+  log_count?: number;
+  last_log?: string;
 };
 
 type Hello = {
@@ -212,6 +220,12 @@ type PreviewFile = {
   id?: string;
 };
 
+type QueuedAgent = {
+  label: string;
+  phase: string;
+  node: string;
+};
+
 type RawMessage = unknown;
 
 type Renewal = {
@@ -233,6 +247,13 @@ type ResumeStep = {
   code?: string;
 };
 
+type Retrace = {
+  state: RetraceState;
+  note?: string;
+};
+
+type RetraceState = 'full' | 'none' | 'partial' | 'pending';
+
 type RunPage = {
   runs: Array<Summary>;
   next: string | null;
@@ -246,6 +267,7 @@ type RunResponse = {
   status_text: string;
   cause?: string;
   concerns?: Array<Concern>;
+  provisional?: boolean;
   verdict?: string;
   source: string;
   project: string;
@@ -271,6 +293,10 @@ type RunResponse = {
   graph_note?: string;
   graph_file?: string;
   findings?: Array<Finding>;
+  retrace?: Retrace;
+  queued?: number;
+  log_count?: number;
+  last_log?: string;
   graph: Graph;
   steps: Array<Step>;
   actions?: Array<Action>;
@@ -284,6 +310,7 @@ type Step = {
   label: string;
   phase: string;
   node: string;
+  placing?: boolean;
   status: Status;
   verdict: string;
   cause?: string;
@@ -293,6 +320,7 @@ type Step = {
   round: number;
   slice?: string;
   superseded?: boolean;
+  accepted?: boolean;
   replaced?: boolean;
   held?: boolean;
   cached?: boolean;
@@ -317,6 +345,8 @@ type StepDetails = {
   result_cut?: boolean;
   worktree?: string;
   agent_type?: string;
+  waited_for: Array<number>;
+  redone_by?: number;
 };
 
 type StepState = {
@@ -325,6 +355,7 @@ type StepState = {
   label: string;
   phase: string;
   node: string;
+  placing?: boolean;
   status: Status;
   verdict: string;
   cause?: string;
@@ -334,6 +365,7 @@ type StepState = {
   round: number;
   slice?: string;
   superseded?: boolean;
+  accepted?: boolean;
   replaced?: boolean;
   held?: boolean;
   cached?: boolean;
@@ -355,6 +387,7 @@ type Summary = {
   status_text: string;
   cause?: string;
   concerns?: Array<Concern>;
+  provisional?: boolean;
   verdict?: string;
   source: string;
   project: string;

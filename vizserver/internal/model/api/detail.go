@@ -18,10 +18,20 @@ type Details struct {
 	// ErrorLine is the script line that threw.
 	ErrorLine int      `json:"error_line,omitempty"`
 	Logs      []string `json:"logs"`
+	// Queue lists the agents that wait for their turn, the next one first.
+	Queue []QueuedAgent `json:"queue,omitempty"`
 	// Resume is the tool call that continues a stopped, failed or interrupted run. It works only in the run's own session.
 	Resume string `json:"resume,omitempty"`
 	// ResumeSteps tell a person, in order, how to get into that session and make the call.
 	ResumeSteps []ResumeStep `json:"resume_steps,omitempty"`
+}
+
+// QueuedAgent is a call of agent() that Claude Code has not started.
+type QueuedAgent struct {
+	Label string `json:"label"`
+	Phase string `json:"phase"`
+	// Node is empty if it is not known.
+	Node string `json:"node"`
 }
 
 // ResumeStep is one instruction for resuming a run.
@@ -40,6 +50,11 @@ type StepDetails struct {
 	ResultCut bool   `json:"result_cut,omitempty"`
 	Worktree  string `json:"worktree,omitempty"`
 	AgentType string `json:"agent_type,omitempty"`
+	// WaitedFor holds the indexes of the steps whose results the script needed before it made this call, less those that
+	// another of them had waited for. It is empty for a first step, and null for one that was not retraced.
+	WaitedFor []int `json:"waited_for"`
+	// RedoneBy is the index of the step that did this one's work again, if the retrace proved one.
+	RedoneBy *int `json:"redone_by,omitempty"`
 }
 
 // Transcript is a stretch of an agent's transcript, the oldest entry first.

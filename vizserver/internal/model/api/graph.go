@@ -44,10 +44,14 @@ type Node struct {
 	MaxRounds int  `json:"max_rounds,omitempty"`
 
 	Status run.Status `json:"status"`
-	// Round is the latest round, and zero before the first. Counts and Tally cover that round.
+	// Round is the latest round, and zero before the first. Counts and Tally leave out the steps that were done again.
 	Round  int     `json:"round,omitempty"`
 	Counts Counts  `json:"counts,omitempty"`
 	Tally  []Tally `json:"tally,omitempty"`
+	// Queued counts the node's agents that wait for their turn. They are in Expected, and not in Counts.
+	Queued int `json:"queued,omitempty"`
+	// MayHaveRun marks a node with no steps that an unmapped step fits. It stays pending, and is never skipped.
+	MayHaveRun bool `json:"may_have_run,omitempty"`
 	// Tokens covers all rounds.
 	Tokens *run.Tokens `json:"tokens,omitempty"`
 	// TokensAtLeast tells that some of the node's use is missing from the files.

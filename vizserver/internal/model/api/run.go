@@ -27,7 +27,33 @@ type Head struct {
 	// GraphFile is the .viz.yaml or the previewed file.
 	GraphFile string    `json:"graph_file,omitempty"`
 	Findings  []Finding `json:"findings,omitempty"`
+	// Retrace is null for a run that has no script to retrace, such as a posted one.
+	Retrace *Retrace `json:"retrace,omitempty"`
+	// Queued counts the agents that the script has called and Claude Code has not started. Details.Queue lists them.
+	Queued int `json:"queued,omitempty"`
+	// LogCount is how many lines the script has logged as far as it was retraced, and LastLog the start of the newest.
+	// Details.Logs has them all.
+	LogCount int    `json:"log_count,omitempty"`
+	LastLog  string `json:"last_log,omitempty"`
 }
+
+// Retrace tells how far running the script again over its journal has borne the run out.
+type Retrace struct {
+	State RetraceState `json:"state"`
+	// Note says where and why the retrace parted from the journal, or why there is none.
+	Note string `json:"note,omitempty"`
+}
+
+// RetraceState is the short answer to whether a run was retraced.
+type RetraceState string
+
+// The states of a retrace. Steps that it does not reach are placed by their labels and prompts.
+const (
+	RetracePending RetraceState = "pending"
+	RetraceFull    RetraceState = "full"
+	RetracePartial RetraceState = "partial"
+	RetraceNone    RetraceState = "none"
+)
 
 // Finding is something that could not be known of a script, or a fault in a graph file.
 type Finding struct {

@@ -36,7 +36,9 @@ type StepState struct {
 	Label   string `json:"label"`
 	Phase   string `json:"phase"`
 	// Node is empty for a step that matches no node.
-	Node    string     `json:"node"`
+	Node string `json:"node"`
+	// Placing marks a step whose node is empty only until the retrace has come to it, which takes milliseconds.
+	Placing bool       `json:"placing,omitempty"`
 	Status  run.Status `json:"status"`
 	Verdict string     `json:"verdict"`
 	// Cause says why the step died or what it waits for; for a posted step, its summary.
@@ -49,6 +51,8 @@ type StepState struct {
 	Slice     string    `json:"slice,omitempty"`
 	// Superseded marks a step whose work a later round or launch did again.
 	Superseded bool `json:"superseded,omitempty"`
+	// Accepted marks a failed verdict that the script read before it returned a success of its own.
+	Accepted bool `json:"accepted,omitempty"`
 	// Replaced marks a superseded step that was of an earlier launch. It colours no node and is in no count.
 	Replaced bool `json:"replaced,omitempty"`
 	// Held marks a step that waits at a gate.

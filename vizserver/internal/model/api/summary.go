@@ -27,6 +27,9 @@ type Summary struct {
 	Cause string `json:"cause,omitempty"`
 	// Concerns has a code for each thing that keeps the run from being plainly good, or plainly at work.
 	Concerns []Concern `json:"concerns,omitempty"`
+	// Provisional tells that the run has not been retraced yet, which may show that a failure was redone or accepted.
+	// Until then every failure counts.
+	Provisional bool `json:"provisional,omitempty"`
 	// Verdict is the word in the run's own result, such as BLOCKED.
 	Verdict string `json:"verdict,omitempty"`
 	// Source is "claude" or "posted".
