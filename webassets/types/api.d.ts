@@ -112,6 +112,7 @@ type Graph = {
   nodes: Array<GraphNode>;
   edges: Array<Edge>;
   slices?: Array<string>;
+  step_history?: Array<Array<Change>>;
 };
 
 type GraphNode = {

@@ -1,12 +1,13 @@
 import { stopDelivery } from '../controls/actions.js';
 import { AgentControls } from '../controls/agent-controls.js';
-import { dotted, duration, exact, timeOfDay, TOKEN_KINDS } from '../lib/format.js';
+import { dotted, duration, exact, timeOfDay } from '../lib/format.js';
 import { useElement } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
-import { isOpen, STATUS_WORDS } from '../lib/status.js';
-import { stepMarks, stepName } from '../lib/step-words.js';
-import { attemptsOf, elapsed, queueTime } from '../lib/times.js';
-import { useNow } from '../state/connection.js';
+import { isOpen } from '../lib/status.js';
+import { stepMarks, stepName, stepWords } from '../lib/step-words.js';
+import { attemptsOf, queueTime, stepTime } from '../lib/times.js';
+import { isUseUnknown, TOKEN_KINDS } from '../lib/tokens.js';
+import { useRunNow } from '../state/current.js';
 import { useResource } from '../state/resource.js';
 import { toNode } from '../state/route.js';
 import { Facts } from '../ui/facts.js';
@@ -19,14 +20,22 @@ import { DrawerHead } from './drawer-head.js';
 import { StepAlert } from './step-alert.js';
 import { TranscriptView } from './transcript.js';
 
-/** Each count stays on one line with its name. @param {Tokens} tokens */
-const tokenWords = (tokens) => dotted(...TOKEN_KINDS.map(([kind, label]) => `${exact(tokens[kind])} ${label.toLowerCase()}`.replaceAll(' ', '\u00a0')));
+/** @param {Step} step */
+function tokenWords(step) {
+  const { tokens } = step;
+  if (!tokens) return '';
+  if (isUseUnknown(step)) return "Unknown: Claude Code's files do not record them";
+  const kinds = TOKEN_KINDS.filter(([kind]) => tokens[kind] || !step.tokens_at_least);
+  // No-break spaces keep each count on one line with its name.
+  const counts = dotted(...kinds.map(([kind, label]) => `${exact(tokens[kind])} ${label.toLowerCase()}`.replaceAll(' ', '\u00a0')));
+  return step.tokens_at_least ? `At least ${counts}` : counts;
+}
 
 /** All that is known of one step. @param {{run: Run, step: Step, agent: string}} props `agent` picks an earlier attempt's transcript. */
 export function AgentPanel({ run, step, agent }) {
   const scroller = useElement();
   const open = isOpen(step.status);
-  const now = useNow(open);
+  const now = useRunNow(open);
   // The prompt is on disk a moment after the step starts; a first sign of activity says that it is there.
   const version = `${step.status} ${step.agent_id} ${Boolean(step.active_at)} ${step.model}`;
   /** @type {import('../state/resource.js').Resource<StepDetails>} */
@@ -36,9 +45,9 @@ export function AgentPanel({ run, step, agent }) {
 
   return html`
     <${DrawerHead} status=${step.status} title=${stepName(step)}>
-      <${StatusPill} status=${step.status}>${step.verdict || STATUS_WORDS[step.status]}<//>
+      <${StatusPill} status=${step.status}>${stepWords(step)}<//>
       <span class="muted">
-        ${dotted(duration(elapsed(step, now)), step.phase, step.round > 1 && `round ${step.round}`, ...stepMarks(step))}
+        ${dotted(duration(stepTime(step, now)), step.phase, step.round > 1 && `round ${step.round}`, ...stepMarks(step))}
       </span>
     <//>
     <div class="document" ref=${scroller} tabindex="0" role="group" aria-label="Details and transcript">
@@ -53,7 +62,7 @@ export function AgentPanel({ run, step, agent }) {
         ['Agent type', data?.agent_type],
         ['Worktree', data?.worktree && html`<code>${data.worktree}</code>`],
         ['Started', dotted(timeOfDay(step.started_at), queueTime(step) && `after ${duration(queueTime(step))} in the queue`)],
-        ['Tokens', step.agent_id && step.tokens && tokenWords(step.tokens)],
+        ['Tokens', step.agent_id && tokenWords(step)],
         ['Agent', attempt.agent_id && html`<code>${attempt.agent_id}</code>`],
       ]} />
       ${!!step.earlier?.length && html`<${Attempts} step=${step} shown=${attempt} now=${now} />`}

@@ -1,9 +1,10 @@
 import { NodeControls } from '../controls/node-controls.js';
 import { fanOutWords, hasSteps, roundWords } from '../graph/nodes.js';
 import { useShownGraph } from '../graph/shown.js';
-import { dotted, shortTokens } from '../lib/format.js';
+import { dotted } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { STATUS_WORDS } from '../lib/status.js';
+import { tokensWithUnit } from '../lib/tokens.js';
 import { Section } from '../ui/section.js';
 import { StatusCounts } from '../ui/status-counts.js';
 import { StatusPill } from '../ui/status-pill.js';
@@ -20,7 +21,7 @@ export function NodePanel({ run, nodeId, place }) {
   const node = graph.nodes.find(({ id }) => id === nodeId);
   if (!node) return null;
   const phase = graph.groups.find(({ id }) => id === node.group);
-  const tokens = node.tokens && `${shortTokens(node.tokens)} tokens`;
+  const tokens = tokensWithUnit(node);
   return html`
     <${DrawerHead} status=${node.status} title=${node.label || node.kind}>
       ${run.status !== 'preview' && html`<${StatusPill} status=${node.status}>${STATUS_WORDS[node.status]}<//>`}

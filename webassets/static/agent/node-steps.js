@@ -1,9 +1,10 @@
-import { duration, shortTokens } from '../lib/format.js';
+import { duration } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { isOpen, WORST_FIRST } from '../lib/status.js';
 import { stepName, stepWords } from '../lib/step-words.js';
-import { elapsed } from '../lib/times.js';
-import { useNow } from '../state/connection.js';
+import { stepTime } from '../lib/times.js';
+import { shortTokens } from '../lib/tokens.js';
+import { useRunNow } from '../state/current.js';
 import { toStep } from '../state/route.js';
 import { Link } from '../ui/link.js';
 import { Section } from '../ui/section.js';
@@ -16,7 +17,7 @@ const ROW_HEIGHT = 34;
 
 /** A node's steps: the latest round first, and the worst first within a round. @param {{node: GraphNode, steps: Step[], at: number}} props */
 export function NodeSteps({ node, steps, at }) {
-  const now = useNow(isOpen(node.status));
+  const now = useRunNow(isOpen(node.status));
   if (!steps.length) {
     const why = node.status === 'skipped' ? 'The run went another way, so no agent ran here.' : 'No agent has started here.';
     return html`<${Section} title="Steps"><p class="note">${why}</p><//>`;
@@ -32,8 +33,8 @@ export function NodeSteps({ node, steps, at }) {
     <${Link} class="row node-step" to=${toStep(line.index)} data-step=${line.index} data-look=${line.status}>
       <span class="cell-label"><${StatusIcon} status=${line.status} /><span class="clip" title=${line.label}>${stepName(line)}</span></span>
       <span class="cell-status clip" title=${line.cause}>${stepWords(line)}</span>
-      <span class="cell-duration">${duration(elapsed(line, at || now))}</span>
-      <span class="cell-tokens muted">${at ? '' : shortTokens(line.tokens)}</span>
+      <span class="cell-duration">${duration(stepTime(line, at || now))}</span>
+      <span class="cell-tokens muted">${at ? '' : shortTokens(line)}</span>
     <//>
   `);
   return html`

@@ -1,14 +1,15 @@
 import { duration } from '../lib/format.js';
 import { html } from '../lib/html.js';
-import { toolLine } from '../lib/step-words.js';
+import { resetWords, toolLine } from '../lib/step-words.js';
 import { LongText } from '../ui/long-text.js';
 
 /** @param {Step} step @param {number} now @param {boolean} stopped */
 function headline(step, now, stopped) {
   if (step.held) return 'Held until you approve it';
+  if (step.waits_until) return `Waiting for a usage limit. ${resetWords(step)}.`;
   if (step.status === 'waiting') return 'Waiting for you';
   if (step.status === 'error' && !step.agent_id && !step.started_at) return 'This agent could not start';
-  if (step.status === 'error') return stopped ? 'This agent was stopped' : 'This agent died';
+  if (step.status === 'error') return stopped || step.by_user ? 'This agent was stopped' : 'This agent died';
   if (step.status === 'interrupted') return 'The run ended while this agent was at work';
   if (step.attention === 'quiet' && step.active_at) return `Quiet for ${duration(now - step.active_at)}`;
   if (step.tool) return `In a tool call${step.tool.since ? ` for ${duration(now - step.tool.since)}` : ''}`;

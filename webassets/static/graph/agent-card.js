@@ -1,8 +1,9 @@
-import { dotted, duration, exact, plural, shortTokens, totalTokens } from '../lib/format.js';
+import { dotted, duration, exact, plural } from '../lib/format.js';
 import { boxStyle, html } from '../lib/html.js';
 import { isOpen, STATUS_WORDS } from '../lib/status.js';
 import { stepWords } from '../lib/step-words.js';
-import { elapsed } from '../lib/times.js';
+import { stepTime } from '../lib/times.js';
+import { shortTokens, totalTokens } from '../lib/tokens.js';
 import { navigate, toNode } from '../state/route.js';
 import { Component } from '../third_party/preact.js';
 import { Icon } from '../ui/icon.js';
@@ -36,7 +37,7 @@ export class AgentCard extends Component {
         <span class="card-line">
           <${StatusIcon} status=${node.status} />
           <b class="clip node-label" title=${node.label}>${node.label}</b>
-          <span class="muted end">${only ? duration(elapsed(only, now)) : progressWords(node, steps)}</span>
+          <span class="muted end">${only ? duration(stepTime(only, now)) : progressWords(node, steps)}</span>
         </span>
         ${node.gate && html`<span class="gate-tag" title="With controls installed, its agents wait for approval"><${Icon} name="lock" />Gate</span>`}
         ${node.fan_out && html`<${Squares} steps=${steps} expected=${node.expected} width=${box.width - 2 * FAN_OUT.padding - 2} hint=${fanOutWords(node)} />`}
@@ -45,7 +46,7 @@ export class AgentCard extends Component {
             ? html`<${StatusCounts} counts=${node.counts} />`
             : html`<span class="card-status clip">${only && !isOpen(node.status) ? stepWords(only) : STATUS_WORDS[node.status]}</span>`}
           <span class="clip muted" title=${detailWords(node, only)}>${detailWords(node, only)}</span>
-          ${totalTokens(node.tokens) > 0 && (only || !node.tally?.length) && html`<span class="muted end">${shortTokens(node.tokens)}</span>`}
+          ${totalTokens(node.tokens) > 0 && (only || !node.tally?.length) && html`<span class="muted end">${shortTokens(node)}</span>`}
         </span>
       </button>
     `;

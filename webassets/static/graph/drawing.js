@@ -1,7 +1,7 @@
 import { dotted } from '../lib/format.js';
 import { boxStyle, html, memo } from '../lib/html.js';
 import { isOpen } from '../lib/status.js';
-import { useNow } from '../state/connection.js';
+import { useRunNow } from '../state/current.js';
 import { Icon } from '../ui/icon.js';
 import { AgentCard } from './agent-card.js';
 import { FlowMark } from './flow-mark.js';
@@ -47,7 +47,7 @@ const NO_STEPS = [];
 
 /** @param {{graph: Graph, layout: Layout, steps: Map<string, Step[]>, at: number, selected: string, live: boolean}} props */
 export function Drawing({ graph, layout, steps, at, selected, live }) {
-  const now = useNow(live && !at);
+  const now = useRunNow(live && !at);
   return html`
     <${Routes} groups=${graph.groups} edges=${graph.edges} layout=${layout} />
     ${graph.nodes.map((node) => {

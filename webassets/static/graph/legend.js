@@ -6,7 +6,7 @@ import { StatusIcon } from '../ui/status-icon.js';
 const MEANINGS = [
   ['running', 'an agent is at work'],
   ['retry', 'running again, in a later round'],
-  ['waiting', 'needs your answer'],
+  ['waiting', 'for your answer, or a usage limit'],
   ['pass', 'its verdict is good'],
   ['done', 'finished with no known verdict'],
   ['fail', 'its verdict is bad'],

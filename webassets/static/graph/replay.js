@@ -1,24 +1,41 @@
-// Replay only seeks: the server lists each node's changes and each edge's first use, and steps carry their times.
+// A replay decides no status. The server lists each node's and step's changes and each edge's first use, and this looks a moment up.
 import { isOpen } from '../lib/status.js';
-import { attemptsOf } from '../lib/times.js';
+
+/** The changes up to a moment. @param {Change[] | undefined} history @param {number} at */
+const changesUntil = (history, at) => history?.filter((change) => (change.at ?? 0) <= at) ?? [];
 
 /** A graph with history, as it was at a moment. @param {Graph} graph @param {number} at @returns {Graph} */
 export function graphAt(graph, at) {
   const nodes = graph.nodes.map((node) => {
-    const change = node.history?.findLast((candidate) => (candidate.at ?? 0) <= at);
-    // Counts, tallies and tokens are known only for the present.
-    return { ...node, status: change?.status ?? 'pending', round: change?.round, counts: undefined, tally: undefined, tokens: undefined };
+    // A node's history starts where it stopped being pending. Its counts, tallies and tokens are known only for the present.
+    const { status = 'pending', round } = changesUntil(node.history, at).at(-1) ?? {};
+    return { ...node, status, round, counts: undefined, tally: undefined, tokens: undefined };
   });
   return { ...graph, nodes, edges: graph.edges.map((edge) => ({ ...edge, taken: edge.taken && (edge.taken_at ?? 0) <= at })) };
 }
 
-/** The steps that had started by a moment; those that had not yet ended are running. @param {Step[]} steps @param {number} at @returns {Step[]} */
-export function stepsAt(steps, at) {
+/** How long a step had been open by a moment. @param {Change[]} changes @param {number} at */
+const timeOpen = (changes, at) => changes.reduce(
+  (sum, change, i) => sum + (isOpen(change.status) ? (changes[i + 1]?.at ?? at) - (change.at ?? 0) : 0),
+  0,
+);
+
+/**
+ * The steps that had started by a moment, as they were then.
+ * @param {Step[]} steps
+ * @param {Graph['step_history']} histories
+ * @param {number} at
+ * @returns {Step[]}
+ */
+export function stepsAt(steps, histories, at) {
   return steps.flatMap((step) => {
-    const attempt = attemptsOf(step).findLast((candidate) => candidate.started_at && candidate.started_at <= at);
-    if (!attempt) return [];
-    const ended = !isOpen(attempt.status) && (attempt.ended_at ?? Infinity) <= at;
-    if (ended && attempt === step) return [step];
-    return [{ ...step, status: ended ? attempt.status : 'running', verdict: '', started_at: attempt.started_at, ended_at: ended ? attempt.ended_at : null }];
+    const history = histories?.[step.index];
+    const changes = changesUntil(history, at);
+    const status = changes.at(-1)?.status;
+    if (!status) return [];
+    if (changes.length === history?.length && status === step.status && !isOpen(status)) return [step];
+    // A history does not show the pause in an agent that a resume continued, so the step's whole time is the bound.
+    const most = isOpen(step.status) ? Infinity : step.duration_ms ?? Infinity;
+    return [{ ...step, status, verdict: '', cause: undefined, by_user: false, duration_ms: Math.min(most, timeOpen(changes, at)), active_at: at }];
   });
 }

@@ -23,6 +23,6 @@ export function useShownGraph(run, { slice, at: moment }) {
     if (!data) return graphAt({ ...run.graph, edges: run.graph.edges.map((edge) => ({ ...edge, taken: false })) }, 0);
     return at ? graphAt(wholeGraph(data), at) : wholeGraph(data);
   }, [run.graph, asked, data, at]);
-  const steps = useMemo(() => stepsByNode(at ? stepsAt(run.steps, at) : run.steps, slice), [run.steps, at, slice]);
+  const steps = useMemo(() => stepsByNode(at ? stepsAt(run.steps, data?.step_history, at) : run.steps, slice), [run.steps, data, at, slice]);
   return { graph, steps, at, error };
 }

@@ -53,15 +53,6 @@ export function moment(at) {
 /** The last part of a path, from any system. @param {string} path */
 export const baseName = (path) => path.split(/[\\/]/).findLast(Boolean) ?? path;
 
-/** @type {[keyof Tokens, string][]} */
-export const TOKEN_KINDS = [['input', 'Input'], ['output', 'Output'], ['cache_read', 'Cache read'], ['cache_write', 'Cache written']];
-
-/** @param {Tokens | null | undefined} tokens */
-export const totalTokens = (tokens) => (tokens ? tokens.input + tokens.output + tokens.cache_read + tokens.cache_write : 0);
-
-/** The total in short, or nothing while it is not counted. @param {Tokens | null | undefined} tokens */
-export const shortTokens = (tokens) => (tokens ? compact(totalTokens(tokens)) : '');
-
 /** Joins the parts that are there. @param {...(string | false | 0 | null | undefined)} parts */
 export const dotted = (...parts) => parts.filter(Boolean).join(' · ');
 

@@ -30,17 +30,17 @@ export const countAll = (counts) => Object.values(counts ?? {}).reduce((sum, n) 
 /** @param {Counts | null | undefined} counts */
 export const countOpen = (counts) => (counts?.running ?? 0) + (counts?.waiting ?? 0);
 
-/** The status whose colour and icon a run takes. @param {Summary} run */
-export const runLook = (run) => (run.status === 'preview' ? 'preview' : run.outcome);
+/** The status whose colour and icon a run takes. One that cannot be seen does not look as if it were at work. @param {Summary} run */
+export function runLook(run) {
+  if (run.status === 'preview') return 'preview';
+  return run.unseen_since ? 'pending' : run.outcome;
+}
 
-/** Whether a run's own result is a bad verdict. Any other verdict beside failed steps is not their cause. @param {Summary} run */
-export const endedOnBadVerdict = (run) => Boolean(run.verdict && run.cause?.startsWith(`ended ${run.verdict}`));
+/** @param {Summary} run @param {Concern} concern */
+export const hasConcern = (run, concern) => Boolean(run.concerns?.includes(concern));
 
-/** A run's status in words, which never call a run that went wrong just "Completed". @param {Summary} run */
+/** How a run stands, in the server's words, with the verdict where that is what failed. @param {Summary} run */
 export function runWords(run) {
-  if (run.outcome === 'waiting') return STATUS_WORDS.waiting;
-  if (run.status !== 'completed') return STATUS_WORDS[run.status] ?? 'Unreadable';
-  if (run.outcome === 'error') return 'Completed with errors';
-  if (run.outcome === 'fail') return endedOnBadVerdict(run) ? `Completed: ${run.verdict}` : 'Completed with failures';
-  return run.cause ? 'Completed with warnings' : STATUS_WORDS.completed;
+  if (run.outcome === 'fail' && run.verdict && hasConcern(run, 'failing_result')) return `Completed: ${run.verdict}`;
+  return run.status_text ? run.status_text[0].toUpperCase() + run.status_text.slice(1) : STATUS_WORDS[run.status] ?? 'Unreadable';
 }

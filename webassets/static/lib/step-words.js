@@ -1,4 +1,4 @@
-import { dotted } from './format.js';
+import { dotted, moment } from './format.js';
 import { STATUS_WORDS } from './status.js';
 
 /** Stands for the empty phase title in an address, where empty means no filter. */
@@ -11,7 +11,10 @@ export const phaseName = (title) => (title && title !== NO_PHASE ? title : 'No p
 export const stepName = (step) => step.label.trim() || `Agent ${step.index + 1}`;
 
 /** A step's verdict as the agent spelled it, else its status. @param {Step} step */
-export const stepWords = (step) => step.verdict || STATUS_WORDS[step.status];
+export const stepWords = (step) => step.verdict || (step.by_user ? STATUS_WORDS.stopped : STATUS_WORDS[step.status]);
+
+/** When the usage limit that a step waits for resets, if it waits for one. @param {Step} step */
+export const resetWords = (step) => (step.waits_until ? `Resets at ${moment(step.waits_until)}` : '');
 
 /** The call that a step is in, if any. @param {Step} step */
 export const toolLine = (step) => (step.tool ? `${step.tool.name}: ${step.tool.input}` : '');
@@ -27,4 +30,4 @@ export const stepMarks = (step) => [
 ];
 
 /** What sets a step apart, in one line. @param {Step} step */
-export const stepNote = (step) => dotted(...stepMarks(step), step.cause || toolLine(step));
+export const stepNote = (step) => dotted(...stepMarks(step), step.cause || toolLine(step), resetWords(step));

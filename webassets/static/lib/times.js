@@ -4,11 +4,11 @@ import { isOpen } from './status.js';
 const SHORTEST_QUEUE_MS = 20;
 
 /**
- * When a run or an attempt ended, or now while it goes on.
+ * When a run or an attempt ended, or now while it goes on. A run that cannot be seen counts up to its last sign of life.
  * @param {Attempt | Summary} work
  * @param {number} now
  */
-export const endOf = (work, now) => (isOpen(work.status) ? now : work.ended_at);
+export const endOf = (work, now) => (isOpen(work.status) ? ('unseen_since' in work && work.unseen_since) || now : work.ended_at);
 
 /**
  * How long a run or an attempt took, or null if a time is unknown.
@@ -18,6 +18,18 @@ export const endOf = (work, now) => (isOpen(work.status) ? now : work.ended_at);
 export function elapsed(work, now) {
   const end = endOf(work, now);
   return work.started_at && end ? Math.max(0, end - work.started_at) : null;
+}
+
+/**
+ * A step's time at work over all its attempts, or null if that is unknown. The server counts an open step up to its last
+ * write, so the time since then is added, unless the step is paused by a usage limit.
+ * @param {Step} step
+ * @param {number} now
+ */
+export function stepTime(step, now) {
+  const countedUntil = isOpen(step.status) && !step.waits_until && (step.active_at ?? step.started_at);
+  if (!countedUntil) return step.duration_ms ?? null;
+  return (step.duration_ms ?? 0) + Math.max(0, now - countedUntil);
 }
 
 /** A step's attempts, the first one first. @param {Step} step @returns {Attempt[]} */

@@ -1,8 +1,9 @@
-import { baseName, compact, duration, exact, moment, shortTokens } from '../lib/format.js';
+import { baseName, duration, exact, moment } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { countAll, runLook, runWords } from '../lib/status.js';
 import { elapsed } from '../lib/times.js';
-import { useNow } from '../state/connection.js';
+import { rateWords, shortTokens, WHY_AT_LEAST } from '../lib/tokens.js';
+import { useRunNow } from '../state/current.js';
 import { exported } from '../state/exported.js';
 import { toggleSidebar } from '../state/panels.js';
 import { toSteps } from '../state/route.js';
@@ -18,7 +19,7 @@ import { ExportMenu } from './export-menu.js';
 /** @param {{run: Run}} props */
 export function RunHeader({ run }) {
   const running = run.status === 'running';
-  const now = useNow(running);
+  const now = useRunNow(running);
   const look = runLook(run);
   const counted = countAll(run.counts);
   const replaced = run.steps.length - counted;
@@ -33,10 +34,11 @@ export function RunHeader({ run }) {
     `],
     [running ? 'Elapsed' : 'Duration', duration(elapsed(run, now))],
     ['Tokens', run.source === 'claude' && html`
-      ${shortTokens(run.tokens) || html`<span class="muted">counting…</span>`}
-      ${running && run.tokens && html`<span class="muted">${compact(run.tokens_per_minute)} a minute</span>`}
+      ${run.tokens ? html`<span title=${run.tokens_at_least && WHY_AT_LEAST}>${shortTokens(run)}</span>` : html`<span class="muted">counting…</span>`}
+      ${rateWords(run) && html`<span class="muted">${rateWords(run)} a minute</span>`}
     `],
     ['Started', moment(run.started_at)],
+    ['Last seen', moment(run.unseen_since ?? null)],
     ['Project', run.project && html`<span class="clip" title=${run.project}>${baseName(run.project)}</span>`],
   ];
   return html`

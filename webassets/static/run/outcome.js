@@ -2,7 +2,6 @@ import { moment } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { useDetails } from '../state/resource.js';
 import { toLine } from '../state/route.js';
-import { CopyButton } from '../ui/copy-button.js';
 import { Excerpt } from '../ui/excerpt.js';
 import { Facts } from '../ui/facts.js';
 import { Link } from '../ui/link.js';
@@ -10,6 +9,7 @@ import { LongText } from '../ui/long-text.js';
 import { Pending } from '../ui/pending.js';
 import { Section } from '../ui/section.js';
 import { ValueSection } from '../ui/value-section.js';
+import { Resume } from './resume.js';
 
 /** How a run ended, and what it was given. @param {{run: Run}} props */
 export function Outcome({ run }) {
@@ -24,12 +24,7 @@ export function Outcome({ run }) {
           ${!!data.error_line && html`<${Excerpt} script=${data.script} line=${data.error_line} before=${2} after=${2} />`}
         <//>
       `}
-      ${data.resume && html`
-        <${Section} title="Resume" actions=${html`<${CopyButton} what="the resume call" text=${data.resume} />`}>
-          <div class="well"><${LongText} text=${data.resume} class="code" /></div>
-          <p class="note">Give this to Claude in the run's session. Steps that finished are not run again.</p>
-        <//>
-      `}
+      ${data.resume_steps && html`<${Resume} steps=${data.resume_steps} />`}
       ${data.result !== undefined
         ? html`<${ValueSection} title="Result" value=${data.result} cut=${data.result_cut} lines=${40} />`
         : !data.error && html`<${Section} title="Result"><p class="note">${noResult}</p><//>`}

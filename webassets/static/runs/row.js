@@ -1,7 +1,8 @@
-import { baseName, dotted, duration, moment, shortTokens } from '../lib/format.js';
+import { baseName, dotted, duration, moment } from '../lib/format.js';
 import { html, memo } from '../lib/html.js';
 import { runLook, runWords, WORST_FIRST } from '../lib/status.js';
 import { elapsed } from '../lib/times.js';
+import { tokensWithUnit } from '../lib/tokens.js';
 import { notePicked } from '../state/launches.js';
 import { leaveRunList } from '../state/panels.js';
 import { toRun } from '../state/route.js';
@@ -20,7 +21,7 @@ function causeLook(run) {
 export const RunRow = memo((/** @type {{run: Summary, selected: boolean, now: number}} */ { run, selected, now }) => {
   const running = run.status === 'running';
   const expanded = isExpanded(run);
-  const cost = html`<span class="muted end">${dotted(duration(elapsed(run, now)), run.tokens && `${shortTokens(run.tokens)} tok`)}</span>`;
+  const cost = html`<span class="muted end">${dotted(duration(elapsed(run, now)), tokensWithUnit(run, 'tok'))}</span>`;
   const onFollow = () => {
     notePicked(run.id);
     leaveRunList();

@@ -1,11 +1,19 @@
 import { replaceById, replaceByIndex } from '../lib/lists.js';
 import { createStore } from '../lib/store.js';
+import { useNow } from './connection.js';
 
 /**
  * The open run. It is absent while it loads; `gone` says that the server does not have it. A run that is `fetched` did
  * not come from the stream, so the stream's patches do not fit it.
  */
 export const current = createStore(/** @type {{run?: Run, gone?: boolean, fetched?: boolean}} */ ({}));
+
+/** Like useNow, but for the open run: its time stands still from the last sign of life while it cannot be seen. @type {typeof useNow} */
+export function useRunNow(ticking, ms) {
+  const unseenSince = current.get().run?.unseen_since;
+  const now = useNow(ticking && !unseenSince, ms);
+  return unseenSince ?? now;
+}
 
 /** Go writes an empty list as null. @param {Head} head */
 const withLists = (head) => ({ ...head, phases: head.phases ?? [], models: head.models ?? [], counts: head.counts ?? {} });

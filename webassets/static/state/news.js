@@ -1,5 +1,5 @@
 // Decides which changes to the rows of the run list are worth a notification.
-import { runWords } from '../lib/status.js';
+import { hasConcern, runWords } from '../lib/status.js';
 
 /**
  * What is worth telling of a change to a run that was running, if anything. Only the first failure is, since a fan-out
@@ -9,8 +9,9 @@ import { runWords } from '../lib/status.js';
  */
 function newsOf(before, after) {
   /** @param {Concern} concern */
-  const began = (concern) => after.concerns?.includes(concern) && !before?.concerns?.includes(concern);
+  const began = (concern) => hasConcern(after, concern) && !(before && hasConcern(before, concern));
   if (after.status !== 'running') return runWords(after);
+  if (began('unseen')) return runWords(after);
   if (began('waits_for_user')) return 'Waiting for you';
   if (began('waits_for_limit')) return 'Waiting for a usage limit to reset';
   if (began('agent_died')) return 'An agent died';

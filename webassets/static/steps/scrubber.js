@@ -3,7 +3,7 @@ import { useKeys, useLatest } from '../lib/hooks.js';
 import { fieldValue, html } from '../lib/html.js';
 import { useStore } from '../lib/store.js';
 import { spanOf } from '../lib/times.js';
-import { useNow } from '../state/connection.js';
+import { useRunNow } from '../state/current.js';
 import { surroundsShown } from '../state/panels.js';
 import { adjust } from '../state/route.js';
 import { useEffect, useState } from '../third_party/preact.js';
@@ -18,7 +18,7 @@ const REPLAY_MS = 12_000;
 /** Chooses the moment that the graph shows. @param {{run: Run, at: number}} props An `at` of zero is the present. */
 export function Scrubber({ run, at }) {
   const running = run.status === 'running';
-  const now = useNow(running);
+  const now = useRunNow(running);
   const [playing, setPlaying] = useState(false);
   const charted = useStore(surroundsShown);
   const span = spanOf(run, now);

@@ -1,8 +1,8 @@
 // The filters and orders that the timeline, the table and the J and K keys share.
-import { totalTokens } from '../lib/format.js';
 import { STATUS_WORDS, WORST_FIRST } from '../lib/status.js';
 import { isUnmapped, NO_PHASE, stepName } from '../lib/step-words.js';
-import { elapsed } from '../lib/times.js';
+import { stepTime } from '../lib/times.js';
+import { totalTokens } from '../lib/tokens.js';
 
 /** @type {Record<string, {label: string, test: (step: Step) => unknown}>} */
 export const STEP_KINDS = {
@@ -22,7 +22,7 @@ const ORDERS = {
   label: (step) => stepName(step).toLowerCase(),
   status: (step) => WORST_FIRST.indexOf(step.status),
   phase: (step, run) => run.phases.findIndex((phase) => phase.title === step.phase),
-  duration: (step, _, now) => -(elapsed(step, now) ?? -1),
+  duration: (step, _, now) => -(stepTime(step, now) ?? -1),
   tokens: (step) => -totalTokens(step.tokens),
 };
 
@@ -38,7 +38,7 @@ export function selectSteps(run, place, now) {
   const steps = run.steps.filter((step) => (!kind || kind.test(step))
     && (!place.phase || (step.phase || NO_PHASE) === place.phase)
     && (!place.slice || step.slice === place.slice)
-    && (!place.longer || (elapsed(step, now) ?? 0) >= Number(place.longer) * 1000)
+    && (!place.longer || (stepTime(step, now) ?? 0) >= Number(place.longer) * 1000)
     && (!place.heavier || totalTokens(step.tokens) >= Number(place.heavier))
     && (!words || `${stepName(step)} ${step.verdict} ${step.cause ?? ''}`.toLowerCase().includes(words)));
 

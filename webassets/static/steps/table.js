@@ -1,9 +1,10 @@
-import { duration, shortTokens, timeOfDay } from '../lib/format.js';
+import { duration, timeOfDay } from '../lib/format.js';
 import { html, memo } from '../lib/html.js';
 import { isOpen } from '../lib/status.js';
 import { stepName, stepNote, stepWords } from '../lib/step-words.js';
-import { elapsed } from '../lib/times.js';
-import { useNow } from '../state/connection.js';
+import { stepTime } from '../lib/times.js';
+import { shortTokens } from '../lib/tokens.js';
+import { useRunNow } from '../state/current.js';
 import { navigate, toStep } from '../state/route.js';
 import { Icon } from '../ui/icon.js';
 import { Link } from '../ui/link.js';
@@ -26,14 +27,14 @@ const Row = memo((/** @type {{step: Step, selected: boolean, now: number}} */ { 
     <span class="cell-status clip">${stepWords(step)}</span>
     <span class="cell-phase clip muted">${step.phase}</span>
     <span class="cell-start muted">${timeOfDay(step.started_at)}</span>
-    <span class="cell-duration">${duration(elapsed(step, now))}</span>
-    <span class="cell-tokens">${shortTokens(step.tokens)}</span>
+    <span class="cell-duration">${duration(stepTime(step, now))}</span>
+    <span class="cell-tokens">${shortTokens(step)}</span>
   <//>
 `);
 
 /** @param {{run: Run, place: Route}} props */
 export function StepTable({ run, place }) {
-  const now = useNow(run.status === 'running');
+  const now = useRunNow(run.status === 'running');
   const steps = selectSteps(run, place, now);
   /** @param {Step} step */
   const row = (step) => html`<${Row} step=${step} selected=${String(step.index) === place.step} now=${isOpen(step.status) ? now : 0} />`;

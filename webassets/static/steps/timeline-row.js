@@ -1,8 +1,9 @@
-import { clamp, dotted, duration, percent, shortTokens } from '../lib/format.js';
+import { clamp, dotted, duration, percent } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { STATUS_WORDS } from '../lib/status.js';
 import { stepName, stepNote } from '../lib/step-words.js';
-import { attemptsOf, elapsed, endOf, queueTime } from '../lib/times.js';
+import { attemptsOf, elapsed, endOf, queueTime, stepTime } from '../lib/times.js';
+import { shortTokens } from '../lib/tokens.js';
 import { toStep } from '../state/route.js';
 import { Link } from '../ui/link.js';
 import { StatusIcon } from '../ui/status-icon.js';
@@ -39,8 +40,8 @@ export function TimelineRow({ step, span, now, selected, children }) {
         `)}
         ${children}
       </span>
-      <span class="cell-duration">${duration(elapsed(step, now))}</span>
-      <span class="cell-tokens muted">${shortTokens(step.tokens)}</span>
+      <span class="cell-duration">${duration(stepTime(step, now))}</span>
+      <span class="cell-tokens muted">${shortTokens(step)}</span>
     <//>
   `;
 }

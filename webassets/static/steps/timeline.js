@@ -5,7 +5,7 @@ import { useElement } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { phaseName } from '../lib/step-words.js';
 import { endOf, firstStart, spanOf } from '../lib/times.js';
-import { useNow } from '../state/connection.js';
+import { useRunNow } from '../state/current.js';
 import { useState } from '../third_party/preact.js';
 import { Icon } from '../ui/icon.js';
 import { IconButton } from '../ui/icon-button.js';
@@ -40,7 +40,7 @@ const extentOf = (steps, now) => steps.reduce(
 
 /** @param {{run: Run, place: Route}} props */
 export function Timeline({ run, place }) {
-  const now = useNow(run.status === 'running', 250);
+  const now = useRunNow(run.status === 'running', 250);
   const [closed, setClosed] = useState(run.actions.length > MOST_OPEN_ACTIONS ? ['actions'] : []);
   const track = useElement();
   const whole = spanOf(run, now);

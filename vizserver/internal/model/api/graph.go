@@ -12,6 +12,8 @@ type Graph struct {
 	Edges  []Edge  `json:"edges"`
 	// Slices are the slices seen in labels, in first-seen order.
 	Slices []string `json:"slices,omitempty"`
+	// StepHistory holds each step's changes of status, by the step's index. It is given where Node.History is.
+	StepHistory [][]Change `json:"step_history,omitempty"`
 }
 
 // Group is a phase band or a child workflow.
@@ -66,7 +68,7 @@ type Tally struct {
 	Count int    `json:"count"`
 }
 
-// Change is a node's state from a moment on.
+// Change is a node's or a step's state from a moment on.
 type Change struct {
 	At     run.Millis `json:"at"`
 	Status run.Status `json:"status"`

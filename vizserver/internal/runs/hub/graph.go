@@ -70,10 +70,12 @@ func (m *model) overlay() *overlay.Result {
 	return m.overlaid
 }
 
-// history returns the graph with each node's changes and tokens, for one slice or for all, and the plan under it.
+// history returns the graph with each node's and step's changes and the nodes' tokens, for one slice or for all, and the plan under it.
 func (m *model) history(steps []api.Step, slice string) (api.Graph, *vizgraph.Graph) {
 	result, plan := m.layOver(overlay.Options{Slice: slice, History: true})
-	return view.WithTokens(result.Graph, steps, slice), plan
+	graph := view.WithTokens(result.Graph, steps, slice)
+	graph.StepHistory = view.StepHistory(steps, slice)
+	return graph, plan
 }
 
 // NamedGraph returns the graph that runs of a workflow get, or the linear one of its newest run.

@@ -1,16 +1,16 @@
 import { duration } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { stepName } from '../lib/step-words.js';
-import { useNow } from '../state/connection.js';
+import { useRunNow } from '../state/current.js';
 import { toStep, toSteps } from '../state/route.js';
 import { AttentionRow } from '../ui/attention-row.js';
 import { Link } from '../ui/link.js';
 
 const MOST_LINKS = 3;
 
-/** @param {{concern: import('./concerns.js').StepGroup, openStep: string}} props */
-export function ConcernRow({ concern: { kind, look, title, reason, steps, filter }, openStep }) {
-  const now = useNow(kind === 'quiet');
+/** @param {{group: import('./step-groups.js').StepGroup, openStep: string}} props */
+export function StepGroupRow({ group: { kind, look, title, reason, steps, filter }, openStep }) {
+  const now = useRunNow(kind === 'quiet');
   return html`
     <${AttentionRow} kind=${kind} look=${look} title=${title} reason=${reason}>
       ${steps.slice(0, MOST_LINKS).map((step) => html`
