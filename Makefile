@@ -18,7 +18,7 @@ TESTFLAGS ?=
 FUZZTIME  ?= 1m
 PLATFORMS ?= $(foreach system,linux darwin windows,$(system)/amd64 $(system)/arm64)
 
-.PHONY: build install demo test tools lint types tidy vendor screenshot bench fuzz dist release help
+.PHONY: build install demo test test-page tools lint types tidy vendor screenshot bench fuzz dist release help
 
 build: ## Build the three binaries into bin/
 	CGO_ENABLED=0 go build $(BUILD) -o bin/ $(COMMANDS)
@@ -31,10 +31,14 @@ demo: build ## Replay recorded runs in the browser; needs no Claude Code
 	bin/cwviz-serve demo
 
 # The end-to-end tests run from their folder, so that go test neither caches them nor hides their list of skipped tests.
-test: ## Run all tests, and say which were skipped; TESTFLAGS go to go test
+test: test-page ## Run all tests, and say which were skipped; TESTFLAGS go to go test
 	-@if command -v npm >/dev/null; then $(MAKE) --no-print-directory --silent tools; fi
 	go test $(TESTFLAGS) $(LIBRARIES:%=./%/...) ./e2e/internal/... ./e2e/cmd/...
 	cd e2e && go test -timeout 45m $(TESTFLAGS)
+
+test-page: ## Run the page's tests that need no browser
+	@if command -v node >/dev/null; then node --test webassets/test/*.test.js; \
+	else echo "skipped the page's quick tests: no node is on PATH"; [ "$$CI" != true ]; fi
 
 tools: $(CLAUDE) $(PAGE_TOOLS) ## Fetch the pinned Claude Code and the page's checkers with npm
 
@@ -85,7 +89,7 @@ release: ## Tag the modules at VERSION=vX.Y.Z, in dependency order; ONLY limits 
 	go run ./e2e/cmd/release '$(VERSION)' $(or $(ONLY),$(LIBRARIES))
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  %-12s%s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-12s%s\n", $$1, $$2 }' Makefile
 
 $(CLAUDE):
 	npm install --prefix $(@D) --ignore-scripts --no-audit --no-fund @anthropic-ai/claude-code@$(CLAUDE_VERSION)

@@ -9,6 +9,8 @@ export default [
   {
     rules: {
       eqeqeq: 'error',
+      'no-cond-assign': ['error', 'always'],
+      'no-multi-assign': 'error',
       'no-var': 'error',
       'no-shadow': 'error',
       'prefer-const': 'error',
@@ -16,6 +18,7 @@ export default [
     },
   },
   { files: ['tools/*.js'], languageOptions: { globals: globals.node } },
+  { files: ['test/*.js'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   // What tests and benchmarks run in a page.
   { files: ['e2e/**/*.js'], languageOptions: { globals: globals.browser } },
   {
