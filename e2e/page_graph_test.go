@@ -23,7 +23,7 @@ const graphCamera = `new DOMMatrix(document.querySelector('.graph-stage').style.
 // nodeInSight is the JavaScript for whether the element that a selector names is wholly inside the graph's frame.
 func nodeInSight(selector string) string {
 	return fmt.Sprintf(`((node, frame) => node.top >= frame.top && node.bottom <= frame.bottom && node.left >= frame.left && node.right <= frame.right)(
-		...[%s, '.graph-frame'].map(selector => document.querySelector(selector).getBoundingClientRect()))`, jsLiteral(selector))
+		...[%s, '.graph-viewport'].map(selector => document.querySelector(selector).getBoundingClientRect()))`, jsLiteral(selector))
 }
 
 func TestPagePatchesTheGraphInPlace(t *testing.T) {

@@ -7,7 +7,7 @@ import { stopClock } from './state/connection.js';
 import { current, showRun } from './state/current.js';
 import { exported, readExported } from './state/exported.js';
 import { goLive } from './state/live.js';
-import { surroundsShown } from './state/panels.js';
+import { extrasShown } from './state/panels.js';
 import { followTheme } from './state/theme.js';
 import { render } from './third_party/preact.js';
 
@@ -19,7 +19,7 @@ const draw = () => render(html`<${App} />`, /** @type {HTMLElement} */ (document
 function showExport(/** @type {string} */ id) {
   showRun(readExported(['runs', id], {}));
   stopClock(/** @type {Run} */ (current.get().run));
-  surroundsShown.set(true);
+  extrasShown.set(true);
   draw();
   followTab();
 }
@@ -29,7 +29,7 @@ async function showLive() {
   await signedIn;
   draw();
   await Promise.race([opened.then(afterFrame), delay(HEAD_START_MS)]);
-  surroundsShown.set(true);
+  extrasShown.set(true);
   goLive();
   followTab();
 }

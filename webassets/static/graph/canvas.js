@@ -7,7 +7,7 @@ import { GraphControls } from './controls.js';
 import { Drawing } from './drawing.js';
 import { listenToGestures } from './gestures.js';
 import { layOut } from './layout.js';
-import { Minimap, placeMinimapFrame } from './minimap.js';
+import { Minimap, markViewOnMinimap } from './minimap.js';
 import { hasSteps } from './nodes.js';
 
 /** The node where the run is: one that waits, else the furthest that runs. @param {Graph} graph */
@@ -20,22 +20,22 @@ function activeNode(graph) {
 const troubledNode = (graph) => ['error', 'fail', 'interrupted'].map((status) => graph.nodes.find((node) => node.status === status)).find(Boolean);
 
 /**
- * The graph in a frame that pans and zooms. It is laid out only when its shape changes.
+ * The graph in a viewport that pans and zooms. It is laid out only when its shape changes.
  * @param {{graph: Graph, steps: Map<string, Step[]>, at: number, selected?: string, live: boolean, inset?: boolean}} props
  */
 export function Canvas({ graph, steps, at, selected = '', live, inset = false }) {
-  const frame = useElement();
+  const viewport = useElement();
   const stage = useElement();
-  const size = useSize(frame);
+  const size = useSize(viewport);
   const [following, setFollowing] = useState(true);
   const layout = useMemo(() => (size.width ? layOut(graph, size) : null), [graph.shape, size.width > 0]);
   const camera = useMemo(() => new Camera((moved, glide) => {
     stage.current.classList.toggle('glide', glide);
     stage.current.style.transform = `translate(${moved.x}px, ${moved.y}px) scale(${moved.scale})`;
-    placeMinimapFrame(frame.current.parentElement, moved);
+    markViewOnMinimap(viewport.current.parentElement, moved);
   }), []);
   const stopFollowing = () => setFollowing(false);
-  useLayoutEffect(() => listenToGestures(frame.current, camera, stopFollowing), []);
+  useLayoutEffect(() => listenToGestures(viewport.current, camera, stopFollowing), []);
 
   const active = activeNode(graph)?.id ?? '';
   /** @param {string} id */
@@ -45,7 +45,7 @@ export function Canvas({ graph, steps, at, selected = '', live, inset = false })
   };
   useLayoutEffect(() => {
     if (!layout) return;
-    camera.frame = size;
+    camera.viewport = size;
     camera.drawing = { width: layout.width, height: layout.height };
     const box = [selected, active, troubledNode(graph)?.id ?? '', graph.entry].map((id) => layout.nodes.get(id)).find(Boolean);
     if (camera.moved) camera.pan(0, 0, false);
@@ -57,7 +57,7 @@ export function Canvas({ graph, steps, at, selected = '', live, inset = false })
   /** Tab can reach a node that is out of sight. @param {FocusEvent & {target: HTMLElement}} event */
   const onFocusIn = ({ target }) => target.matches(':focus-visible') && reveal(target.dataset.node ?? '');
   return html`
-    <div class="graph-frame" ref=${frame} role="group" aria-label="Flowchart" onfocusin=${onFocusIn}>
+    <div class="graph-viewport" ref=${viewport} role="group" aria-label="Flowchart" onfocusin=${onFocusIn}>
       <div class="graph-stage" ref=${stage}>
         ${layout && html`<${Drawing} graph=${graph} layout=${layout} steps=${steps} at=${at} selected=${selected} live=${live} />`}
       </div>

@@ -52,9 +52,11 @@ function routeBeside(layout, edge, side) {
  */
 export function addLoops(layout, loops) {
   const rise = (/** @type {Edge} */ edge) => (layout.nodes.get(edge.from)?.y ?? 0) - (layout.nodes.get(edge.to)?.y ?? 0);
-  return loops.toSorted((a, b) => rise(a) - rise(b)).filter((edge) => {
+  const blocked = [];
+  for (const edge of loops.toSorted((a, b) => rise(a) - rise(b))) {
     const [route] = [-1, 1].flatMap((side) => routeBeside(layout, edge, side) ?? []).sort((a, b) => a.detour - b.detour);
     if (route) layout.edges.set(edge.id, route);
-    return !route;
-  });
+    else blocked.push(edge);
+  }
+  return blocked;
 }

@@ -4,7 +4,7 @@ import { html } from '../lib/html.js';
 
 const SIDES = /** @type {const} */ (['width', 'height']);
 const MOST = { width: 150, height: 190 };
-/** In a small frame the map takes no more than this share of each side, so that it hides few nodes. */
+/** In a small viewport the map takes no more than this share of each side, so that it hides few nodes. */
 const MOST_SHARE = { width: 0.14, height: 0.25 };
 
 /**
@@ -13,9 +13,9 @@ const MOST_SHARE = { width: 0.14, height: 0.25 };
  * @param {Element | null} graph The element that holds the map.
  * @param {Camera} camera
  */
-export function placeMinimapFrame(graph, { x, y, scale, frame, drawing }) {
+export function markViewOnMinimap(graph, { x, y, scale, viewport, drawing }) {
   const map = graph?.querySelector('.minimap');
-  const sight = { x: -x / scale, y: -y / scale, width: frame.width / scale, height: frame.height / scale };
+  const sight = { x: -x / scale, y: -y / scale, width: viewport.width / scale, height: viewport.height / scale };
   map?.classList.toggle('needed', sight.x > 8 || sight.y > 8 || sight.x + sight.width < drawing.width - 8 || sight.y + sight.height < drawing.height - 8);
   for (const [name, value] of Object.entries(sight)) map?.querySelector('.minimap-sight')?.setAttribute(name, String(value));
 }

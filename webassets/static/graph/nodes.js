@@ -35,7 +35,8 @@ export const stepsByNode = (steps, slice) => Map.groupBy(
 );
 
 /**
- * The steps behind a node's counts. Items that loop on their own stand at different rounds; else it is the latest round.
+ * The steps that a node's counts cover. Usually those are the steps of its latest round. Where each item of a fan-out loops
+ * by itself, the items are at different rounds, and the counts cover the latest step of each.
  * @param {GraphNode} node
  * @param {Step[]} steps All of the node's steps.
  */

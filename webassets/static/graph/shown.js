@@ -1,5 +1,5 @@
 import { useThrottled } from '../lib/hooks.js';
-import { wholeGraph } from '../state/current.js';
+import { withGraphLists } from '../state/current.js';
 import { useResource } from '../state/resource.js';
 import { useMemo } from '../third_party/preact.js';
 import { stepsByNode } from './nodes.js';
@@ -21,7 +21,7 @@ export function useShownGraph(run, { slice, at: moment }) {
   const graph = useMemo(() => {
     if (!asked) return run.graph;
     if (!data) return graphAt({ ...run.graph, edges: run.graph.edges.map((edge) => ({ ...edge, taken: false })) }, 0);
-    return at ? graphAt(wholeGraph(data), at) : wholeGraph(data);
+    return at ? graphAt(withGraphLists(data), at) : withGraphLists(data);
   }, [run.graph, asked, data, at]);
   const steps = useMemo(() => stepsByNode(at ? stepsAt(run.steps, data?.step_history, at) : run.steps, slice), [run.steps, data, at, slice]);
   return { graph, steps, at, error };

@@ -13,7 +13,7 @@ import { baseName } from '../lib/format.js';
 /** runs.css lays rows out to fill these. */
 const HEIGHTS = { group: 38, session: 22, run: 54, phase: 20, cause: 18 };
 
-/** A count takes the room of three digits more than its own. This many digits fit beside a row's time and tokens. */
+/** The room beside a row's time and tokens, in digits. Each count needs its own digits, and three more for its icon. */
 const ROOM_FOR_COUNTS = 18;
 
 /** Whether a run's counts get a line to themselves. @param {Summary} run */

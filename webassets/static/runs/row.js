@@ -12,7 +12,7 @@ import { StatusIcon } from '../ui/status-icon.js';
 import { isExpanded } from './grouping.js';
 import { PhaseProgress } from './phase-progress.js';
 
-/** A run that went on after a failure keeps its colour, but the line on that failure does not take it. @param {Summary} run */
+/** The colour of a row's cause. For a run that went on after a failure it is that of its worst step, not the run's. @param {Summary} run */
 function causeLook(run) {
   if (run.outcome !== 'running' && run.outcome !== 'done') return run.outcome;
   return WORST_FIRST.find((status) => run.counts?.[status]);

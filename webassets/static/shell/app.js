@@ -4,7 +4,7 @@ import { useStore } from '../lib/store.js';
 import { Sidebar } from '../runs/sidebar.js';
 import { connection } from '../state/connection.js';
 import { exported } from '../state/exported.js';
-import { leaveRunList, showShortcuts, sidebarShown, surroundsShown, toggleSidebar } from '../state/panels.js';
+import { leaveRunList, showShortcuts, sidebarShown, extrasShown, toggleSidebar } from '../state/panels.js';
 import { toggleTheme } from '../state/theme.js';
 import { Locked } from './locked.js';
 import { Main } from './main.js';
@@ -20,7 +20,7 @@ function leaveOnEscape(event) {
 export function App() {
   const { state } = useStore(connection);
   const withSidebar = useStore(sidebarShown) && !exported;
-  const filled = useStore(surroundsShown);
+  const filled = useStore(extrasShown);
   useKeys({ '?': showShortcuts, t: toggleTheme, b: toggleSidebar });
   if (state === 'unauthorized') return html`<${Locked} />`;
   return html`

@@ -7,7 +7,7 @@ import { Empty } from '../ui/empty.js';
 import { IconButton } from '../ui/icon-button.js';
 import { Link } from '../ui/link.js';
 
-/** What stands where a run would. @param {{gone?: boolean, offline: boolean}} props */
+/** Says why no run is shown, and what to do. @param {{gone?: boolean, offline: boolean}} props */
 export function NoRun({ gone, offline }) {
   return html`
     <div class="bare-bar">

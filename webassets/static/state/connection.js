@@ -5,7 +5,7 @@ import { exported } from './exported.js';
 /**
  * @typedef {object} Connection
  * @property {'connecting' | 'live' | 'offline' | 'unauthorized'} state
- * @property {number} epoch Rises each time that the server is back, when all that was fetched may be stale.
+ * @property {number} epoch Rises each time that the stream comes back, so that components fetch their data again.
  * @property {Hello} [hello]
  * @property {number} skew How far the server's clock is ahead of this one.
  * @property {number} [lostAt] When the stream broke, by the server's clock.
@@ -13,7 +13,7 @@ import { exported } from './exported.js';
 
 export const connection = createStore(/** @type {Connection} */ ({ state: 'connecting', epoch: 0, skew: 0 }));
 
-/** The server's time. It stands still while nothing is heard, so that no bar grows on no evidence. */
+/** The server's time. It stands still while the stream is down, since the page cannot know that anything is still running. */
 export function serverNow() {
   const { lostAt, skew } = connection.get();
   return lostAt ?? Date.now() + skew;

@@ -15,16 +15,16 @@ export function useRunNow(ticking, ms) {
   return unseenSince ?? now;
 }
 
-/** Go writes an empty list as null. @param {Head} head */
+/** Fills in the empty lists that Go writes as null. @param {Head} head */
 const withLists = (head) => ({ ...head, phases: head.phases ?? [], models: head.models ?? [], counts: head.counts ?? {} });
 
-/** @param {Graph} graph @returns {Graph} */
-export const wholeGraph = (graph) => ({ ...graph, groups: graph.groups ?? [], nodes: graph.nodes ?? [], edges: graph.edges ?? [] });
+/** The same for a graph. @param {Graph} graph @returns {Graph} */
+export const withGraphLists = (graph) => ({ ...graph, groups: graph.groups ?? [], nodes: graph.nodes ?? [], edges: graph.edges ?? [] });
 
 /** @param {RunResponse} run @param {{fetched?: boolean}} [origin] */
 export function showRun(run, origin) {
   const steps = run.steps ?? [];
-  current.set({ ...origin, run: { ...withLists(run), graph: wholeGraph(run.graph), steps, actions: run.actions ?? [] } });
+  current.set({ ...origin, run: { ...withLists(run), graph: withGraphLists(run.graph), steps, actions: run.actions ?? [] } });
 }
 
 /**

@@ -11,19 +11,23 @@ export const offered = createStore('');
 let inputAt = 0;
 let pickedRun = '';
 
+function noteInput() {
+  inputAt = Date.now();
+}
+
 for (const type of ['pointerdown', 'keydown', 'wheel']) {
-  addEventListener(type, () => (inputAt = Date.now()), { capture: true, passive: true });
+  addEventListener(type, noteInput, { capture: true, passive: true });
 }
 
 /** Notes that the user chose a run, as opposed to the page. @param {string} id */
 export function notePicked(id) {
   pickedRun = id;
-  inputAt = Date.now();
+  noteInput();
 }
 
 function isReading() {
   const { run, view, node, step, at } = route.get();
-  // Another run's Approve must not slide under the pointer.
+  // Switching runs now could put another run's Approve button where the user is about to click.
   if (current.get().run?.steps.some(({ held }) => held) || document.querySelector('dialog[open]')) return true;
   return Boolean(view || node || step || at) || (run === pickedRun && Date.now() - inputAt < READING_MS);
 }

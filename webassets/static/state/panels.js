@@ -23,5 +23,5 @@ export const shortcutsShown = createStore(false);
 
 export const showShortcuts = () => shortcutsShown.set(true);
 
-/** Unset until the run's first frame is drawn. What stands around the run waits for that, in room that is kept for it. */
-export const surroundsShown = createStore(false);
+/** False until the run has been drawn once. The run list and the scrubber's chart wait for it, so that the run appears sooner. */
+export const extrasShown = createStore(false);

@@ -26,7 +26,9 @@ export function useResource(segments, query, version) {
       (data) => wanted && setState({ key, data }),
       (error) => wanted && setState((old) => ({ key, error, data: old.key === key ? old.data : undefined })),
     );
-    return () => (wanted = false);
+    return () => {
+      wanted = false;
+    };
   }, [key, version, epoch]);
   return state.key === key ? state : {};
 }

@@ -55,7 +55,7 @@ const endOfPage = (page) => (page.next ? page.runs.slice(-1) : []);
 let latestLoad = 0;
 let askedFilter = '';
 /** The changes that came while the first page was on its way, and may be newer than it. @type {Summary[] | undefined} */
-let meanwhile;
+let changedWhileLoading;
 
 /**
  * Loads the first page.
@@ -69,7 +69,7 @@ export async function loadRuns({ keep }) {
   askedFilter = filter;
   /** @type {Summary[]} */
   const changed = [];
-  meanwhile = changed;
+  changedWhileLoading = changed;
   try {
     /** @type {RunPage} */
     const page = await get(['runs'], { ...query, limit: PAGE_SIZE });
@@ -83,7 +83,7 @@ export async function loadRuns({ keep }) {
   } catch (error) {
     if (load === latestLoad) runList.set({ ...runList.get(), error: /** @type {Error} */ (error) });
   } finally {
-    if (load === latestLoad) meanwhile = undefined;
+    if (load === latestLoad) changedWhileLoading = undefined;
   }
 }
 
@@ -113,7 +113,7 @@ let pendingReload = 0;
 export function changeRuns(changes) {
   const list = runList.get();
   const rows = changes.runs ?? [];
-  meanwhile?.push(...rows);
+  changedWhileLoading?.push(...rows);
   const filtered = isFiltered();
   const runs = merged(list.runs, filtered ? rows.filter((row) => list.runs.has(row.id)) : rows);
   for (const id of changes.removed ?? []) runs.delete(id);

@@ -4,7 +4,7 @@ import { fieldValue, html } from '../lib/html.js';
 import { useStore } from '../lib/store.js';
 import { spanOf } from '../lib/times.js';
 import { useRunNow } from '../state/current.js';
-import { surroundsShown } from '../state/panels.js';
+import { extrasShown } from '../state/panels.js';
 import { adjust } from '../state/route.js';
 import { useEffect, useState } from '../third_party/preact.js';
 import { IconButton } from '../ui/icon-button.js';
@@ -20,7 +20,7 @@ export function Scrubber({ run, at }) {
   const running = run.status === 'running';
   const now = useRunNow(running);
   const [playing, setPlaying] = useState(false);
-  const charted = useStore(surroundsShown);
+  const charted = useStore(extrasShown);
   const span = spanOf(run, now);
   const length = span.to - span.from;
   const share = at ? clamp((at - span.from) / length, 0, 1) : 1;

@@ -5,7 +5,7 @@ import { useEffect, useLayoutEffect, useMemo, useRef, useState } from '../third_
 /** Rows are drawn this far beyond the edges, so that scrolling shows no gap and Tab always finds a next row. */
 const OVERSCAN_PX = 160;
 
-/** The row that holds a height. @param {Float64Array} tops @param {number} y */
+/** The index of the row that is `y` pixels from the top of the list. @param {Float64Array} tops @param {number} y */
 function rowAt(tops, y) {
   let low = 0;
   let high = tops.length - 2;
@@ -36,7 +36,7 @@ export function VirtualList({ items, label, heightOf, keyOf, row, reveal, anchor
   const [scrollTop, setScrollTop] = useState(0);
   const tops = useMemo(() => {
     const sums = new Float64Array(items.length + 1);
-    items.forEach((item, i) => (sums[i + 1] = sums[i] + heightOf(item)));
+    for (let i = 0; i < items.length; i++) sums[i + 1] = sums[i] + heightOf(items[i]);
     return sums;
   }, [items]);
   const first = rowAt(tops, scrollTop - OVERSCAN_PX);

@@ -15,20 +15,20 @@ type moment struct {
 	start           bool
 }
 
-// A player goes through a run's moments, and notes each change on the graph.
-type player struct {
+// A historyBuilder goes through the starts and ends of a run's visits in order, and records each change on the graph.
+type historyBuilder struct {
 	*board
 	graph *api.Graph
-	// counted holds the status under which the board has each visit, or nothing.
+	// counted holds the status with which each visit is counted at its node. It is empty for a visit that is not counted.
 	counted []run.Status
-	// replaces lists the visits that each one takes off its node.
+	// replaces lists, for each visit, the earlier visits that stop counting when it starts.
 	replaces map[int][]int
 	moves    []move
 }
 
 // replay adds to g each node's changes and the time of each edge that was taken.
 func (s *scene) replay(g *api.Graph) {
-	p := player{
+	p := historyBuilder{
 		board: newBoard(s), graph: g, moves: s.walker.moves,
 		counted: make([]run.Status, len(s.walker.visits)), replaces: map[int][]int{},
 	}
@@ -47,7 +47,7 @@ func (s *scene) replay(g *api.Graph) {
 	}
 	slices.SortStableFunc(moments, func(a, b moment) int { return cmp.Or(cmp.Compare(a.sequence, b.sequence), cmp.Compare(a.at, b.at)) })
 	for _, m := range moments {
-		p.play(m)
+		p.apply(m)
 	}
 	p.finish()
 	for i := range g.Edges {
@@ -55,8 +55,8 @@ func (s *scene) replay(g *api.Graph) {
 	}
 }
 
-func (p *player) play(m moment) {
-	// Clocks of different files disagree, and some times are unknown.
+func (p *historyBuilder) apply(m moment) {
+	// Time never goes backwards here, although the clocks of different files disagree and an unknown time is zero.
 	p.now = max(p.now, m.at)
 	v := &p.walker.visits[m.visit]
 	switch {
@@ -77,11 +77,11 @@ func (p *player) play(m moment) {
 			p.set(m.visit, v.status)
 		}
 	}
-	p.note()
+	p.recordChanges()
 }
 
-// finish plays what has no moment of its own: waits that have begun, and the end of the run.
-func (p *player) finish() {
+// finish applies what has no moment of its own: waits that have begun, and the end of the run.
+func (p *historyBuilder) finish() {
 	for i, v := range p.visits() {
 		if v.status == run.Waiting {
 			_, last := p.run.Steps[v.step].Span(v.last)
@@ -91,21 +91,22 @@ func (p *player) finish() {
 	}
 	p.now = max(p.now, p.run.EndedAt())
 	p.end()
-	p.note()
+	p.recordChanges()
 }
 
-func (p *player) set(i int, status run.Status) {
+func (p *historyBuilder) set(i int, status run.Status) {
 	v := &p.walker.visits[i]
 	if p.counted[i] != "" {
 		p.count(v, p.counted[i], -1)
 	}
-	if p.counted[i] = status; status != "" {
+	p.counted[i] = status
+	if status != "" {
 		p.count(v, status, 1)
 	}
 }
 
-// note records the nodes that have changed. Of the changes at one time only the last is kept.
-func (p *player) note() {
+// recordChanges records the nodes that have changed. Of the changes at one time only the last is kept.
+func (p *historyBuilder) recordChanges() {
 	p.settle()
 	for i := range p.graph.Nodes {
 		history := p.graph.Nodes[i].History
