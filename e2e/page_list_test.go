@@ -7,7 +7,6 @@ import (
 	"github.com/matryer/is"
 
 	"github.com/cwviz/cwviz/e2e/internal/corpus"
-	"github.com/cwviz/cwviz/e2e/internal/harness"
 )
 
 func TestPageScrollsPastEveryRun(t *testing.T) {
@@ -21,6 +20,7 @@ func TestPageScrollsPastEveryRun(t *testing.T) {
 	tab.shows(".run-row")
 
 	tab.run(`window.seen = new Set(); window.list = document.querySelector('.virtual[aria-label="Run list"]'); list.scrollTop = 0`)
+	// One screen at a time, as with Page Down.
 	tab.run(`const frame = () => new Promise(requestAnimationFrame);
 		window.scrolling = setInterval(async () => {
 			if (window.busy) return;
@@ -36,14 +36,13 @@ func TestPageScrollsPastEveryRun(t *testing.T) {
 func TestPageFindsARunByWhatItsRowLeavesOut(t *testing.T) {
 	t.Parallel()
 	scene, ids := newPageScene(t, "fan-out")
-	for _, step := range []string{"first", "second"} {
-		summary := strings.Repeat("and so on ", 30) + step + "-cause"
-		scene.post("nightly", "step_stop", "fail", map[string]any{"step_key": step, "summary": summary})
-	}
-	tab := scene.open(ids[0], "&view=steps&search=second-cause")
+	reason := strings.Repeat("and so on ", 50) + "last-words"
+	scene.post("nightly", "step_stop", "pass", map[string]any{"step_key": "build"})
+	scene.post("nightly", "run_stop", "pass", map[string]any{"result": map[string]any{"verdict": "BLOCKED", "reason": reason}})
+	tab := scene.open(ids[0], "&view=steps&search=last-words")
 	tab.lists(".run-row b", "nightly")
-	is.New(t).True(!harness.Eval[bool](tab.Page, `document.querySelector('.run-row').outerHTML.replace(/href="[^"]*"/, '').includes('second-cause')`))
+	is.New(t).True(!strings.Contains(string(scene.server.Get("/api/runs")), "last-words")) // the row does not hold them
 
-	scene.post("nightly", "run_stop", "fail", nil)
-	tab.shows(".run-row[data-look=error], .run-row[data-look=fail]", "nightly") // a change to the row does not drop it
+	scene.post("nightly", "step_stop", "pass", map[string]any{"step_key": "late"})
+	tab.shows(".run-row .counts", "2") // a change to the row does not drop it
 }

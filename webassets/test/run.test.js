@@ -12,6 +12,7 @@ const used = (output, atLeast) => ({ tokens: { input: 0, output, cache_read: 0, 
 
 test('a lower bound is marked, and unknown use is never zero', () => {
   assert.deepEqual([{ tokens: null }, used(0), used(1200), used(1200, true), used(0, true)].map(shortTokens), ['', '0', '1.2k', '≥1.2k', 'unknown']);
+  assert.deepEqual([used(3460), used(3460, true), used(999_600), used(999_600, true)].map(shortTokens), ['3.5k', '≥3.4k', '1M', '≥999k']);
   assert.equal(tokensWithUnit(used(0, true)), 'tokens unknown');
   assert.equal(shortTokens(sumTokens([used(5), used(0, true)])), '≥5');
   assert.equal(rateWords({ ...used(5, true), status: 'running', tokens_per_minute: 0 }), '');

@@ -8,10 +8,12 @@ const two = (n) => String(n).padStart(2, '0');
 /** 1234567 gives "1,234,567". @param {number} n */
 export const exact = (n) => String(n).replace(/\B(?=(\d{3})+$)/g, ',');
 
-/** 1234567 gives "1.2M". @param {number} n */
-export function compact(n) {
+/** 1234567 gives "1.2M". @param {number} n @param {(n: number) => number} round */
+export function compact(n, round = Math.round) {
   for (const [size, unit] of /** @type {const} */ ([[1e9, 'B'], [1e6, 'M'], [1e3, 'k']])) {
-    if (n >= Math.max(1000, size * 0.9995)) return Number((n / size).toFixed(n < size * 100 ? 1 : 0)) + unit;
+    const parts = n < size * 100 ? 10 : 1;
+    // What would round to 1000k reads as 1M.
+    if (n >= 1000 && round((n * 1000) / size) >= 1000) return round((n * parts) / size) / parts + unit;
   }
   return String(n);
 }

@@ -15,14 +15,14 @@ export const totalTokens = (tokens) => (tokens ? tokens.input + tokens.output + 
 export const isUseUnknown = ({ tokens, tokens_at_least }) => Boolean(tokens && tokens_at_least && !totalTokens(tokens));
 
 /**
- * One figure, such as "1.2k", "≥1.2k" or "unknown".
+ * One figure, such as "1.2k", "≥1.2k" or "unknown". A lower bound is rounded down, so that it stays true.
  * @param {number} n
  * @param {boolean | undefined} atLeast
- * @param {(n: number) => string} format
+ * @param {typeof compact} format
  */
 export function tokenFigure(n, atLeast, format = compact) {
   if (!atLeast) return format(n);
-  return n ? `≥${format(n)}` : 'unknown';
+  return n ? `≥${format(n, Math.floor)}` : 'unknown';
 }
 
 /** The total in short, or nothing while it is not counted. @param {Counted} counted */
