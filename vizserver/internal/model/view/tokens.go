@@ -50,7 +50,9 @@ func stepTokens(in *Input, step *run.Step, status run.Status) tokenSum {
 			sum.tokens = sum.tokens.Plus(usage.Tokens)
 		}
 		isAtWork := status.Open() && attempt == step.Latest()
-		sum.atLeast = sum.atLeast || activity.UseMissing || activity.UsePending && !isAtWork
+		// An agent that never ended, and was not in a tool, was cut off in a request whose use is written nowhere.
+		wasInRequest := attempt.Ended == 0 && activity.Tool == nil && (activity.Ending.Kind == "" || activity.Ending.Kind == run.EndedInToolUse)
+		sum.atLeast = sum.atLeast || activity.UseMissing || !isAtWork && (activity.UsePending || wasInRequest)
 	}
 	return sum
 }

@@ -348,3 +348,11 @@ func TestMissingUseMakesEveryTotalALowerBound(t *testing.T) {
 		})
 	}
 }
+
+func TestTheUseOfAKilledRequestIsNotZero(t *testing.T) {
+	is, s := is.New(t), newStory(t)
+	s.start("job", "a", 1)
+	is.True(!s.shown().TokensAtLeast)
+	is.NoErr(os.Remove(s.ClientFile()))
+	is.True(s.shown().TokensAtLeast)
+}
