@@ -115,7 +115,7 @@ func (p *Player) apply(op Op) error {
 	file := p.local(op.Path)
 	if isSession {
 		file = p.local(path.Join(sessionsDir, strconv.Itoa(p.client.pid)+".json"))
-		data = p.client.claim(data)
+		data = p.client.rewriteSessionFile(data)
 	}
 	if op.Op == OpRemove {
 		return os.RemoveAll(file)

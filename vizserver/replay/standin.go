@@ -49,8 +49,8 @@ func startStandIn() (*standIn, error) {
 	}, nil
 }
 
-// claim makes a recorded session file name this process.
-func (s *standIn) claim(session string) string {
+// rewriteSessionFile makes a recorded session file name this process.
+func (s *standIn) rewriteSessionFile(session string) string {
 	return recordedClaim().ReplaceAllStringFunc(session, func(field string) string {
 		name := recordedClaim().FindStringSubmatch(field)[1]
 		value, _ := json.Marshal(map[string]any{"pid": s.pid, "procStart": s.start, "pidDomain": proc.Domain()}[name])

@@ -57,11 +57,9 @@ type Event struct {
 	Summary string
 	// Line is the script line of the error that ended the run.
 	Line int
-	// Thrown counts the branches of a completed run that threw. Summary is then what the first threw.
-	Thrown int
-	// ThrownCauses are what each of those branches threw, in full.
+	// ThrownCauses are what the jobs of a completed run threw, in full. parallel() and pipeline() hide that from the script.
 	ThrownCauses []string
-	// LogsFull tells that the runner's log was full, so that a branch may have thrown unseen.
+	// LogsFull tells that the runner's log was full, so that a job may have thrown unseen.
 	LogsFull bool
 	Result   *Result
 	// NoAnswer tells that the agent returned nothing, or an empty text.

@@ -18,7 +18,7 @@ func (r *Run) Apply(e *Event) *Step {
 	case RunStop:
 		r.StartedAt = cmp.Or(r.StartedAt, e.At)
 		if r.End == nil {
-			r.End = &End{Status: e.Status, At: e.At, Cause: e.Summary, Line: e.Line, Thrown: e.Thrown, ThrownCauses: e.ThrownCauses, LogsFull: e.LogsFull, Result: e.Result}
+			r.End = &End{Status: e.Status, At: e.At, Cause: e.Summary, Line: e.Line, ThrownCauses: e.ThrownCauses, LogsFull: e.LogsFull, Result: e.Result}
 		}
 	case RunLaunch:
 		r.launchedAt = e.At

@@ -40,15 +40,13 @@ type Run struct {
 type End struct {
 	Status Status
 	At     Millis
-	// Cause is the first line of the script's error or of the first branch's, or a posted summary.
+	// Cause is the first line of the script's error or of the first job's, or a posted summary.
 	Cause string
 	// Line is the script line that threw, or zero.
 	Line int
-	// Thrown counts the branches of a completed run that threw, which parallel() and pipeline() hide from the script.
-	Thrown int
-	// ThrownCauses are what each of those branches threw, in full.
+	// ThrownCauses are what the jobs of a completed run threw, in full. parallel() and pipeline() hide that from the script.
 	ThrownCauses []string
-	// LogsFull tells that the runner's log was full, so that a branch may have thrown unseen.
+	// LogsFull tells that the runner's log was full, so that a job may have thrown unseen.
 	LogsFull bool
 	Result   *Result
 }

@@ -46,7 +46,7 @@ func (r *Reader) Count(limit int) source.Update {
 	a.counted += len(batch)
 	r.readAgents(batch...)
 	r.updateWaits()
-	return r.take()
+	return r.takeUpdate()
 }
 
 // Uncounted returns how many transcripts Count has still to look at.

@@ -13,13 +13,14 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/source/transcript"
 )
 
-// scriptCache pins a script that was read from a file, so that a later edit does not redraw the run.
+// scriptCache keeps a script that was read from a file, so that a later edit does not redraw the run.
 type scriptCache struct {
 	taskID string
 	script source.Script
 }
 
-// Script returns the source as the run launched it: the current record's, a hook's, the saved copy, or last the file.
+// Script returns the source as the run launched it. It prefers the current record's copy, then the one in the launch's
+// call, and last a file, which may have been edited since.
 func (r *Reader) Script() source.Script {
 	launched := r.currentLaunch()
 	switch {
@@ -39,7 +40,7 @@ func (r *Reader) Script() source.Script {
 	return r.script.script
 }
 
-// scriptPath prefers the path that the run named, unless that went with a session that has moved.
+// scriptPath returns the path that the launch named, or the session's saved copy if that path is gone, as after a move.
 func (r *Reader) scriptPath(named string) string {
 	if named != "" && exists(named) {
 		return named

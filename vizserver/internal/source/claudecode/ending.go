@@ -22,8 +22,7 @@ func (r *record) describeEnd(status, failure string, logs []gjson.Result) {
 	case "completed":
 		end.Status = run.Completed
 		end.ThrownCauses, end.LogsFull = thrownInJobs(logs), len(logs) == mostLogLines && mayHaveJobs(r.script)
-		end.Thrown = len(end.ThrownCauses)
-		if end.Thrown > 0 {
+		if len(end.ThrownCauses) > 0 {
 			end.Summary = end.ThrownCauses[0]
 		}
 	case "failed":

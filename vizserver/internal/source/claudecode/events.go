@@ -58,7 +58,7 @@ func (r *Reader) appendRecord(events []run.Event) []run.Event {
 		case known != nil:
 			step.Call, latest = known.call, r.agents.byCall[known.call] == known
 		case failedUnstarted && len(unstarted) > 0:
-			// Neither has an id to pair by, but both are in the order of the calls.
+			// The record's entry and the journal's row have no id to pair them by, but both lists are in the order of the calls.
 			step.Call, unstarted, inJournal, stopped = unstarted[0], unstarted[1:], true, true
 		case !r.state.recordIsCurrent || !failedUnstarted && (recorded.id == "" || recorded.report.StartedAt == 0 && recorded.state != "done"):
 			continue
@@ -111,6 +111,7 @@ func (r *Reader) appendObsolete(events []run.Event, unstarted []string) []run.Ev
 	return events
 }
 
+// stop returns the event for the end that the record gives an agent, if it gives one.
 func (a *recordedAgent) stop(step run.Event) (run.Event, bool) {
 	step.Kind = run.StepStop
 	switch a.state {

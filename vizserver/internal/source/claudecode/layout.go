@@ -44,9 +44,9 @@ func (s Session) agent(runID, agentID, extension string) string {
 // holds reports whether the session has a folder or a record of the run.
 func (s Session) holds(runID string) bool { return exists(s.run(runID)) || exists(s.record(runID)) }
 
-// borrows reports whether the session's folder of the run is only a link to another session's.
+// linksTo reports whether the session's folder of the run is only a link to another session's.
 // A session that is moved to the background gets such a link, which on Windows is a junction.
-func (s Session) borrows(runID string) bool {
+func (s Session) linksTo(runID string) bool {
 	info, err := os.Lstat(s.run(runID))
 	return err == nil && project.IsLink(info.Mode())
 }

@@ -12,15 +12,14 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
 )
 
-const (
-	// launchGrace is how long a run that a hook announced may have no files.
-	launchGrace = 10 * time.Second
-)
+// launchGrace is how long a run that a hook announced may have no files.
+const launchGrace = 10 * time.Second
 
 // Reader follows the files of one run. It is not safe for concurrent use.
 type Reader struct {
-	id       string
-	clients  *Clients
+	id      string
+	clients *Clients
+	// sessions are the session folders that hold files of the run, in the order in which the run went through them.
 	sessions []Session
 	// writers are the sessions less those that only link to another's folder, so that no file is read twice.
 	writers  []Session
@@ -33,9 +32,11 @@ type Reader struct {
 	agents    agents
 	subagents subagentIndex
 
-	launches    launchFinder
-	hooked      map[string]launch
-	lastHooked  string
+	// launches finds the latest launch in the main transcripts. hooked holds those that hooks reported, by task id.
+	launches   launchFinder
+	hooked     map[string]launch
+	lastHooked string
+	// launcher is the client that a hook named, and owner the living one that runs the run now. Either can be nil.
 	launcher    *Client
 	owner       *Client
 	left        leaving
@@ -82,8 +83,8 @@ func (r *Reader) HandleHook(hook *Hook) {
 	}
 }
 
-// Poll reads what has changed, but of transcripts only those that statuses depend on.
-// A reading of the clients that was made at the given time or later is good enough.
+// Poll returns what has changed. It reads the record and the journal, but only those transcripts that statuses depend on.
+// The list of running clients is shared between readers, and is read again only if it is older than since.
 func (r *Reader) Poll(since time.Time) source.Update {
 	r.readFiles()
 	r.owner = nil
@@ -99,10 +100,11 @@ func (r *Reader) Poll(since time.Time) source.Update {
 		r.state, r.pending.Reset = state, true
 	}
 	r.updateWaits()
-	return r.take()
+	return r.takeUpdate()
 }
 
-func (r *Reader) take() source.Update {
+// takeUpdate returns what has not been given out yet.
+func (r *Reader) takeUpdate() source.Update {
 	update := r.pending
 	if update.Reset {
 		update.Events = r.allEvents()
@@ -111,13 +113,14 @@ func (r *Reader) take() source.Update {
 	return update
 }
 
+// emit queues an event, unless the next update will hold all events anyway.
 func (r *Reader) emit(event run.Event) {
 	if !r.pending.Reset {
 		r.pending.Events = append(r.pending.Events, event)
 	}
 }
 
-// readFiles reads the record before the journal, so that no record is ahead of the starts that it lists.
+// readFiles reads the record before the journal, so that every agent in the record already has its start row.
 func (r *Reader) readFiles() {
 	if slices.ContainsFunc(r.sessions, func(s Session) bool { return !s.holds(r.id) }) {
 		r.relocate()
@@ -132,6 +135,7 @@ func (r *Reader) readFiles() {
 	r.joinRespawns()
 }
 
+// relocate looks for the run's files in all projects, as a session's folder moves when it enters a worktree.
 func (r *Reader) relocate() {
 	if found := search(r.id, r.sessions); len(found) > 0 {
 		kept := slices.DeleteFunc(slices.Clone(r.sessions), func(s Session) bool { return !slices.Contains(found, s) })
@@ -155,13 +159,14 @@ func (r *Reader) setSessions(sessions []Session) {
 		r.forgetJournal()
 	}
 	r.sessions = sessions
-	r.writers = slices.DeleteFunc(slices.Clone(sessions), func(s Session) bool { return s != sessions[0] && s.borrows(r.id) })
+	r.writers = slices.DeleteFunc(slices.Clone(sessions), func(s Session) bool { return s != sessions[0] && s.linksTo(r.id) })
 	r.Recount()
 }
 
+// orderOf gives a session's sort key. Those with a journal come first, and then the others, each by when it was last written.
 func (r *Reader) orderOf(session Session) int64 {
 	const afterAllJournals = 1 << 62
-	if info, err := os.Lstat(session.journal(r.id)); err == nil && !session.borrows(r.id) {
+	if info, err := os.Lstat(session.journal(r.id)); err == nil && !session.linksTo(r.id) {
 		return info.ModTime().UnixMilli()
 	}
 	if info, err := os.Lstat(session.transcript()); err == nil {

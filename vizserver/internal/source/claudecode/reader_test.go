@@ -116,7 +116,8 @@ func TestPagesCoverATranscriptInBothDirections(t *testing.T) {
 	var forward, backward []api.Entry
 	newest, _ := pages.Before("", 7)
 	for page := newest; ; page, _ = pages.Before(*page.Before, 7) {
-		if backward = slices.Concat(page.Entries, backward); page.Before == nil {
+		backward = slices.Concat(page.Entries, backward)
+		if page.Before == nil {
 			break
 		}
 	}

@@ -53,7 +53,7 @@ func (r *Reader) currentState() runState {
 	return state
 }
 
-// startedSince is false only if the transcripts show that no agent started after a time.
+// startedSince reports whether an agent may have started, or been continued, after a time. It is false only with proof.
 func (r *Reader) startedSince(at run.Millis) bool {
 	last := r.agents.lastStarted
 	return r.agents.latestStart > at || last == nil || last.startedAt() == 0 || last.continued > 0
@@ -70,7 +70,8 @@ func (r *Reader) name() string {
 	return name
 }
 
-// startedAt is the first launch. A record tells only of the last, so after a resume the first agent is asked.
+// startedAt returns when the run was first launched. A record has only the time of the last launch, so after a resume
+// the start of the first agent's transcript is used.
 func (r *Reader) startedAt() run.Millis {
 	var recorded, firstAgent run.Millis
 	if r.record != nil {

@@ -72,8 +72,8 @@ func (s *story) call(agent string, second int, tool string) {
 	s.say(agent, second, []row{{"type": "tool_use", "id": "t", "name": tool, "input": row{}}})
 }
 
-func (s *story) use(agent string, second int, tool string) {
-	s.call(agent, second, tool)
+func (s *story) useTool(agent string, second int) {
+	s.call(agent, second, "Bash")
 	s.user(agent, second, []row{{"type": "tool_result", "tool_use_id": "t", "content": "ok"}})
 }
 
@@ -149,7 +149,7 @@ func TestCauses(t *testing.T) {
 			s.user("a", 2, []row{{"type": "tool_result", "tool_use_id": "t", "is_error": true, "content": "/a: must be number"}})
 		}, cause: "refused: /a: must be number"},
 		"a turn limit with a schema": {tell: func(s *story) {
-			s.use("a", 2, "Bash")
+			s.useTool("a", 2)
 			s.end("completed", 0, 3, s.listed("a", "done", 1, 2))
 		}, cause: "turn limit"},
 	} {
@@ -170,7 +170,7 @@ func TestAnEmptyResultIsAnErrorOnlyIfTheAgentWasCutShort(t *testing.T) {
 	is, s := is.New(t), newStory(t)
 	for _, agent := range []string{"cut", "silent"} {
 		s.start(agent, agent, 1)
-		s.use(agent, 2, "Bash")
+		s.useTool(agent, 2)
 		s.journal("result", agent, agent, row{"result": ""})
 	}
 	s.say("silent", 3, "")
@@ -221,7 +221,7 @@ func TestTheClientsPromptsAreWaits(t *testing.T) {
 func TestAnAgentThatIsContinuedByTwoResumes(t *testing.T) {
 	is, s := is.New(t), newStory(t)
 	s.start("job", "a", 1)
-	s.use("a", 2, "Bash")
+	s.useTool("a", 2)
 	s.start("quick", "q", 1)
 	s.say("q", 3, "Done.")
 	s.journal("result", "quick", "q", row{"result": "Done."})
@@ -234,7 +234,7 @@ func TestAnAgentThatIsContinuedByTwoResumes(t *testing.T) {
 	is.Equal([]run.Status{shown.Status, shown.Steps[0].Status}, []run.Status{run.Running, run.Running})
 	is.True(shown.Steps[1].Cached && !shown.Steps[0].Replaced)
 
-	s.use("a", 100, "Bash")
+	s.useTool("a", 100)
 	s.interrupt("a", 105, bySystem)
 	cached := s.listed("q", "done", 99, 99, row{"cached": true})
 	s.end("killed", 99, 105, s.listed("a", "start", 99, 0), cached)

@@ -64,8 +64,7 @@ func (r *Reader) followSubagents(root *agent) (changed bool) {
 		}
 	}
 	addChildren(root.id, root.facts.Subagents)
-	// The list grows as it is walked.
-	for i := 0; i < len(root.subagents); i++ {
+	for i := 0; i < len(root.subagents); i++ { //nolint:intrange // The list grows as it is walked.
 		sub := root.subagents[i]
 		var paths []string
 		for _, session := range r.sessions {

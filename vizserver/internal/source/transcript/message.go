@@ -67,7 +67,7 @@ func Decode(row jsonl.Row) Message {
 	case isAttachment && isResumption(attachment):
 		m.Kind, m.At = Resumption, ParseTime(m.Field("timestamp").Str)
 	case isAttachment, strings.HasPrefix(row.Text, `{"type":"api-request`):
-		// These are most of a transcript's bytes, and are told by their first few so that they are never parsed.
+		// These are most of a transcript's bytes, and are recognised by how they start, so that they are never parsed.
 	case !strings.HasSuffix(row.Text, "}"):
 		m.Kind = Damaged
 	default:
