@@ -4,13 +4,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -30,7 +28,7 @@ return { plan, shipped }
 // pastStall is well past the stallMs in deployScript.
 const pastStall = 6 * time.Second
 
-// controlled is a run of deployScript in the real client, whose first agent waits until it is released.
+// controlled is a run in the real client, with controls installed.
 type controlled struct {
 	t       *testing.T
 	w       *harness.World
@@ -50,31 +48,47 @@ type controlledRun struct {
 		Delivery string
 		Reached  int
 	}
+	Problems []string
 }
 
 type controlledStep struct {
 	AgentID                    string `json:"agent_id"`
 	Label, Node, Status, Cause string
 	Attempts                   int
+	Hold                       struct {
+		Passed, Unanswered, Faulty bool
+		Calls                      []struct {
+			Tool  string
+			Input []struct{ Name, Value string }
+		}
+	}
 }
 
+// startControlled runs deployScript, whose first agent waits until it is released.
 func startControlled(t *testing.T, w *harness.World, firstReply model.Reply) *controlled {
+	t.Helper()
+	return startRun(t, w, deployScript, func(request model.Request, released <-chan struct{}) model.Reply {
+		if strings.HasPrefix(request.Prompt, "Ship") {
+			return model.Output(model.Object{"ok": true})
+		}
+		request.Hold(released)
+		return model.Turns(firstReply)(request)
+	})
+}
+
+func startRun(t *testing.T, w *harness.World, script string, reply func(model.Request, <-chan struct{}) model.Reply, args ...string) *controlled {
 	t.Helper()
 	released := make(chan struct{})
 	c := &controlled{t: t, w: w, release: sync.OnceFunc(func() { close(released) }), seen: map[string]string{}}
 	c.client = w.StartClaude(model.Script{
-		Main: model.Turns(model.Launch(deployScript, nil)),
+		Main: model.Turns(model.Launch(script, nil)),
 		Agent: func(request model.Request) model.Reply {
 			c.mu.Lock()
 			c.seen[request.Prompt] = request.Seen
 			c.mu.Unlock()
-			if strings.HasPrefix(request.Prompt, "Ship") {
-				return model.Output(model.Object{"ok": true})
-			}
-			request.Hold(released)
-			return model.Turns(firstReply)(request)
+			return reply(request, released)
 		},
-	})
+	}, args...)
 	c.path = "/api/runs/" + c.client.RunID()
 	return c
 }
@@ -112,10 +126,19 @@ func (c *controlled) await(want string) (shown controlledRun) {
 
 func (c *controlled) act(kind, target, text string) int {
 	c.t.Helper()
-	field := "agent_id"
 	if target == "plan" || target == "ship" {
-		field = "node"
+		return c.actOnNode(kind, target, text)
 	}
+	return c.post(kind, "agent_id", target, text)
+}
+
+func (c *controlled) actOnNode(kind, node, text string) int {
+	c.t.Helper()
+	return c.post(kind, "node", node, text)
+}
+
+func (c *controlled) post(kind, field, target, text string) int {
+	c.t.Helper()
 	return c.w.Server().Do("POST", c.path+"/actions", fmt.Sprintf(`{"kind":%q,%q:%q,"text":%q}`, kind, field, target, text)).Status
 }
 
@@ -127,102 +150,12 @@ func (c *controlled) timesSeen(prompt, text string) int {
 
 const allPass = "plan=done ship:eu=pass ship:us=pass"
 
-func TestANoteReachesTheModel(t *testing.T) {
-	t.Parallel()
-	for name, reply := range map[string]func(*harness.World) model.Reply{
-		"at a tool call":    readReadme,
-		"before the finish": func(*harness.World) model.Reply { return model.Say("Planned.") },
-	} {
-		t.Run(name, func(t *testing.T) {
-			is, w := is.New(t), controlWorld(t)
-			c := startControlled(t, w, reply(w))
-			planner := c.await("plan=running").Steps[0].AgentID
-			is.Equal(c.act("note", planner, `Mind the "tax" </b>`), http.StatusOK)
-			is.Equal(c.act("note", "ship", "Use the canary"), http.StatusOK)
-			is.Equal(c.await("plan=running").Actions[0].Delivery, "queued")
-			c.release()
-			c.client.Succeed()
-			is.Equal(c.act("note", planner, "One more thing"), http.StatusOK)
-			is.Equal(fmt.Sprint(c.await(allPass).Actions), "[{delivered 1} {delivered 2} {too_late 0}]")
-			is.True(c.timesSeen("Plan it.", `Mind the "tax" </b>`) > 0)
-			is.Equal([]int{c.timesSeen("Plan it.", "canary"), c.timesSeen("Ship to eu", "canary"), c.timesSeen("Ship to us", "canary")}, []int{0, 1, 1})
-		})
-	}
-}
-
-func TestAStopEndsTheAgent(t *testing.T) {
-	is, w := is.New(t), controlWorld(t)
-	c := startControlled(t, w, readReadme(w))
-	is.Equal(c.act("stop", c.await("plan=running").Steps[0].AgentID, ""), http.StatusOK)
-	c.release()
-	c.client.Succeed()
-	is.Equal(c.await("plan=error ship:eu=pass ship:us=pass").Steps[0].Cause, "stopped by the user")
-	is.Equal(c.timesSeen("Plan it.", "# shop"), 0) // the tool never ran
-	is.True(strings.Contains(string(w.Server().Get(c.path+"/details")), `"plan":""`))
-	w.Server().Stop()
-	is.True(strings.Contains(w.MustRun("cwviz-serve", "show", "last", "--json"), `"cause":"stopped by the user"`))
-}
-
-func TestAGateHoldsPastAStallAndAServerKill(t *testing.T) {
-	is, w := is.New(t), controlWorld(t)
-	c := startControlled(t, w, readReadme(w))
-	c.await("plan=running")
-	is.Equal(c.act("gate", "ship", ""), http.StatusOK)
-	c.release()
-	const held = "plan=done ship:eu=waiting ship:us=waiting"
-	c.await(held)
-	w.Server().Kill()
-	time.Sleep(pastStall)
-	steps := c.await(held).Steps // the holding hook has brought the server back
-	eu, us := steps[1].AgentID, steps[2].AgentID
-	is.Equal(steps[1].Attempts+steps[2].Attempts, 2)
-
-	answers := []int{c.act("approve", eu, "Go slowly"), c.act("approve", eu, "Go slowly"), c.act("refuse", eu, ""), c.act("approve", steps[0].AgentID, "")}
-	is.Equal(answers, []int{http.StatusOK, http.StatusOK, http.StatusConflict, http.StatusConflict})
-	c.await("plan=done ship:eu=pass ship:us=waiting")
-	is.Equal(c.timesSeen("Ship to eu", "Go slowly"), 1)
-	is.Equal(c.act("refuse", us, "Not today"), http.StatusOK)
-	c.client.Succeed()
-	is.Equal(c.await("plan=done ship:eu=pass ship:us=error").Steps[2].Cause, "refused by the user at its gate: Not today")
-
-	w.Server().Stop()
-	is.NoErr(os.RemoveAll(w.Path(".claude/projects/" + mustOnly(t, w.Path(".claude/projects")))))
-	w.Serve()
-	harness.Eventually(t, func() error {
-		if logs, _ := os.ReadDir(filepath.Join(w.StateDir(), "control", "runs")); len(logs) > 0 {
-			return fmt.Errorf("%s outlives its run", logs[0].Name())
-		}
-		return nil
-	})
-}
-
-func mustOnly(t *testing.T, folder string) string {
-	t.Helper()
-	entries, err := os.ReadDir(folder)
-	if err != nil || len(entries) != 1 {
-		t.Fatalf("%s holds %v: %v", folder, entries, err)
-	}
-	return entries[0].Name()
-}
-
 const gatedGraph = `name: deploy
 entry: plan
 nodes:
   - {id: plan, label: Plan, step_key: plan, gate: true, on_pass: done}
   - {id: done, label: Done, terminal: true}
 `
-
-func TestAGateInAFileGrantsNoPermission(t *testing.T) {
-	is, w := is.New(t), controlWorld(t)
-	w.WriteFile("shop/.claude-local/viz/deploy.viz.yaml", gatedGraph)
-	c := startControlled(t, w, model.Use("Bash", model.Object{"command": "touch made"}))
-	c.release()
-	is.Equal(c.act("approve", c.await("plan=waiting").Steps[0].AgentID, "Fine"), http.StatusOK)
-	c.client.Succeed()
-	c.await(allPass)
-	_, err := os.Stat(w.Path("shop/made"))
-	is.True(os.IsNotExist(err)) // Claude Code still refused the command
-}
 
 func TestAHungServerDelaysNoAgent(t *testing.T) {
 	w := controlWorld(t)
@@ -272,24 +205,4 @@ func TestControlRoutesAreGuarded(t *testing.T) {
 	server.Stop()
 	onNetwork := w.Serve("--host", "0.0.0.0")
 	is.Equal(send(onNetwork, path, onNetwork.URL, gate), http.StatusForbidden)
-}
-
-// Without this, holding an agent past deployScript's stallMs would prove nothing.
-func TestTheShortenedStallTimeoutIsInForce(t *testing.T) {
-	t.Parallel()
-	w := harness.NewWorld(t)
-	var stalled atomic.Bool
-	w.RunClaude(model.Script{
-		Main: model.Turns(model.Launch(deployScript, nil)),
-		Agent: func(request model.Request) model.Reply {
-			if request.Prompt == "Plan it." {
-				return model.Say("Planned.")
-			}
-			if stalled.CompareAndSwap(false, true) {
-				return model.Output(model.Object{"ok": true}).After(pastStall)
-			}
-			return model.Output(model.Object{"ok": true})
-		},
-	})
-	is.New(t).True(strings.Contains(w.MustRun("cwviz-serve", "show", "last", "--json"), `"attempts":2`))
 }

@@ -12,20 +12,23 @@ type Action = {
   agent_id?: string;
   node?: string;
   text?: string;
+  key?: string;
   index: number;
   at: Millis;
   delivery?: Delivery;
   reached?: number;
   delivered_at?: Millis;
+  withheld_from?: number;
 };
 
-type ActionKind = 'approve' | 'gate' | 'note' | 'refuse' | 'stop' | 'ungate';
+type ActionKind = 'approve' | 'continue' | 'gate' | 'note' | 'refuse' | 'stop' | 'ungate';
 
 type ActionRequest = {
   kind: ActionKind;
   agent_id?: string;
   node?: string;
   text?: string;
+  key?: string;
 };
 
 type Attempt = {
@@ -53,7 +56,7 @@ type Concern = 'agent_died' | 'agent_stopped' | 'agent_unfinished' | 'failing_re
 
 type Counts = Partial<Record<Status, number>>;
 
-type Delivery = 'delivered' | 'queued' | 'too_late';
+type Delivery = 'delivered' | 'queued' | 'too_late' | 'withheld';
 
 type Details = {
   script: string;
@@ -196,6 +199,15 @@ type Hello = {
 };
 
 type Hold = {
+  calls?: Array<PendingCall>;
+  faulty?: boolean;
+  passed?: boolean;
+  unanswered?: boolean;
+};
+
+type InputField = {
+  name: string;
+  value: string;
 };
 
 type Millis = number | null;
@@ -207,6 +219,12 @@ type Patch = {
   nodes?: Array<GraphNode>;
   edges?: Array<Edge>;
   slices?: Array<string>;
+};
+
+type PendingCall = {
+  tool: string;
+  input?: Array<InputField>;
+  unknown?: boolean;
 };
 
 type Phase = {

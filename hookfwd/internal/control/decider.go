@@ -49,7 +49,6 @@ func runDecider(event payload.Payload, wasHeld bool) (decision, error) {
 func runCommand(args []string, input []byte) (output []byte, status *os.ProcessState, err error) {
 	childInput, feed, inputErr := os.Pipe()
 	drain, childOutput, outputErr := os.Pipe()
-	defer drain.Close()
 	var child *os.Process
 	err = errors.Join(inputErr, outputErr)
 	if err == nil {
@@ -60,6 +59,7 @@ func runCommand(args []string, input []byte) (output []byte, status *os.ProcessS
 		_, _ = feed.Write(input)
 		_ = feed.Close()
 	}()
+	defer drain.Close()
 	if err != nil {
 		return nil, nil, err
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"log/slog"
 	"os"
@@ -12,6 +13,8 @@ import (
 	"github.com/cwviz/cwviz/hookfwd/mailbox"
 	"github.com/cwviz/cwviz/hookfwd/state"
 	"github.com/cwviz/cwviz/vizserver/internal/control"
+	"github.com/cwviz/cwviz/vizserver/internal/graphs"
+	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
 	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
 	"github.com/cwviz/cwviz/vizserver/internal/web/daemon"
 )
@@ -19,23 +22,24 @@ import (
 func (a *app) controlHookCommand() *ff.Command {
 	flags := newFlags("control-hook")
 	flags.StringVar(&a.graphFile, 0, "graph", "", graphHelp)
+	wasHeld := flags.Bool(0, "held", "the hook has been holding this call")
 	return &ff.Command{
 		Name: "control-hook", Usage: "cwviz-serve control-hook < PAYLOAD", Flags: flags,
 		ShortHelp: "decide what is pending for an agent (cwviz-hook --control runs this)",
 		Exec: func(context.Context, []string) error {
-			f, err := usualFolders()
+			stateDir, err := state.Dir()
 			if err != nil {
 				return err
 			}
-			decision, err := a.decide(f)
-			if err != nil {
-				logFault(f, "a control could not be applied", err)
+			decision, err := a.decide(stateDir, *wasHeld)
+			if fault := cmp.Or(err, decision.Fault); fault != nil {
+				logFault(stateDir, fault)
 			}
 			switch {
-			case decision.Hold:
-				return exitError(mailbox.HeldExit)
 			case err != nil:
 				return err
+			case decision.Hold:
+				return exitError(mailbox.HeldExit)
 			}
 			_, err = a.stdout.Write(decision.Output)
 			return err
@@ -43,35 +47,42 @@ func (a *app) controlHookCommand() *ff.Command {
 	}
 }
 
-func (a *app) decide(f folders) (decision control.Decision, err error) {
+func (a *app) decide(stateDir string, wasHeld bool) (control.Decision, error) {
 	payload, err := io.ReadAll(io.LimitReader(os.Stdin, state.MaxHookBytes))
 	if err != nil {
-		return decision, err
+		return control.Decision{}, err
 	}
 	hook, err := claudecode.ParseHook(payload, 0)
-	if err != nil || !hook.CanSteer() {
-		return decision, err
+	switch {
+	case err != nil:
+		return control.Decision{}, err
+	case !hook.CanSteer():
+		return control.Decision{}, nil
+	case hook.Session == "":
+		return control.Decision{}, errors.New("the payload names no session in a config folder")
 	}
-	store := control.NewStore(f.state)
-	f.config, a.graphFile = hook.Session.Config(), cmp.Or(store.Graph(), a.graphFile)
-	runs, err := a.newHub(f, slog.New(slog.DiscardHandler))
+	store := control.NewStore(stateDir)
+	question := &control.Question{Hook: hook, WasHeld: wasHeld, ProjectDir: os.Getenv("CLAUDE_PROJECT_DIR"), GraphFile: cmp.Or(store.Graph(), a.graphFile)}
+	question.Call, question.Cwd = hook.ReadCall(payload)
+
+	quiet := slog.New(slog.DiscardHandler)
+	chooser, err := graphs.NewChooser(graphs.Options{File: question.GraphFile, StateDir: stateDir, Log: quiet})
 	if err != nil {
-		// A --graph that has gone bad must not take the other controls with it.
-		logFault(f, "--graph could not be used for controls", err)
-		a.graphFile = ""
-		if runs, err = a.newHub(f, slog.New(slog.DiscardHandler)); err != nil {
-			return decision, err
-		}
+		// A --graph that has gone bad must not take the other controls with it. Decide holds the agents that it may gate.
+		chooser, err = graphs.NewChooser(graphs.Options{StateDir: stateDir, Log: quiet})
 	}
-	return store.Decide(func(agentID string, session claudecode.Session) (control.Run, error) {
-		return runs.RunOfAgent(agentID, session)
-	}, hook)
+	if err != nil {
+		return control.Decision{}, err
+	}
+	runs := hub.New(hub.Options{Config: hook.Session.Config(), Graphs: chooser, Log: quiet})
+	question.FindRun = func() (control.Run, error) { return runs.RunOfAgent(hook.AgentID, hook.Session) }
+	return store.Decide(question)
 }
 
-func logFault(f folders, message string, fault error) {
-	if log, err := state.OpenLog(f.state); err == nil {
+func logFault(stateDir string, fault error) {
+	if log, err := state.OpenLog(stateDir); err == nil {
 		defer log.Close()
-		slog.New(slog.NewTextHandler(log, nil)).Error(message, "error", fault)
+		slog.New(slog.NewTextHandler(log, nil)).Error("a control could not be applied or recorded", "error", fault)
 	}
 }
 
@@ -90,7 +101,7 @@ func (a *app) tendControls(ctx context.Context, server *daemon.Daemon) (stop fun
 	}
 	useGraph(a.graphFile)
 	ctx, cancel := context.WithCancel(ctx)
-	go a.controls.Keep(ctx)
+	go a.controls.CleanUp(ctx)
 	return func() {
 		cancel()
 		useGraph("")

@@ -5,14 +5,12 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/cwviz/cwviz/hookfwd/mailbox"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
-	"github.com/cwviz/cwviz/vizserver/internal/model/view"
 	"github.com/cwviz/cwviz/vizserver/internal/source"
 	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
 )
@@ -21,15 +19,11 @@ const (
 	// MaxText is the most characters in a note.
 	MaxText = 4000
 	// MaxActions is the most actions on one run. Answers and stops, of which an agent has one, are never refused for it.
-	MaxActions = 2000
+	MaxActions  = 2000
+	maxKeyBytes = 128
 )
 
-// Run is what the controls need to know of a run.
-type Run interface {
-	ViewWithPlacement() (view.Placed, source.Site, error)
-}
-
-// Act stores what the user does to a run. Doing the same again returns the first action and changes nothing, notes aside.
+// Act stores what the user does to a run. Doing the same again returns the first action and changes nothing.
 func (s *Store) Act(found Run, asked api.ActionRequest) (api.Action, error) {
 	placed, site, err := found.ViewWithPlacement()
 	if err != nil {
@@ -37,46 +31,71 @@ func (s *Store) Act(found Run, asked api.ActionRequest) (api.Action, error) {
 	}
 	shown := placed.Run
 	asked.Text = strings.TrimSpace(asked.Text)
-	if err := s.check(shown, site, asked); err != nil {
+	if err := check(shown, site, asked); err != nil {
 		return api.Action{}, err
 	}
-	index := none
-	err = s.update(shown.ID, claudecode.Session(site.SessionDir), func(book *ledger) (err error) {
-		if index, err = book.earlier(shown, asked); index == none && err == nil {
-			index = len(book.actions)
-			book.add(entry{ActionRequest: asked})
-			// This goes first: a crash must not leave an action that the hook would never look for.
-			err = s.flag(shown.ID, asked)
-		}
+	var action *api.Action
+	err = s.update(shown.ID, claudecode.Session(site.SessionDir), func(log *runLog) (err error) {
+		action, err = s.addAction(log, shown, asked)
 		return err
-	}, func(book *ledger) error {
-		switch {
-		case asked.Node != "" && !book.isArmed():
-			return os.RemoveAll(filepath.Join(s.box.Runs(), shown.ID))
-		case asked.AgentID != "" && asked.Kind != api.ActionNote:
-			return os.RemoveAll(filepath.Join(s.box.Held(), asked.AgentID))
-		default:
-			return nil
-		}
-	})
-	if err == nil {
-		placed, _, err = found.ViewWithPlacement()
+	}, func(log *runLog) error { return s.wakeAnswered(log, asked) })
+	var refusal *api.Fault
+	switch {
+	case errors.As(err, &refusal):
+		return api.Action{}, err
+	// A hook that is not woken asks again by itself.
+	case err != nil && !errors.Is(err, errMarkers):
+		return api.Action{}, fmt.Errorf("the action could not be stored in the state folder: %w", err)
 	}
+	placed, _, err = found.ViewWithPlacement()
 	if err != nil {
 		return api.Action{}, err
 	}
-	if index >= len(placed.Run.Actions) {
+	if action.Index >= len(placed.Run.Actions) {
 		return api.Action{}, errors.New("the action was stored, but could not be read back")
 	}
-	return placed.Run.Actions[index], nil
+	return placed.Run.Actions[action.Index], nil
 }
 
-// flag has the hook ask about the agents that an action can concern.
-func (s *Store) flag(runID string, asked api.ActionRequest) error {
-	if asked.AgentID != "" {
-		return writeFile(filepath.Join(s.box.Agents(), asked.AgentID), runID)
+func (s *Store) addAction(log *runLog, shown *api.Run, asked api.ActionRequest) (*api.Action, error) {
+	if asked.Kind == api.ActionApprove && log.agents[asked.AgentID].passed != "" {
+		// What has already happened cannot be approved.
+		asked.Kind = api.ActionContinue
 	}
-	return errors.Join(writeFile(filepath.Join(s.box.Runs(), runID), runID), os.RemoveAll(s.box.Cleared()))
+	if earlier := log.sameAction(asked); earlier != nil {
+		return earlier, nil
+	}
+	if err := log.checkPossible(shown, asked); err != nil {
+		return nil, err
+	}
+	log.add(entry{ActionRequest: asked})
+	// The markers go first: a crash must not leave an action that the hook would never look for.
+	// An answer needs none, as the hook is already asking.
+	var err error
+	if asked.Node != "" {
+		err = errors.Join(s.markRun(shown.ID, true), os.RemoveAll(s.box.Cleared()))
+	} else if !isAnswer(asked.Kind) {
+		err = s.markPending(shown.ID, asked.AgentID)
+	}
+	return log.actions[len(log.actions)-1], err
+}
+
+// wakeAnswered wakes the held agents whose wait an action may have ended.
+func (s *Store) wakeAnswered(log *runLog, asked api.ActionRequest) (err error) {
+	if asked.AgentID == "" || asked.Kind == api.ActionNote {
+		return nil
+	}
+	answersPass := log.agents[asked.AgentID].passed != ""
+	for id, agent := range log.agents {
+		if id == asked.AgentID || answersPass && agent.waits() {
+			err = errors.Join(err, s.wake(id))
+		}
+	}
+	return err
+}
+
+func isAnswer(kind api.ActionKind) bool {
+	return kind == api.ActionApprove || kind == api.ActionRefuse || kind == api.ActionContinue
 }
 
 func invalid(field, message string) error {
@@ -87,58 +106,80 @@ func conflict(code, message string) error {
 	return &api.Fault{Status: http.StatusConflict, Code: code, Message: message}
 }
 
-func (s *Store) check(shown *api.Run, site source.Site, asked api.ActionRequest) error {
-	onAgent := slices.Contains([]api.ActionKind{api.ActionStop, api.ActionApprove, api.ActionRefuse}, asked.Kind)
+// check refuses a request that is malformed, or aimed at nothing that the run has.
+func check(shown *api.Run, site source.Site, asked api.ActionRequest) error {
+	onAgent := isAnswer(asked.Kind) || asked.Kind == api.ActionStop
 	onNode := asked.Kind == api.ActionGate || asked.Kind == api.ActionUngate
 	switch {
 	case site.SessionDir == "" || !shown.Controls && !isInstalled(site):
 		return &api.Fault{Status: http.StatusForbidden, Code: "controls_off", Message: "controls are not installed for this run; see cwviz-install --control"}
 	case !onAgent && !onNode && asked.Kind != api.ActionNote:
-		return invalid("kind", "kind must be note, stop, gate, ungate, approve or refuse")
+		return invalid("kind", "kind must be note, stop, gate, ungate, approve, continue or refuse")
 	case (asked.AgentID == "") == (asked.Node == ""), onAgent && asked.AgentID == "", onNode && asked.Node == "":
 		return invalid("agent_id", "a note takes agent_id or node, gate and ungate take node, and the others take agent_id")
 	case asked.Kind == api.ActionNote && asked.Text == "", utf8.RuneCountInString(asked.Text) > MaxText:
 		return invalid("text", fmt.Sprintf("a note has from 1 to %d characters", MaxText))
+	case len(asked.Key) > maxKeyBytes:
+		return invalid("key", fmt.Sprintf("a key has at most %d bytes", maxKeyBytes))
 	case asked.AgentID != "" && (stepOf(shown, asked.AgentID) == nil || !mailbox.IsName(asked.AgentID)):
 		return fmt.Errorf("agent %q: %w", asked.AgentID, api.ErrNotFound)
-	case asked.Node != "" && shown.Graph.AgentNode(asked.Node) == nil && !wasGated(shown, asked):
+	case asked.Node != "" && shown.Graph.AgentNode(asked.Node) == nil && !liftsLostGate(shown, asked):
 		return fmt.Errorf("node %q with agents: %w", asked.Node, api.ErrNotFound)
 	default:
 		return nil
 	}
 }
 
-// earlier returns the action that already does what is asked, or none. It refuses what can no longer be done.
-func (l *ledger) earlier(shown *api.Run, asked api.ActionRequest) (int, error) {
-	agent := l.agent(asked.AgentID)
-	switch isAnswer := asked.Kind == api.ActionApprove || asked.Kind == api.ActionRefuse; {
-	case isAnswer && agent.answer != none && l.actions[agent.answer].ActionRequest == asked:
-		return agent.answer, nil
-	case isAnswer && agent.answer != none:
-		return none, conflict("answered", "this gate has already been answered differently")
-	case isAnswer && !stepOf(shown, asked.AgentID).Held, isAnswer && !agent.waits():
-		return none, conflict("not_held", "this agent is not waiting at a gate")
-	case asked.Kind == api.ActionStop && agent.stop != none:
-		return agent.stop, nil
-	case isAnswer, asked.Kind == api.ActionStop:
-		return none, nil
+// sameAction returns the action that already does what is asked, or nil.
+func (l *runLog) sameAction(asked api.ActionRequest) *api.Action {
+	agent, gate := l.agents[asked.AgentID], l.gates[asked.Node]
+	switch {
+	case isAnswer(asked.Kind) && agent.answer != nil && agent.answer.Kind == asked.Kind && agent.answer.Text == asked.Text:
+		return agent.answer
+	case asked.Kind == api.ActionStop:
+		return agent.stop
+	case gate != nil && gate.Kind == asked.Kind:
+		return gate
+	case asked.Kind != api.ActionNote:
+		return nil
 	}
-	for _, action := range slices.Backward(l.actions) {
-		if asked.Kind != api.ActionNote && action.Kind != api.ActionNote && action.Node == asked.Node {
-			if action.Kind == asked.Kind {
-				return action.Index, nil
-			}
-			break
+	for _, action := range l.actions {
+		sameWords := action.Kind == asked.Kind && action.AgentID == asked.AgentID && action.Node == asked.Node && action.Text == asked.Text
+		// With no key, a note that was read may be meant to be read again, but one that is still unread is a repeat.
+		if sameWords && action.Key == asked.Key && (asked.Key != "" || action.Reached == 0) {
+			return action
 		}
 	}
-	if len(l.actions) >= MaxActions {
-		return none, conflict("too_many_actions", fmt.Sprintf("a run takes at most %d actions", MaxActions))
-	}
-	return none, nil
+	return nil
 }
 
-// wasGated lets a gate be taken off a node that the graph has since lost.
-func wasGated(shown *api.Run, asked api.ActionRequest) bool {
+// checkPossible refuses what can no longer be done.
+func (l *runLog) checkPossible(shown *api.Run, asked api.ActionRequest) error {
+	agent, step := l.agents[asked.AgentID], stepOf(shown, asked.AgentID)
+	switch {
+	case asked.Kind == api.ActionStop:
+		return nil
+	case !isAnswer(asked.Kind) && len(l.actions) >= MaxActions:
+		return conflict("too_many_actions", fmt.Sprintf("a run takes at most %d actions", MaxActions))
+	case !isAnswer(asked.Kind):
+		return nil
+	case agent.answer != nil:
+		return conflict("answered", "this gate has already been answered differently")
+	case agent.passed != "":
+		return nil
+	case asked.Kind == api.ActionContinue:
+		return conflict("not_passed", "this agent has not passed a gate unheld")
+	case step.Hold != nil && step.Hold.Faulty:
+		return conflict("not_held", "this agent waits for "+step.Cause)
+	case !step.Held || !agent.waits():
+		return conflict("not_held", "this agent is not waiting at a gate")
+	default:
+		return nil
+	}
+}
+
+// liftsLostGate lets a gate be taken off a node that the graph has since lost.
+func liftsLostGate(shown *api.Run, asked api.ActionRequest) bool {
 	return asked.Kind == api.ActionUngate && slices.ContainsFunc(shown.Actions, func(a api.Action) bool { return a.Node == asked.Node })
 }
 
@@ -151,4 +192,8 @@ func stepOf(shown *api.Run, agentID string) *api.Step {
 		}
 	}
 	return nil
+}
+
+func isInstalled(site source.Site) bool {
+	return claudecode.HasHook("cwviz-hook", "--control", site.ConfigDir, site.Project, site.Cwd)
 }

@@ -3,22 +3,41 @@ package control
 import (
 	"cmp"
 	"errors"
-	"os"
-	"path/filepath"
+	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/overlay"
+	"github.com/cwviz/cwviz/vizserver/internal/model/view"
+	"github.com/cwviz/cwviz/vizserver/internal/source"
 	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
 )
 
-// An agent's first tool call can come before its journal row or its prompt is on disk.
+// An agent's first tool call can come before its journal row, its prompt or the launch of its run is on disk.
 const (
 	journalPatience = 10 * time.Second
-	promptPatience  = 2 * time.Second
+	detailsPatience = time.Second
 	placingPause    = 40 * time.Millisecond
 )
+
+// Run is a run that can be controlled.
+type Run interface {
+	ViewWithPlacement() (view.Placed, source.Site, error)
+}
+
+// Question is one call of the control hook.
+type Question struct {
+	Hook *claudecode.Hook
+	Call claudecode.Call
+	// WasHeld tells that the hook has been holding this call, and asks again.
+	WasHeld bool
+	// ProjectDir is the folder that the session started in, Cwd the agent's, and GraphFile is --graph. Any may be empty.
+	ProjectDir, Cwd, GraphFile string
+	// FindRun returns the run of the hook's agent. Its view must be without controls, so that it has the graph's own gates.
+	FindRun func() (Run, error)
+}
 
 // Decision is the answer to a control hook.
 type Decision struct {
@@ -26,111 +45,195 @@ type Decision struct {
 	Output []byte
 	// Hold has the hook wait, and then ask again.
 	Hold bool
+	// Fault is why the decision could not be recorded. It stands all the same.
+	Fault error
 }
 
-// placement is where an agent is.
-type placement struct {
-	shown *api.Run
-	// overlay has the graph's own gates.
-	overlay *overlay.Result
-	session claudecode.Session
-	// node is nil for a step that matches none.
-	node        *api.Node
-	gatesUnread bool
+// position is where an agent is in its run.
+type position struct {
+	view.Placed
+	site    source.Site
+	agentID string
+	step    *api.Step
 }
 
-// RunFinder returns the run whose journal names an agent of a session.
-type RunFinder func(agentID string, session claudecode.Session) (Run, error)
+func (p *position) placement(step *api.Step) overlay.Placement { return p.Overlay.Steps[step.Index] }
 
-// Decide answers a control hook from the files alone.
-func (s *Store) Decide(runOf RunFinder, hook *claudecode.Hook) (decision Decision, err error) {
-	if !hook.CanSteer() {
-		return decision, nil
+// Decide answers a control hook from the files alone. On an error, the hook holds an agent that may be gated.
+func (s *Store) Decide(q *Question) (Decision, error) {
+	began, agentID := time.Now(), q.Hook.AgentID
+	if q.Hook.IsOrdinary() {
+		return Decision{Fault: s.markCleared(agentID, began)}, nil
 	}
-	marker := func(folder string) string { return filepath.Join(folder, hook.AgentID) }
-	if hook.IsOrdinary() {
-		return decision, writeFile(marker(s.box.Cleared()), "")
+	at, err := locate(q)
+	if at == nil {
+		return Decision{}, err
 	}
-	placed, err := s.place(runOf, hook)
-	if err != nil || placed == nil {
-		return decision, err
-	}
-	settled := false
-	err = s.update(placed.shown.ID, placed.session, func(book *ledger) error {
-		decision, settled = book.decide(hook, placed)
+	var decision Decision
+	cleared := false
+	err = s.update(at.Run.ID, claudecode.Session(at.site.SessionDir), func(log *runLog) error {
+		decision, cleared = log.decide(q, at)
 		return nil
-	}, func(*ledger) error {
-		switch held := marker(s.box.Held()); {
+	}, func(*runLog) error {
+		switch {
 		case decision.Hold:
-			return errors.Join(writeFile(held, ""), writeFile(marker(s.box.Agents()), placed.shown.ID))
-		case settled:
-			return errors.Join(os.RemoveAll(held), os.RemoveAll(marker(s.box.Agents())), writeFile(marker(s.box.Cleared()), ""))
+			return errors.Join(s.markHeld(agentID, q.Call), s.markPending(at.Run.ID, agentID))
+		case cleared:
+			return errors.Join(s.wake(agentID), s.markCleared(agentID, began))
 		default:
-			return os.RemoveAll(held)
+			return s.wake(agentID)
 		}
 	})
-	return decision, err
+	if err != nil && !errors.Is(err, errMarkers) {
+		return s.decideUnrecorded(q, at, err)
+	}
+	decision.Fault = err
+	return decision, nil
 }
 
-// place returns nil for an agent that is in no run.
-func (s *Store) place(runOf RunFinder, hook *claudecode.Hook) (*placement, error) {
+// decideUnrecorded is for a log that cannot be written. Holds and stops stand. Notes wait, as they would otherwise
+// arrive at every call, and so does an agent whose approval came with one.
+func (s *Store) decideUnrecorded(q *Question, at *position, fault error) (Decision, error) {
+	log, err := s.read(at.Run.ID)
+	if err != nil {
+		if s.isMarkedArmed(at.Run.ID) {
+			return Decision{Hold: !q.Hook.IsFinish(), Fault: err}, nil
+		}
+		log = newRunLog()
+	}
+	before := log.agents[at.agentID]
+	decision, _ := log.decide(q, at)
+	if log.agents[at.agentID].endedBy == nil {
+		decision.Output = nil
+		noteWaits := before.answer != nil && before.answer.Text != "" && !slices.Contains(before.got, before.answer.Index)
+		decision.Hold = decision.Hold || noteWaits && !q.Hook.IsFinish()
+	}
+	decision.Fault = fault
+	return decision, nil
+}
+
+// locate returns nil and no error for an agent that is in no run.
+func locate(q *Question) (*position, error) {
 	for began := time.Now(); ; time.Sleep(placingPause) {
-		found, err := runOf(hook.AgentID, hook.Session)
-		if err != nil {
-			if !hook.IsOfWorkflow() || time.Since(began) > journalPatience {
-				return nil, nil
-			}
+		found, err := q.FindRun()
+		switch {
+		case err == nil:
+		case !q.Hook.IsOfWorkflow():
+			return nil, nil
+		case time.Since(began) > journalPatience:
+			return nil, err
+		default:
 			continue
 		}
-		placed, site, err := found.ViewWithPlacement()
+		at := &position{agentID: q.Hook.AgentID}
+		at.Placed, at.site, err = found.ViewWithPlacement()
 		if err != nil {
 			return nil, err
 		}
-		shown := placed.Run
-		step := stepOf(shown, hook.AgentID)
-		if step == nil {
-			return nil, nil
+		at.step = stepOf(at.Run, at.agentID)
+		if at.step == nil {
+			return nil, fmt.Errorf("the step of agent %s: %w", at.agentID, api.ErrNotFound)
 		}
-		if step.Node != "" && step.Label != "" || step.StartedAt != 0 || time.Since(began) > promptPatience {
-			return &placement{shown, placed.Overlay, claudecode.Session(site.SessionDir), placed.Overlay.Graph.AgentNode(step.Node), s.gatesUnread(shown, site)}, nil
+		complete := at.Run.Name != "" && at.site.Project != "" && !slices.Contains(at.Overlay.WantsPrompts, at.step.Index)
+		if complete || time.Since(began) > detailsPatience {
+			return at, nil
 		}
 	}
 }
 
-// decide also tells whether the agent now has nothing pending.
-func (l *ledger) decide(hook *claudecode.Hook, placed *placement) (decision Decision, settled bool) {
-	agent, node := l.agent(hook.AgentID), placed.node
-	deliver := func(action *api.Action) {
-		if !agent.got[action.Index] {
-			l.add(entry{ActionRequest: api.ActionRequest{Kind: entryDelivered, AgentID: hook.AgentID}, Action: action.Index})
+// decide adds to the log what happens to the agent. cleared tells that nothing more is pending for it.
+func (l *runLog) decide(q *Question, at *position) (decision Decision, cleared bool) {
+	l.rememberGatedFile(at.Run)
+	l.addMissedPasses(at)
+	agent, finishes := l.agents[at.agentID], q.Hook.IsFinish()
+
+	// An agent's own answer settles its own gate, and also any that an earlier agent passed.
+	var ownReason, passReason string
+	var passAnswers []*api.Action
+	if agent.answer == nil {
+		passReason, passAnswers = l.passesBefore(at.Run, at.step)
+		ownReason = agent.heldFor
+		if ownReason == "" || agent.heldAfterPass {
+			ownReason = l.reasonToHold(q, at)
 		}
 	}
-	reason := cmp.Or(agent.heldFor, l.reasonToHold(placed))
-	mustWait := agent.answer == none && reason != ""
+	reason, stop := cmp.Or(ownReason, passReason), cmp.Or(agent.stop, firstRefusal(passAnswers))
 	switch {
-	case agent.stop != none && hook.IsFinish():
-		return decision, false
-	case agent.stop != none:
-		deliver(&l.actions[agent.stop])
-		return Decision{Output: hook.Halt(stopCause(&l.actions[agent.stop]))}, false
-	case mustWait && !hook.IsFinish():
-		if agent.heldFor == "" {
-			l.add(entry{ActionRequest: api.ActionRequest{Kind: entryHeld, AgentID: hook.AgentID, Text: reason}})
+	case stop != nil && finishes:
+		// It has outrun its stop, which is too late.
+	case stop != nil:
+		l.deliver(at.agentID, stop)
+		return Decision{Output: q.Hook.Halt(stopCause(stop, at.agentID))}, false
+	case reason != "" && !finishes:
+		if reason != agent.heldFor || agent.passed != "" {
+			held := agentEntry(entryHeld, at.agentID, reason)
+			held.AfterPass = ownReason == ""
+			l.add(held)
 		}
 		return Decision{Hold: true}, false
+	default:
+		if agent.waits() && reason == "" {
+			l.add(agentEntry(entryReleased, at.agentID, ""))
+		}
+		notes, withheld := l.deliverNotes(at, passAnswers)
+		if notes != "" {
+			// An agent that was finishing goes back to work, so it has not passed its gate yet.
+			return Decision{Output: q.Hook.Tell(notes)}, reason == "" && !withheld
+		}
+		cleared = reason == "" && !withheld
 	}
+	if finishes && ownReason != "" && agent.passed == "" {
+		l.addPass(at.agentID, passedWithNoCall, len(at.Run.Steps))
+	}
+	return Decision{}, cleared
+}
+
+func firstRefusal(answers []*api.Action) *api.Action {
+	for _, answer := range answers {
+		if answer.Kind == api.ActionRefuse {
+			return answer
+		}
+	}
+	return nil
+}
+
+// deliver records that an action reaches an agent, and reports whether that is the first time.
+func (l *runLog) deliver(agentID string, action *api.Action) bool {
+	if slices.Contains(l.agents[agentID].got, action.Index) {
+		return false
+	}
+	delivered := agentEntry(entryDelivered, agentID, "")
+	delivered.Action = action.Index
+	l.add(delivered)
+	return true
+}
+
+// deliverNotes returns what the agent has yet to read. withheld tells that a note for a node was kept from it,
+// which it may still get once its node is proved.
+func (l *runLog) deliverNotes(at *position, passAnswers []*api.Action) (text string, withheld bool) {
 	var notes []string
-	for i := range l.actions {
-		action := &l.actions[i]
-		aimed := action.AgentID == hook.AgentID || node != nil && action.Node == node.ID
-		if aimed && !agent.got[i] && (action.Kind == api.ActionNote || action.Kind == api.ActionApprove) {
-			if deliver(action); action.Text != "" {
+	placement := at.placement(at.step)
+	for _, action := range l.actions {
+		forNode := action.Kind == api.ActionNote && mayBeOn(placement, action.Node)
+		forAgent := action.AgentID == at.agentID && (action.Kind == api.ActionNote || action.Kind == api.ActionApprove)
+		switch {
+		case forNode && !placement.Proved:
+			withheld = true
+			l.withhold(at.agentID, action)
+		case forNode, forAgent, slices.Contains(passAnswers, action):
+			isNew := l.deliver(at.agentID, action)
+			if isNew && action.Text != "" {
 				notes = append(notes, "This hook, which the user installed to steer this workflow, asks you to follow this instruction:\n"+action.Text)
 			}
 		}
 	}
-	if len(notes) > 0 {
-		decision.Output = hook.Tell(strings.Join(notes, "\n\n"))
+	return strings.Join(notes, "\n\n"), withheld
+}
+
+func (l *runLog) withhold(agentID string, note *api.Action) {
+	if agent := l.agents[agentID]; !slices.Contains(agent.withheld, note.Index) && !slices.Contains(agent.got, note.Index) {
+		withheld := agentEntry(entryWithheld, agentID, "")
+		withheld.Action = note.Index
+		l.add(withheld)
 	}
-	return decision, !mustWait
 }

@@ -1,143 +1,179 @@
-// Package control lets the user steer, stop and gate the agents of a run. The code that observes runs does not import it.
-//
-// All its state is one append-only log a run in the state folder. The server adds what the user does, and the control
-// hook adds what has reached an agent; neither needs the other to be alive.
 package control
 
 import (
-	"bytes"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
+	"cmp"
+	"maps"
+	"slices"
 	"time"
 
-	"github.com/cwviz/cwviz/hookfwd/mailbox"
-	"github.com/cwviz/cwviz/hookfwd/state"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
-	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
 )
-
-// formatVersion is that of the logs. A log of a later one is neither used nor changed.
-const formatVersion = 1
-
-const logExtension = ".jsonl"
 
 // The kinds of entry beside the user's actions.
 const (
-	entryHeld      api.ActionKind = "held"
+	// entryHeld is an agent that waits for the user, for the reason in Text.
+	entryHeld api.ActionKind = "held"
+	// entryReleased is an agent that was held only because of a pass, which the user has since answered.
+	entryReleased api.ActionKind = "released"
+	// entryPassed is an agent that finished at a gate without being approved; Text says how.
+	entryPassed api.ActionKind = "passed"
+	// entryDelivered is an action that reached an agent.
 	entryDelivered api.ActionKind = "delivered"
+	// entryWithheld is a note for a node that was kept from an agent, which may be on another node.
+	entryWithheld api.ActionKind = "withheld"
+	// entryGatedFile has in Text the graph file that gives the run gates, or nothing once that file has none.
+	entryGatedFile api.ActionKind = "gated_file"
 )
 
-// header is a log's first line.
-type header struct {
-	Version int                `json:"version"`
-	Session claudecode.Session `json:"session"`
-}
-
-// entry is any other line.
+// entry is any line of a log but the first.
 type entry struct {
 	At run.Millis `json:"at"`
 	api.ActionRequest
-	// Action is the index of the action that was delivered.
+	// Action is the index of the action that was delivered or withheld.
 	Action int `json:"action,omitempty"`
+	// Steps is, for a pass, how many steps the run had by then.
+	Steps int `json:"steps,omitempty"`
+	// AfterPass marks a hold whose only reason is that an earlier agent passed its gate.
+	AfterPass bool `json:"after_pass,omitempty"`
 }
 
-// Store is the control state in a state folder.
-type Store struct {
-	stateDir string
-	box      mailbox.Box
-	// Off hides the controls, as they must be on a network. It is set before the store is used.
-	Off bool
+func agentEntry(kind api.ActionKind, agentID, text string) entry {
+	return entry{ActionRequest: api.ActionRequest{Kind: kind, AgentID: agentID, Text: text}}
 }
 
-// NewStore touches no file.
-func NewStore(stateDir string) *Store { return &Store{stateDir: stateDir, box: mailbox.In(stateDir)} }
+// runLog is what the entries of a run's log add up to.
+type runLog struct {
+	header
+	firstLine []byte
+	// size is the length of the whole lines on disk, and damaged counts those that could not be read.
+	size    int64
+	damaged int
+	unsaved []entry
 
-func (s *Store) logPath(runID string) string {
-	return filepath.Join(s.box.Logs(), runID+logExtension)
+	actions []*api.Action
+	agents  map[string]agentState
+	// gates holds the latest gate or ungate action on each node, which beats what the graph says.
+	gates map[string]*api.Action
+	// passes are the agents that passed a gate, in that order.
+	passes    []entry
+	gatedFile string
 }
 
-// read folds a run's log. Whatever follows its last newline was never acknowledged, and is left out.
-func (s *Store) read(runID string) (*ledger, error) {
-	book := newLedger()
-	data, err := os.ReadFile(s.logPath(runID))
-	if errors.Is(err, fs.ErrNotExist) {
-		return book, nil
-	}
-	data = data[:bytes.LastIndexByte(data, '\n')+1]
-	book.size = int64(len(data))
-	first, rest, _ := bytes.Cut(data, []byte("\n"))
-	if json.Unmarshal(first, &book.header) == nil && book.Version > formatVersion {
-		return newLedger(), fmt.Errorf("%s has format version %d, and this cwviz knows only %d", s.logPath(runID), book.Version, formatVersion)
-	}
-	for line := range bytes.Lines(rest) {
-		// One damaged line must not open every gate.
-		var e entry
-		if json.Unmarshal(line, &e) == nil {
-			book.apply(e)
-		} else {
-			book.damaged++
+type agentState struct {
+	// heldFor is the reason of the agent's hold, which stays when it is answered.
+	heldFor       string
+	heldAfterPass bool
+	everHeld      bool
+	// passed says how the agent got past its gate, if it did.
+	passed       string
+	answer, stop *api.Action
+	// endedBy is the stop or refusal that has reached the agent.
+	endedBy *api.Action
+	// got and withheld are indexes of actions.
+	got, withheld []int
+}
+
+func newRunLog() *runLog {
+	return &runLog{agents: map[string]agentState{}, gates: map[string]*api.Action{}}
+}
+
+// add applies a new entry, and keeps it to be saved.
+func (l *runLog) add(e entry) {
+	e.At = run.MillisOf(time.Now())
+	l.unsaved = append(l.unsaved, e)
+	l.apply(e)
+}
+
+func (l *runLog) apply(e entry) {
+	agent := l.agents[e.AgentID]
+	switch e.Kind {
+	case entryHeld:
+		agent.heldFor, agent.heldAfterPass, agent.everHeld = cmp.Or(e.Text, atGate), e.AfterPass, true
+		// Another hook can send an agent back to work as it finishes, and it is then held after all.
+		agent.passed = ""
+		l.passes = slices.DeleteFunc(l.passes, func(pass entry) bool { return pass.AgentID == e.AgentID })
+	case entryReleased:
+		agent.heldFor = ""
+	case entryPassed:
+		agent.passed, l.passes = e.Text, append(l.passes, e)
+	case entryGatedFile:
+		l.gatedFile = e.Text
+	case entryDelivered, entryWithheld:
+		if e.Action >= 0 && e.Action < len(l.actions) {
+			agent.applyDelivery(e, l.actions[e.Action])
 		}
+	default:
+		l.applyAction(e, &agent)
 	}
-	return book, err
+	if e.AgentID != "" {
+		l.agents[e.AgentID] = agent
+	}
 }
 
-// update calls change with a run's ledger under the lock, and has the entries that it adds on disk before it returns.
-// Then, still under the lock, it calls after.
-func (s *Store) update(runID string, session claudecode.Session, change, after func(*ledger) error) error {
-	unlock, err := s.lock()
-	if err != nil {
-		return err
+func (a *agentState) applyDelivery(e entry, action *api.Action) {
+	if e.Kind == entryWithheld {
+		a.withheld = append(a.withheld, action.Index)
+		action.WithheldFrom++
+		return
 	}
-	defer unlock()
-	book, err := s.read(runID)
-	if err == nil {
-		err = change(book)
+	a.got = append(a.got, action.Index)
+	action.Reached, action.DeliveredAt = action.Reached+1, run.Earliest(action.DeliveredAt, e.At)
+	if slices.Contains(a.withheld, action.Index) {
+		action.WithheldFrom--
 	}
-	if err == nil && len(book.unsaved) > 0 {
-		err = s.save(runID, session, book)
+	if action.Kind == api.ActionStop || action.Kind == api.ActionRefuse {
+		a.endedBy = action
 	}
-	if err != nil {
-		return err
-	}
-	return after(book)
 }
 
-func (s *Store) lock() (unlock func(), err error) {
-	const patience = time.Minute
-	return state.Lock(s.stateDir, "control", patience)
+func (l *runLog) applyAction(e entry, agent *agentState) {
+	action := &api.Action{ActionRequest: e.ActionRequest, Index: len(l.actions), At: e.At}
+	l.actions = append(l.actions, action)
+	switch e.Kind {
+	case api.ActionGate, api.ActionUngate:
+		l.gates[e.Node] = action
+	case api.ActionApprove, api.ActionContinue:
+		agent.answer = action
+	case api.ActionRefuse:
+		agent.answer, agent.stop = action, action
+	case api.ActionStop:
+		agent.stop = action
+	case api.ActionNote:
+	}
 }
 
-func (s *Store) save(runID string, session claudecode.Session, book *ledger) error {
-	var lines bytes.Buffer
-	encoder := json.NewEncoder(&lines)
-	err := os.MkdirAll(s.box.Logs(), 0o700)
-	if book.size == 0 {
-		err = errors.Join(err, encoder.Encode(header{formatVersion, session}))
+// isGated tells whether a node has a gate, given whether its graph sets one.
+func (l *runLog) isGated(node string, inGraph bool) bool {
+	if action := l.gates[node]; action != nil {
+		return action.Kind == api.ActionGate
 	}
-	for _, e := range book.unsaved {
-		err = errors.Join(err, encoder.Encode(e))
-	}
-	if err != nil {
-		return err
-	}
-	file, err := os.OpenFile(s.logPath(runID), os.O_WRONLY|os.O_CREATE, 0o600)
-	if err != nil {
-		return err
-	}
-	if err = file.Truncate(book.size); err == nil {
-		_, err = file.WriteAt(lines.Bytes(), book.size)
-	}
-	return errors.Join(err, file.Sync(), file.Close())
+	return inGraph
 }
 
-func writeFile(path, text string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
+// isArmed reports whether the log has something that may concern any agent of the run, and not just one that it names.
+func (l *runLog) isArmed() bool {
+	return l.damaged > 0 || l.gatedFile != "" || len(l.passes) > 0 ||
+		slices.ContainsFunc(slices.Collect(maps.Values(l.gates)), func(a *api.Action) bool { return a.Kind == api.ActionGate }) ||
+		slices.ContainsFunc(l.actions, func(a *api.Action) bool { return a.Kind == api.ActionNote && a.Node != "" })
+}
+
+// waits reports whether the agent is held and nobody has answered.
+func (a agentState) waits() bool {
+	return a.heldFor != "" && a.passed == "" && a.answer == nil && a.stop == nil && a.endedBy == nil
+}
+
+// stopCause is what an agent and the page are told of the action that ended it.
+func stopCause(action *api.Action, agentID string) string {
+	cause := "stopped by the user"
+	if action.Kind == api.ActionRefuse {
+		cause = "refused by the user at its gate"
 	}
-	return os.WriteFile(path, []byte(text), 0o600)
+	if action.AgentID != agentID {
+		cause = "refused by the user after an earlier agent passed its gate"
+	}
+	if action.Text != "" {
+		cause += ": " + action.Text
+	}
+	return cause
 }

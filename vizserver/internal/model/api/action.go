@@ -13,6 +13,8 @@ const (
 	ActionUngate  ActionKind = "ungate"
 	ActionApprove ActionKind = "approve"
 	ActionRefuse  ActionKind = "refuse"
+	// ActionContinue lets a run go on after an agent has passed its gate unheld.
+	ActionContinue ActionKind = "continue"
 )
 
 // Delivery is how far an action has got to its agents.
@@ -23,6 +25,8 @@ const (
 	Queued    Delivery = "queued"
 	Delivered Delivery = "delivered"
 	TooLate   Delivery = "too_late"
+	// Withheld is a note for a node that has reached nobody, as the agents that may be on that node are not proved to be.
+	Withheld Delivery = "withheld"
 )
 
 // ActionRequest is the body of POST /api/runs/{id}/actions. It is aimed at one agent or at one node.
@@ -31,6 +35,8 @@ type ActionRequest struct {
 	AgentID string     `json:"agent_id,omitempty"`
 	Node    string     `json:"node,omitempty"`
 	Text    string     `json:"text,omitempty"`
+	// Key is any text that the sender makes up for a note. A note sent again with the same key arrives once.
+	Key string `json:"key,omitempty"`
 }
 
 // Action is something that the user did to a run.
@@ -44,10 +50,36 @@ type Action struct {
 	// Reached counts the agents that got it, and DeliveredAt is when the first did.
 	Reached     int        `json:"reached,omitempty"`
 	DeliveredAt run.Millis `json:"delivered_at,omitempty"`
+	// WithheldFrom counts the agents that did not get a note for a node, as they may be on another node.
+	WithheldFrom int `json:"withheld_from,omitempty"`
 }
 
-// Hold is what the user is asked to approve.
-type Hold struct{}
+// Hold is how a step stands with a gate: what it asks to do while it is held, or that it could not be held.
+type Hold struct {
+	// Calls are all the tool calls that a held agent is waiting to make, in full.
+	Calls []PendingCall `json:"calls,omitempty"`
+	// Faulty marks a hold that no answer can end until a fault is mended, which the step's cause names.
+	Faulty bool `json:"faulty,omitempty"`
+	// Passed marks an agent that finished without being held or approved, since it made no tool call at its gate.
+	Passed bool `json:"passed,omitempty"`
+	// Unanswered marks such an agent for as long as the agents that start after it are held.
+	Unanswered bool `json:"unanswered,omitempty"`
+}
+
+// PendingCall is a tool call that has not been made yet.
+type PendingCall struct {
+	Tool string `json:"tool"`
+	// Input is empty for a call that takes none.
+	Input []InputField `json:"input,omitempty"`
+	// Unknown marks a call whose input was too large for the hook and is in no transcript.
+	Unknown bool `json:"unknown,omitempty"`
+}
+
+// InputField is one field of a tool call's input. Its value is the text of a string, or JSON for anything else.
+type InputField struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
 
 // AgentNode returns the node with an id if agents can run on it, or else nil.
 func (g *Graph) AgentNode(id string) *Node {

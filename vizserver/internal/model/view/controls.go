@@ -1,45 +1,78 @@
 package view
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 )
 
-// Controls is what the user has done to a run, and whether more can be done.
+// Controls is what the user has done to a run, and what has come of it. Holds and stops also come as events,
+// since they decide statuses.
 type Controls struct {
-	// Actions have no Delivery yet, as that depends on the run.
-	Actions []api.Action
-	// Gates are the nodes that the user gated or ungated, which beats what the graph says.
-	Gates map[string]bool
-	// Installed tells that the run's session has the control hook. Off tells that the server takes no actions.
+	// Installed tells that the control hook is registered for the run's session, and Off that the server takes no actions.
 	Installed, Off bool
-	// Used tells that a control has been used on the run, or has held one of its agents.
+	// Used tells that the run has a control log.
 	Used bool
-	// Problems say what could not be read of the controls.
+	// Gates are the nodes that the user gated or ungated, which beats what the graph says.
+	Gates   map[string]bool
+	Actions []api.Action
+	// Holds is by agent, and so is Passes, which says how an agent got past its gate.
+	Holds    map[string]api.Hold
+	Passes   map[string]string
 	Problems []string
+	// WriteFault returns why the state folder cannot be written, or nothing. It is called only for a running run with a gate.
+	WriteFault func() string
 }
 
-// IsGated reports whether a node, as its graph draws it, has a gate once the user's changes are applied.
-func IsGated(node *api.Node, gates map[string]bool) bool {
-	gated, changed := gates[node.ID]
-	return gated || !changed && node.Gate
-}
-
-func (c *Controls) addTo(full *api.Run) {
+// addTo completes a view with the run's controls.
+func (c *Controls) addTo(full *api.Run, graphFileFailed bool) {
 	running := full.Status == run.Running
 	full.Problems = append(slices.Clip(full.Problems), c.Problems...)
 	// An agent that is held can be answered even after the hook has been taken out.
-	full.Controls = running && !c.Off && (c.Installed || slices.ContainsFunc(full.Steps, func(step api.Step) bool { return step.Held }))
-	for i := range full.Graph.Nodes {
-		node := &full.Graph.Nodes[i]
+	awaitsAnswer := c.addHolds(full.Steps)
+	full.Controls = running && !c.Off && (c.Installed || awaitsAnswer)
+	hasGate := c.addGates(full.Graph.Nodes, running)
+	if running && c.Installed && (hasGate || graphFileFailed) {
+		if fault := c.WriteFault(); fault != "" {
+			full.Problems = append(full.Problems, "The state folder cannot be written ("+fault+"). "+
+				"Agents that a gate may be meant for are held, but show as running. Make it writable to answer them, or remove the gate from the graph file.")
+		}
+	}
+	if len(c.Actions) > 0 {
+		c.addActions(full)
+	}
+}
+
+func (c *Controls) addHolds(steps []api.Step) (awaitsAnswer bool) {
+	if len(c.Holds) == 0 {
+		return false
+	}
+	for i := range steps {
+		step := &steps[i]
+		if hold, ok := c.Holds[step.AgentID]; ok && (step.Held || hold.Passed) {
+			step.Hold, step.Cause = &hold, cmp.Or(step.Cause, c.Passes[step.AgentID])
+			awaitsAnswer = awaitsAnswer || step.Held || hold.Unanswered
+		}
+	}
+	return awaitsAnswer
+}
+
+func (c *Controls) addGates(nodes []api.Node, running bool) (hasGate bool) {
+	for i := range nodes {
+		node := &nodes[i]
+		if gated, chosen := c.Gates[node.ID]; chosen {
+			node.Gate = gated
+		}
 		// A gate is shown only where it can hold or has held.
-		node.Gate = IsGated(node, c.Gates) && (c.Installed || !running && c.Used)
+		node.Gate = node.Gate && (c.Installed || !running && c.Used)
+		hasGate = hasGate || node.Gate
 	}
-	if len(c.Actions) == 0 {
-		return
-	}
+	return hasGate
+}
+
+func (c *Controls) addActions(full *api.Run) {
 	open := map[string]bool{}
 	for i := range full.Steps {
 		open[full.Steps[i].AgentID] = full.Steps[i].Status.Open()
@@ -47,11 +80,15 @@ func (c *Controls) addTo(full *api.Run) {
 	full.Actions = slices.Clone(c.Actions)
 	for i := range full.Actions {
 		action := &full.Actions[i]
-		action.Delivery = delivery(action, open[action.AgentID] || running && mayGetAgents(full.Graph.AgentNode(action.Node)))
+		// The answer to a pass is for the agents that follow it.
+		answersPass := c.Holds[action.AgentID].Passed && (action.Kind == api.ActionContinue || action.Kind == api.ActionRefuse)
+		mayReachLater := full.Status == run.Running && (answersPass || mayHaveAgents(full.Graph.AgentNode(action.Node)))
+		action.Delivery = delivery(action, action.AgentID != "" && open[action.AgentID] || mayReachLater)
 	}
 }
 
-func mayGetAgents(node *api.Node) bool {
+// mayHaveAgents tells whether a node of a running run has agents at work, or may get some.
+func mayHaveAgents(node *api.Node) bool {
 	return node != nil && node.Status != run.Skipped &&
 		(node.Status == run.Pending || node.Status.Open() || node.Looped || node.FanOut || node.Kind == "workflow")
 }
@@ -62,6 +99,8 @@ func delivery(action *api.Action, canReach bool) api.Delivery {
 		return ""
 	case action.Reached > 0:
 		return api.Delivered
+	case action.WithheldFrom > 0:
+		return api.Withheld
 	case canReach:
 		return api.Queued
 	default:

@@ -62,6 +62,6 @@ func addContext(in *Input, full *api.Run) {
 		full.Status, full.Outcome = api.Preview, run.Pending
 	}
 	if in.Controls != nil {
-		in.Controls.addTo(full)
+		in.Controls.addTo(full, in.Rules.IsFallback())
 	}
 }

@@ -47,7 +47,7 @@ func (h *Hook) IsFinish() bool { return h.Event == "SubagentStop" }
 
 // CanSteer reports whether an answer to the hook can reach an agent.
 func (h *Hook) CanSteer() bool {
-	return h.Session != "" && isID(h.AgentID) && (h.IsFinish() || h.Event == "PreToolUse")
+	return isID(h.AgentID) && (h.IsFinish() || h.Event == "PreToolUse")
 }
 
 type object = map[string]any

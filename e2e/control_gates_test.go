@@ -1,0 +1,198 @@
+package e2e
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/matryer/is"
+
+	"github.com/cwviz/cwviz/e2e/internal/harness"
+	"github.com/cwviz/cwviz/e2e/internal/model"
+)
+
+func TestAGateHoldsPastAStallAndAServerKill(t *testing.T) {
+	is, w := is.New(t), controlWorld(t)
+	c := startControlled(t, w, readReadme(w))
+	c.await("plan=running")
+	is.Equal(c.act("gate", "ship", ""), http.StatusOK)
+	c.release()
+	const held = "plan=done ship:eu=waiting ship:us=waiting"
+	c.await(held)
+	w.Server().Kill()
+	time.Sleep(pastStall)
+	steps := c.await(held).Steps // the holding hook has brought the server back
+	eu, us := steps[1].AgentID, steps[2].AgentID
+	is.Equal(steps[1].Attempts+steps[2].Attempts, 2)
+
+	answers := []int{c.act("approve", eu, "Go slowly"), c.act("approve", eu, "Go slowly"), c.act("refuse", eu, ""), c.act("approve", steps[0].AgentID, "")}
+	is.Equal(answers, []int{http.StatusOK, http.StatusOK, http.StatusConflict, http.StatusConflict})
+	c.await("plan=done ship:eu=pass ship:us=waiting")
+	is.Equal(c.timesSeen("Ship to eu", "Go slowly"), 1)
+	is.Equal(c.act("refuse", us, "Not today"), http.StatusOK)
+	c.client.Succeed()
+	is.Equal(c.await("plan=done ship:eu=pass ship:us=error").Steps[2].Cause, "refused by the user at its gate: Not today")
+
+	w.Server().Stop()
+	is.NoErr(os.RemoveAll(w.Path(".claude/projects/" + mustOnly(t, w.Path(".claude/projects")))))
+	w.Serve()
+	harness.Eventually(t, func() error {
+		if logs, _ := os.ReadDir(filepath.Join(w.StateDir(), "control", "runs")); len(logs) > 0 {
+			return fmt.Errorf("%s outlives its run", logs[0].Name())
+		}
+		return nil
+	})
+}
+
+func mustOnly(t *testing.T, folder string) string {
+	t.Helper()
+	entries, err := os.ReadDir(folder)
+	if err != nil || len(entries) != 1 {
+		t.Fatalf("%s holds %v: %v", folder, entries, err)
+	}
+	return entries[0].Name()
+}
+
+func TestAGateInAFileGrantsNoPermission(t *testing.T) {
+	is, w := is.New(t), controlWorld(t)
+	w.WriteFile("shop/.claude-local/viz/deploy.viz.yaml", gatedGraph)
+	c := startControlled(t, w, model.Use("Bash", model.Object{"command": "touch made"}))
+	c.release()
+	is.Equal(c.act("approve", c.await("plan=waiting").Steps[0].AgentID, "Fine"), http.StatusOK)
+	c.client.Succeed()
+	c.await(allPass)
+	_, err := os.Stat(w.Path("shop/made"))
+	is.True(os.IsNotExist(err)) // Claude Code still refused the command
+}
+
+// Without this, holding an agent past deployScript's stallMs would prove nothing.
+func TestTheShortenedStallTimeoutIsInForce(t *testing.T) {
+	t.Parallel()
+	w := harness.NewWorld(t)
+	var stalled atomic.Bool
+	w.RunClaude(model.Script{
+		Main: model.Turns(model.Launch(deployScript, nil)),
+		Agent: func(request model.Request) model.Reply {
+			if request.Prompt == "Plan it." {
+				return model.Say("Planned.")
+			}
+			if stalled.CompareAndSwap(false, true) {
+				return model.Output(model.Object{"ok": true}).After(pastStall)
+			}
+			return model.Output(model.Object{"ok": true})
+		},
+	})
+	is.New(t).True(strings.Contains(w.MustRun("cwviz-serve", "show", "last", "--json"), `"attempts":2`))
+}
+
+// twoFanOuts takes labels and prompts from data, so nothing in an agent's files tells which fan-out it is in.
+const twoFanOuts = `export const meta = { name: 'release', description: 'Two fan-outs' }
+const jobs = JSON.parse(await agent('draft', { label: 'draft', phase: 'Plan' }))
+const reads = await parallel(jobs.reads.map(job => () => agent(job, { label: job })))
+const writes = await parallel(jobs.writes.map(job => () => agent(job, { label: job })))
+`
+
+func TestAGateOnTheSecondOfTwoLookAlikeFanOuts(t *testing.T) {
+	is, w := is.New(t), controlWorld(t)
+	c := startScripted(t, w, twoFanOuts, func(request model.Request) model.Reply {
+		if request.Prompt == "draft" {
+			return model.Say(`{"reads": ["r1", "r2"], "writes": ["w1", "w2"]}`)
+		}
+		return touch(request)
+	})
+	c.await("draft=running")
+	var shown struct {
+		Graph struct {
+			Nodes []struct {
+				ID   string
+				Line int
+			}
+		}
+	}
+	w.Server().GetJSON(c.path, &shown)
+	nodeAt := map[int]string{}
+	for _, node := range shown.Graph.Nodes {
+		nodeAt[node.Line] = cmp.Or(nodeAt[node.Line], node.ID)
+	}
+	is.Equal(c.actOnNode("gate", nodeAt[4], ""), http.StatusOK)
+	is.Equal(c.actOnNode("note", nodeAt[4], "Write nothing"), http.StatusOK)
+	c.release()
+
+	// Unless their node is proved, the agents of the first fan-out are held too.
+	harness.Eventually(t, func() error {
+		var now controlledRun
+		w.Server().GetJSON(c.path, &now)
+		for _, step := range now.Steps {
+			if step.Label[0] == 'r' && step.Status == "waiting" {
+				c.act("approve", step.AgentID, "")
+			}
+		}
+		if len(now.Steps) < 5 {
+			return fmt.Errorf("the second fan-out has not begun: %v", now.Steps)
+		}
+		return nil
+	})
+	steps := c.await("draft=done r1=done r2=done w1=waiting w2=waiting").Steps
+	is.Equal(c.made(), "r1 r2")
+	is.True(steps[3].Node != nodeAt[3] && steps[4].Node != nodeAt[3])
+	is.Equal([]int{c.act("approve", steps[3].AgentID, ""), c.act("refuse", steps[4].AgentID, "")}, []int{http.StatusOK, http.StatusOK})
+	c.client.Succeed()
+	note := c.await("draft=done r1=done r2=done w1=done w2=error").Actions[1]
+	is.Equal(c.made(), "r1 r2 w1")
+	is.Equal(c.timesSeen("r1", "Write nothing")+c.timesSeen("r2", "Write nothing"), 0)
+	is.Equal(note.Delivery, []string{"withheld", "delivered"}[c.timesSeen("w1", "Write nothing")])
+}
+
+func TestAnAgentWithNoToolCallPassesAndHoldsWhatFollows(t *testing.T) {
+	t.Parallel()
+	for answer, want := range map[string]struct{ steps, made string }{
+		"approve": {"draft=done publish=done", "publish"},
+		"refuse":  {"draft=done publish=error", ""},
+	} {
+		t.Run(answer, func(t *testing.T) {
+			is, w := is.New(t), controlWorld(t)
+			w.WriteFile(releaseFile, releaseGraph("release", "gate: true", ""))
+			c := startScripted(t, w, releaseScript, answerThenTouch)
+			c.release()
+			steps := c.await("draft=done publish=waiting").Steps
+			is.True(steps[0].Hold.Passed && steps[0].Hold.Unanswered)
+			is.Equal(steps[1].Cause, `approval, as "draft" passed its gate unheld`)
+			is.Equal(c.act(answer, steps[0].AgentID, ""), http.StatusOK)
+			c.client.Succeed()
+			is.Equal(c.await(want.steps).Steps[0].Cause, "passed its gate unheld: it finished with no tool call")
+			is.Equal(c.made(), want.made)
+			report := w.MustRun("cwviz-serve", "show", "last")
+			is.True(strings.Contains(report, "passed its gate unheld") && !strings.Contains(report, "approve"))
+		})
+	}
+}
+
+func TestAGateInAChildWorkflowsFile(t *testing.T) {
+	is, w := is.New(t), controlWorld(t)
+	w.WriteFile("shop/.claude/workflows/release.js", releaseScript)
+	w.WriteFile(releaseFile, releaseGraph("release", "", "gate: true"))
+	c := startWriters(t, w, "export const meta = { name: 'parent', description: 'Call a child' }\nawait workflow('release')\n")
+	c.release()
+	c.approveHeldPublish("approval at its gate in release.viz.yaml")
+	is.Equal(c.made(), "draft publish")
+}
+
+func TestAGateHoldsInASessionWithNoTranscripts(t *testing.T) {
+	w := controlWorld(t)
+	w.WriteFile(releaseFile, releaseGraph("release", "", "gate: true"))
+	c := startScripted(t, w, releaseScript, touch, "--no-session-persistence")
+	c.release()
+	harness.Eventually(t, func() error {
+		if calls := fmt.Sprint(c.await("draft=done publish=waiting").Steps[1].Hold.Calls); calls != "[{Bash [{command touch publish.made}]}]" {
+			return fmt.Errorf("the pending calls are %s", calls)
+		}
+		return nil
+	})
+	c.approveHeldPublish("approval at its gate")
+}

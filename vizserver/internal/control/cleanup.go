@@ -1,0 +1,62 @@
+package control
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
+)
+
+const (
+	cleanupPause = time.Minute
+	// markerLife is how long a marker that nothing needs is kept. A hook that finds its own gone only asks again.
+	markerLife = time.Hour
+)
+
+// CleanUp removes the control state of deleted runs, now and then, until the context ends.
+func (s *Store) CleanUp(ctx context.Context) {
+	for ticker := time.Tick(cleanupPause); ; {
+		s.removeLogsOfDeletedRuns()
+		removeOld(func(string) bool { return true }, s.box.Cleared(), s.box.Held(), s.box.Faults())
+		removeOld(s.namesNoLog, s.box.Agents(), s.box.Runs())
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker:
+		}
+	}
+}
+
+func (s *Store) removeLogsOfDeletedRuns() {
+	files, _ := os.ReadDir(s.box.Logs())
+	for _, file := range files {
+		runID := strings.TrimSuffix(file.Name(), filepath.Ext(file.Name()))
+		if log, err := s.read(runID); err == nil && log.Session != "" && claudecode.IsDeleted(runID, log.Session) {
+			_, _ = os.Remove(s.box.Log(runID)), s.markRun(runID, false)
+		}
+	}
+}
+
+// namesNoLog tells whether the run that a marker names has no log.
+func (s *Store) namesNoLog(marker string) bool {
+	runID, _ := os.ReadFile(marker)
+	_, err := os.Stat(s.box.Log(string(runID)))
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+func removeOld(isUnneeded func(marker string) bool, folders ...string) {
+	for _, folder := range folders {
+		markers, _ := os.ReadDir(folder)
+		for _, marker := range markers {
+			path := filepath.Join(folder, marker.Name())
+			if info, err := marker.Info(); err == nil && time.Since(info.ModTime()) > markerLife && isUnneeded(path) {
+				_ = os.Remove(path)
+			}
+		}
+	}
+}

@@ -1,0 +1,123 @@
+package control
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
+)
+
+// markRun has the hook ask about every agent of a run, or stop doing so.
+func (s *Store) markRun(runID string, armed bool) error {
+	path := filepath.Join(s.box.Runs(), runID)
+	switch {
+	case armed == s.isMarkedArmed(runID):
+		return nil
+	case armed:
+		return writeFile(path, runID)
+	default:
+		return os.Remove(path)
+	}
+}
+
+func (s *Store) isMarkedArmed(runID string) bool {
+	_, err := os.Lstat(filepath.Join(s.box.Runs(), runID))
+	return err == nil
+}
+
+// markPending has the hook ask about one agent.
+func (s *Store) markPending(runID, agentID string) error {
+	return writeFile(filepath.Join(s.box.Agents(), agentID), runID)
+}
+
+// markCleared has the hook stop asking about an agent until a graph file changes. The marker gets the time at which
+// the decision began, so that an edit made during it counts as later.
+func (s *Store) markCleared(agentID string, began time.Time) error {
+	path := filepath.Join(s.box.Cleared(), agentID)
+	return errors.Join(os.RemoveAll(filepath.Join(s.box.Agents(), agentID)), writeFile(path, ""), os.Chtimes(path, began, began))
+}
+
+func (s *Store) heldMarker(agentID string) string { return filepath.Join(s.box.Held(), agentID) }
+
+// markHeld has the hook wait. The marker has a line for each call that is held, which keeps the calls out of the log.
+func (s *Store) markHeld(agentID string, call claudecode.Call) error {
+	line, err := json.Marshal(call)
+	if err != nil {
+		return err
+	}
+	lines, _ := os.ReadFile(s.heldMarker(agentID))
+	if bytes.Contains(lines, line) {
+		return nil
+	}
+	return writeFile(s.heldMarker(agentID), string(lines)+string(line)+"\n")
+}
+
+// heldCalls returns what markHeld was given for an agent.
+func (s *Store) heldCalls(agentID string) (calls []claudecode.Call) {
+	lines, _ := os.ReadFile(s.heldMarker(agentID))
+	for line := range bytes.Lines(lines) {
+		var call claudecode.Call
+		if json.Unmarshal(line, &call) == nil {
+			calls = append(calls, call)
+		}
+	}
+	return calls
+}
+
+// wake has the hook that holds an agent ask again at once.
+func (s *Store) wake(agentID string) error { return os.RemoveAll(s.heldMarker(agentID)) }
+
+// hookFaults returns, by agent, why the hook holds it without a decision. A hook that is alive keeps its marker fresh.
+func (s *Store) hookFaults() map[string]string {
+	const stale = 2 * time.Minute
+	markers, _ := os.ReadDir(s.box.Faults())
+	faults := map[string]string{}
+	for _, marker := range markers {
+		cause, _ := os.ReadFile(filepath.Join(s.box.Faults(), marker.Name()))
+		if info, err := marker.Info(); err == nil && time.Since(info.ModTime()) < stale {
+			faults[marker.Name()] = string(cause)
+		}
+	}
+	return faults
+}
+
+// checkWritable tries what recording a hold takes: a new file with something in it.
+func (s *Store) checkWritable() error {
+	if err := os.MkdirAll(s.box.Logs(), 0o700); err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(s.box.Logs(), ".probe")
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString("\n")
+	err = errors.Join(err, file.Close())
+	_ = os.Remove(file.Name())
+	return err
+}
+
+// UseGraph has control hooks place agents on the server's --graph, or on none if the path is empty.
+func (s *Store) UseGraph(path string) error {
+	if path == "" {
+		return os.RemoveAll(s.box.Graph())
+	}
+	path, err := filepath.Abs(path)
+	return errors.Join(err, writeFile(s.box.Graph(), path))
+}
+
+// Graph returns the path that UseGraph was given.
+func (s *Store) Graph() string {
+	path, _ := os.ReadFile(s.box.Graph())
+	return string(path)
+}
+
+func writeFile(path, text string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(text), 0o600)
+}
