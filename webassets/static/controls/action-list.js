@@ -3,11 +3,11 @@ import { html } from '../lib/html.js';
 import { Icon } from '../ui/icon.js';
 import { LongText } from '../ui/long-text.js';
 import { Section } from '../ui/section.js';
-import { ACTION_KINDS, deliveryWords } from './actions.js';
+import { ACTION_KINDS, deliveryWords, withheldWords } from './actions.js';
 
 /** @param {{action: Action}} props */
 export const Delivery = ({ action }) => action.delivery && html`
-  <span class="badge delivery" data-delivery=${action.delivery}>${deliveryWords(action)}</span>
+  <span class="badge delivery" data-delivery=${action.delivery} title=${withheldWords(action)}>${deliveryWords(action)}</span>
 `;
 
 /** What the user did to a step or a node, the latest first. @param {{actions: Action[]}} props */
@@ -23,6 +23,7 @@ export function ActionList({ actions }) {
               <span class="muted end">${timeOfDay(action.at)}</span>
             </span>
             ${action.text && html`<${LongText} text=${action.text} lines=${3} />`}
+            ${withheldWords(action) && html`<p class="muted">${withheldWords(action)}</p>`}
           </li>
         `)}
       </ul>

@@ -1,5 +1,5 @@
 // Finds and names the actions of a run. The server decides how far each has got.
-import { dotted, exact, timeOfDay } from '../lib/format.js';
+import { dotted, exact, plural, timeOfDay } from '../lib/format.js';
 import { stepName } from '../lib/step-words.js';
 import { attemptsOf } from '../lib/times.js';
 
@@ -10,17 +10,25 @@ export const ACTION_KINDS = {
   gate: { word: 'Gate set', icon: 'lock' },
   ungate: { word: 'Gate removed', icon: 'unlock' },
   approve: { word: 'Approval', icon: 'check' },
+  continue: { word: 'Went on', icon: 'unlock' },
   refuse: { word: 'Refusal', icon: 'close' },
 };
 
 /** @param {Action} action */
 export function deliveryWords({ delivery, node, reached = 0 }) {
   if (delivery === 'delivered') return node ? `Delivered to ${exact(reached)}` : 'Delivered';
-  return delivery ? { queued: 'Queued', too_late: 'Too late' }[delivery] : '';
+  return delivery ? { queued: 'Queued', too_late: 'Too late', withheld: 'Not delivered' }[delivery] : '';
 }
 
+/** Which agents a note for a node was kept from, and why. @param {Action} action */
+export const withheldWords = ({ withheld_from: count }) => (
+  count ? `Kept from ${plural(count, 'agent')} that may be on another node. Send it to an agent to be sure.` : ''
+);
+
 /** All of an action in one line. @param {Action} action */
-export const actionWords = (action) => dotted(ACTION_KINDS[action.kind].word, timeOfDay(action.at), deliveryWords(action), action.text);
+export const actionWords = (action) => (
+  dotted(ACTION_KINDS[action.kind].word, timeOfDay(action.at), deliveryWords(action), withheldWords(action), action.text)
+);
 
 /** The actions aimed at any attempt of a step. @param {Run} run @param {Step} step */
 export function actionsOnStep(run, step) {
@@ -47,5 +55,8 @@ export const stopDelivery = (run, step) => (
   run.actions.find(({ kind, agent_id: id }) => id === step.agent_id && (kind === 'stop' || kind === 'refuse'))?.delivery
 );
 
-/** @param {Run} run */
-export const heldSteps = (run) => run.steps.filter((step) => step.held);
+/** The steps that wait at a gate, and those that passed one unheld and so keep later agents waiting. @param {Run} run */
+export const heldSteps = (run) => run.steps.filter((step) => step.held || step.hold?.unanswered);
+
+/** Whether an answer for this step can take effect now. @param {Step} step */
+export const isAnswerable = (step) => Boolean(step.held ? !step.hold?.faulty : step.hold?.unanswered);

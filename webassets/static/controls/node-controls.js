@@ -5,16 +5,15 @@ import { isOpen } from '../lib/status.js';
 import { Icon } from '../ui/icon.js';
 import { act, useCanControl, useSending } from './act.js';
 import { ActionList } from './action-list.js';
-import { heldSteps } from './actions.js';
-import { AnswerAllButtons, AnswerButtons } from './answer-buttons.js';
-import { useDraft } from './drafts.js';
+import { isAnswerable } from './actions.js';
+import { AnswerAllButtons } from './answer-buttons.js';
+import { nodeDraft } from './drafts.js';
 import { NoteBox, UnsentNote } from './note-box.js';
 import { Failure } from './note-field.js';
 
 /** What can be done to a node's agents, and what has been. It is of the present, even in a replay. @param {{run: Run, nodeId: string}} props */
 export function NodeControls({ run, nodeId }) {
   const canControl = useCanControl(run);
-  const draft = useDraft(run.id, `node ${nodeId}`);
   const node = run.graph.nodes.find(({ id }) => id === nodeId);
   if (!node) return null;
   const hint = node.status === 'pending' || isOpen(node.status)
@@ -23,8 +22,8 @@ export function NodeControls({ run, nodeId }) {
   return html`
     ${canControl && html`<${Gate} run=${run} node=${node} />`}
     ${canControl
-      ? html`<${NoteBox} runId=${run.id} target=${{ node: nodeId }} label="A note to this node's agents" hint=${hint} draft=${draft} />`
-      : html`<${UnsentNote} draft=${draft} />`}
+      ? html`<${NoteBox} runId=${run.id} target=${{ node: nodeId }} label="A note to this node's agents" hint=${hint} draftName=${nodeDraft(nodeId)} />`
+      : html`<${UnsentNote} runId=${run.id} draftName=${nodeDraft(nodeId)} />`}
     <${ActionList} actions=${run.actions.filter((action) => action.node === nodeId)} />
   `;
 }
@@ -36,7 +35,8 @@ function Gate({ run, node }) {
   const toggle = () => send(() => act(run.id, { kind: node.gate ? 'ungate' : 'gate', node: node.id }));
   // A stray key may set a gate, but never takes one off.
   useKeys({ g: () => (node.gate ? button.current.focus() : toggle()) });
-  const held = heldSteps(run).filter((step) => step.node === node.id);
+  const held = run.steps.filter((step) => step.node === node.id && step.held && isAnswerable(step));
+  const passed = run.steps.filter((step) => step.node === node.id && step.hold?.passed);
   return html`
     <div class="well gate">
       <div class="button-row">
@@ -47,10 +47,11 @@ function Gate({ run, node }) {
         <button ref=${button} class="button" data-control="gate" aria-disabled=${busy} onClick=${toggle}>${node.gate ? 'Remove gate' : 'Set gate'}</button>
       </div>
       <${Failure} failure=${failure} />
+      ${passed.length > 0 && html`<p><b>${plural(passed.length, 'agent')} passed unheld.</b> A gate can hold an agent only at a tool call.</p>`}
       ${held.length > 0 && html`
         <div class="button-row">
           <p><b>${plural(held.length, 'agent')} held.</b> <span class="muted">Removing the gate releases nobody.</span></p>
-          ${held.length > 1 ? html`<${AnswerAllButtons} steps=${held} />` : html`<${AnswerButtons} key=${held[0].agent_id} runId=${run.id} step=${held[0]} />`}
+          <${AnswerAllButtons} node=${node.id} steps=${held} />
         </div>
       `}
     </div>
