@@ -1,14 +1,9 @@
 package wfparse
 
 import (
-	"encoding/json"
 	"slices"
-	"strings"
-	"unicode"
 
-	"github.com/cwviz/cwviz/vizgraph"
 	"github.com/cwviz/cwviz/wfparse/internal/flow"
-	"github.com/cwviz/cwviz/wfparse/internal/value"
 )
 
 // Place is a position in a script. That of a call is its opening parenthesis; that of a loop,
@@ -25,8 +20,8 @@ type Call struct {
 	// Site lists the calls that were active, from the top level down to agent( itself. A callback
 	// stands under the call that ran it, such as parallel( or .map(.
 	Site []Place
-	// Label, Phase and Prompt are read only when several nodes have the same site, as the stages
-	// of pipeline(files, stage('lint'), stage('test')) do. One that is empty is taken as not known.
+	// Label, Phase and Prompt tell apart the nodes that the site does not, such as the stages of
+	// pipeline(files, stage('lint'), stage('test')). One that is empty is taken as not known.
 	Label, Phase, Prompt string
 }
 
@@ -35,8 +30,8 @@ type Call struct {
 type Locator struct {
 	// top and queued are the roots of the flow's sites.
 	top, queued *flow.Site
-	// uses holds the agent() and workflow() calls that were traced at each site.
-	uses    map[*flow.Site][]use
+	// uses holds the agent() and workflow() calls that were traced, by their own position.
+	uses    map[flow.Position][]*use
 	endings []locatedEnding
 	loops   map[loopOfNode][]string
 }
@@ -45,26 +40,15 @@ func (p Place) position() flow.Position {
 	return flow.Position{InChild: p.Script != "", Line: p.Line, Column: p.Column}
 }
 
-// A use is a traced call, and what is known of its texts. It has texts only where it shares its site.
+// A use is one traced call of agent(), or of workflow() for a child that is drawn as one node.
 type use struct {
+	site *flow.Site
 	// node is empty for a call that is not drawn.
 	node string
-	// wholeChild marks a child workflow that is drawn as one node, and so takes every call below it.
-	wholeChild              bool
+	// wholeChild marks a workflow() call, which takes every call below it.
+	wholeChild bool
+	// The shapes of its texts are nil where they are not known, or not needed to tell it from another use.
 	labels, phases, prompts []textShape
-}
-
-// A textShape is the parts of a text that are known, less their white space, with anything between them.
-type textShape []string
-
-type locatedEnding struct {
-	// terminal is empty for an ending that is not drawn.
-	terminal string
-	// site is the call that the ending is in.
-	site *flow.Site
-	// at is its return or throw. topAt is the return at the top level that hands on its result.
-	at, topAt flow.Position
-	returns   *vizgraph.Returns
 }
 
 type loopOfNode struct {
@@ -78,18 +62,20 @@ func (l *Locator) Node(call Call) (id string, ok bool) { return sole(l.Nodes(cal
 // Nodes returns the ids of the nodes that a call can belong to. There are several only where
 // neither its site nor its texts tell them apart.
 func (l *Locator) Nodes(call Call) []string {
-	if l == nil || len(call.Site) == 0 {
+	if l == nil {
 		return nil
 	}
-	uses := l.usesAt(call.Site, false)
+	site, all := l.usesOf(call.Site)
+	reached := l.follow(site)
+	atSite := keep(all, func(u *use) bool { return slices.Contains(reached, u.site) })
+	uses := withTextsOf(call, atSite)
 	if len(uses) == 0 {
-		uses = l.usesAt(call.Site, true)
+		// The call was reached in a way that was not traced, as when the end of one job runs another from a queue.
+		uses = withInnermostCalls(site, withTextsOf(call, all))
 	}
-	if len(nodesOf(uses)) > 1 {
-		label, phase, prompt := withoutSpace(call.Label), withoutSpace(call.Phase), withoutSpace(call.Prompt)
-		uses = slices.DeleteFunc(uses, func(u use) bool {
-			return !canBe(u.labels, label) || !canBe(u.phases, phase) || !canBe(u.prompts, prompt)
-		})
+	if len(uses) == 0 && len(atSite) == 1 {
+		// No use has these texts, so they were misread, and the site is the better evidence.
+		uses = atSite
 	}
 	if ids := nodesOf(uses); !slices.Contains(ids, "") {
 		return ids
@@ -97,25 +83,46 @@ func (l *Locator) Nodes(call Call) []string {
 	return nil
 }
 
-// usesAt returns the traced calls at a site. With skipping, the site may also have calls that were not traced.
-func (l *Locator) usesAt(site []Place, skipping bool) (uses []use) {
-	current := []*flow.Site{l.top, l.queued}
+// usesOf returns the uses of the call that a site ends in. If the site passes through a child that is
+// drawn as one node, it is cut at that child's workflow() call.
+func (l *Locator) usesOf(site []Place) (cut []Place, uses []*use) {
 	for i, place := range site {
-		reached := step(current, place.position())
-		for _, s := range reached {
-			for _, u := range l.uses[s] {
-				if u.wholeChild || i == len(site)-1 {
-					uses = append(uses, u)
-				}
-			}
+		uses = l.uses[place.position()]
+		if i == len(site)-1 {
+			break
 		}
-		if skipping {
-			current = appendNew(current, reached...)
-		} else {
-			current = appendNew(reached, l.queued)
+		if slices.ContainsFunc(uses, func(u *use) bool { return u.wholeChild && slices.Contains(l.follow(site[:i+1]), u.site) }) {
+			return site[:i+1], uses
 		}
 	}
-	return uses
+	return site, uses
+}
+
+// follow returns the traced sites that a chain of calls leads to.
+func (l *Locator) follow(site []Place) []*flow.Site {
+	reached := []*flow.Site{l.top}
+	for _, place := range site {
+		reached = step(append(reached, l.queued), place.position())
+	}
+	return reached
+}
+
+// withInnermostCalls returns the uses whose chains of calls agree with the end of site for longest.
+func withInnermostCalls(site []Place, uses []*use) (best []*use) {
+	longest := 0
+	for _, u := range uses {
+		shared := 0
+		for s := u.site; s != nil && shared < len(site) && s.At == site[len(site)-1-shared].position(); s = s.Outer {
+			shared++
+		}
+		if shared > longest {
+			longest, best = shared, nil
+		}
+		if shared == longest {
+			best = append(best, u)
+		}
+	}
+	return best
 }
 
 // step returns the sites that a call at one position leads to from any of the given sites.
@@ -135,106 +142,9 @@ func (l *Locator) Loop(node string, at Place) (id string, ok bool) {
 	return sole(l.loops[loopOfNode{node, at.position()}])
 }
 
-// Terminal returns the id of the terminal at which a run ended.
-//
-// The last place of site is the return or throw that ended it, and any before that are the calls
-// that were active. An empty site is the end of the script. result is what the run returned, or nil
-// if that is not known; it tells apart the terminals of a return that can give several statuses.
-func (l *Locator) Terminal(site []Place, result json.RawMessage) (id string, ok bool) {
-	if l == nil {
-		return "", false
-	}
-	var at flow.Position
-	if len(site) > 0 {
-		at = site[len(site)-1].position()
-	}
-	endings := keep(l.endings, func(e locatedEnding) bool { return e.at == at || len(site) == 1 && e.topAt == at })
-	if len(site) > 1 {
-		callers := []*flow.Site{l.top}
-		for _, place := range site[:len(site)-1] {
-			callers = step(callers, place.position())
-		}
-		endings = keep(endings, func(e locatedEnding) bool { return slices.Contains(callers, e.site) })
-	}
-	var returned any
-	if len(terminalsOf(endings)) > 1 && json.Unmarshal(result, &returned) == nil {
-		endings = keep(endings, func(e locatedEnding) bool { return canReturn(e.returns, returned) })
-	}
-	return sole(terminalsOf(endings))
-}
-
-// canReturn tells whether what is known of a result agrees with one that was decoded from JSON.
-func canReturn(known *vizgraph.Returns, result any) bool {
-	if known == nil {
-		return true
-	}
-	if known.Value != "" {
-		return isSpelled(result, known.Value)
-	}
-	fields, isObject := result.(map[string]any)
-	for key := range fields {
-		if known.Keys != nil && !slices.Contains(known.Keys, key) {
-			return false
-		}
-	}
-	for key, want := range known.Fields {
-		if got, present := fields[key]; !present || !isSpelled(got, want) {
-			return false
-		}
-	}
-	for key, start := range known.Starts {
-		if got, _ := fields[key].(string); !strings.HasPrefix(got, start) {
-			return false
-		}
-	}
-	return isObject
-}
-
-func isSpelled(decoded any, want string) bool {
-	if decoded == nil {
-		decoded = value.Null{}
-	}
-	text, isScalar := value.ConstantText(decoded)
-	return isScalar && text == want
-}
-
-// canBe tells whether a text has one of the shapes. Where either is not known, it can.
-func canBe(shapes []textShape, text string) bool {
-	return text == "" || shapes == nil || slices.ContainsFunc(shapes, func(shape textShape) bool { return shape.fits(text) })
-}
-
-func (shape textShape) fits(text string) bool {
-	rest, ok := strings.CutPrefix(text, shape[0])
-	if len(shape) == 1 {
-		return ok && rest == ""
-	}
-	for _, part := range shape[1 : len(shape)-1] {
-		if ok {
-			_, rest, ok = strings.Cut(rest, part)
-		}
-	}
-	return ok && strings.HasSuffix(rest, shape[len(shape)-1])
-}
-
-func withoutSpace(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) {
-			return -1
-		}
-		return r
-	}, text)
-}
-
-func nodesOf(uses []use) (ids []string) {
+func nodesOf(uses []*use) (ids []string) {
 	for _, u := range uses {
 		ids = appendNew(ids, u.node)
-	}
-	return ids
-}
-
-func terminalsOf(endings []locatedEnding) (ids []string) {
-	for _, e := range endings {
-		ids = appendNew(ids, e.terminal)
 	}
 	return ids
 }

@@ -54,7 +54,7 @@ func TestACallFindsItsNode(t *testing.T) {
 	}{
 		"uses of a helper": {
 			script: "const ask = () => agentⓐ('Go.', { label: 'go' }); await askⓑ(); await askⓒ()",
-			want:   map[string]string{"ba": "go", "ca": "go-2", "a": "", "b": ""},
+			want:   map[string]string{"ba": "go", "ca": "go-2", "a": "", "b": "", "bba": "go"},
 		},
 		"look-alike calls": {
 			script: "if (args) await agentⓐ('Go.', { label: 'go' }); else await agentⓑ('Go.', { label: 'go' })",
@@ -79,6 +79,21 @@ const limit = job => new Promiseⓓ(resolve => { queue.push(() => jobⓔ().then(
 const ask = label => limitⓖ(() => agentⓗ('Go.', { label }))
 await Promise.all([askⓘ('one'), askⓙ('two')])`,
 			want: map[string]string{"igdfaeh one": "one", "igdfbcaeh two": "two", "igdfbcaeh": ""},
+		},
+		"a queue that was not traced": {
+			script: `const queue = []; let active = 0
+const limit = job => { const run = () => { active++; return jobⓐ().finallyⓑ(() => queue.shift()?.ⓒ()) }; return active < 9 ? runⓓ() : queue.push(run) }
+const ask = label => limitⓔ(() => agentⓕ('Go.', { label }))
+await Promise.all([askⓖ('one'), askⓗ('two')])`,
+			want: map[string]string{"gedaf one": "one", "gedbcaf two": "two", "gedbcaf": ""},
+		},
+		"a replaced global": {
+			script: "const real = agent; globalThis.agent = (prompt, options) => realⓐ(prompt, options); await agentⓑ('One.'); await agentⓒ('Two.')",
+			want:   map[string]string{"ba": "one", "ca": "two"},
+		},
+		"a tag, and Reflect": {
+			script: "const ask = () => agentⓐ('One.'), other = () => agentⓑ('Two.'); await ask`now`; await Reflect.applyⓒ(other, null, [])",
+			want:   map[string]string{"a": "one", "cb": "two"},
 		},
 		"children": {
 			script: "await workflowⓐ('child'); await workflowⓑ('child'); await workflowⓒ('lost')",
@@ -121,10 +136,12 @@ const r = await agent('Go.')
 if (r.a) stopⓒ('first')
 if (r.b) stopⓓ('second')
 if (r.c) ⓔreturn finish('BLOCKED')
-if (r.d) ⓕreturn { status: r.e ? 'SHIPPED' : 'HELD' }`, "")
+if (r.d) ⓕreturn { status: r.e ? 'SHIPPED' : 'HELD' }
+if (r.f) ⓖreturn r.g ? { status: 'CHECKED' } : r`, "")
 	for ending, want := range map[string]string{
 		"ca": "first", "da": "second", "a": "", "b": "", "e": "blocked", "": "done",
 		`f {"status":"HELD"}`: "held", `f {"status":"SHIPPED"}`: "shipped", "f": "",
+		`g {"status":"CHECKED"}`: "checked",
 	} {
 		letters, result, _ := strings.Cut(ending, " ")
 		if got, _ := m.Locator.Terminal(m.site(letters), json.RawMessage(result)); got != want {

@@ -78,6 +78,8 @@ type Ending struct {
 	Site            *Site
 	At, TopReturnAt Position
 	Returns         *vizgraph.Returns
+	// ReturnsNothing tells that the result is undefined.
+	ReturnsNothing bool
 	// Status is the word that the result names itself by; Reason is any other text that describes it.
 	Status, Reason string
 	// Failed tells that the result says that something went wrong.

@@ -5,6 +5,10 @@ import "slices"
 // A Site is a call together with the calls that lead to it. The sites form a tree, except
 // that a recursive call leads back to the site at which its function was first called.
 type Site struct {
+	// At is the position of the call, and Outer the call that makes it. Both are zero for a root.
+	At    Position
+	Outer *Site
+	// Inner holds the calls that this one makes.
 	Inner map[Position][]*Site
 }
 
@@ -18,7 +22,7 @@ type Position struct {
 // Enter returns the site of a call that is made at a position, and adds it if it is new.
 func (s *Site) Enter(at Position) *Site {
 	if len(s.Inner[at]) == 0 {
-		s.Link(at, &Site{})
+		s.Link(at, &Site{At: at, Outer: s})
 	}
 	return s.Inner[at][0]
 }

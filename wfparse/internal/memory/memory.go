@@ -108,7 +108,11 @@ func (m *Memory) HidingWrites(from int, trace func()) {
 // name somewhere, it may be overwritten: a loop's body is traced once, but its later assignments run before the next
 // round.
 func (m *Memory) read(c *value.Cell) value.Value {
-	if _, counts := c.Value.(value.Counter); c.Iteration == m.Region.Iteration || counts || !m.Script.Assigned[c.Name] {
+	assigned := m.Script.Assigned
+	if c.Owner != nil {
+		assigned = m.Script.AssignedVariables
+	}
+	if _, counts := c.Value.(value.Counter); c.Iteration == m.Region.Iteration || counts || !assigned[c.Name] {
 		return c.Value
 	}
 	return value.Union(c.Value, value.Overwritten)

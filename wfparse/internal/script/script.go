@@ -19,6 +19,8 @@ type Script struct {
 	Meta Meta
 	// Assigned holds the variables and properties that are written after they are made.
 	Assigned map[string]bool
+	// AssignedVariables holds only the variables among them.
+	AssignedVariables map[string]bool
 	// Flags holds the variables that are assigned a literal or the outcome of an operator, and so may steer the flow.
 	Flags map[string]bool
 	// Mutated holds the variables and properties whose list or object is changed in place.
@@ -34,7 +36,10 @@ const MaxBytes = 2 << 20
 
 // Read parses source. The finding, if there is one, is fatal; the script then has only its meta.
 func Read(source string) (*Script, *finding.Finding) {
-	s := &Script{Assigned: map[string]bool{}, Flags: map[string]bool{}, Mutated: map[string]bool{}, TailCalls: map[ast.Expression]bool{}, decoded: map[*unistring.String]string{}}
+	s := &Script{
+		Assigned: map[string]bool{}, AssignedVariables: map[string]bool{}, Flags: map[string]bool{}, Mutated: map[string]bool{},
+		TailCalls: map[ast.Expression]bool{}, decoded: map[*unistring.String]string{},
+	}
 	if len(source) > MaxBytes {
 		return s, &finding.Finding{Code: finding.TooLarge, Line: 1, Column: 1, Message: fmt.Sprintf("the script is larger than %d MiB", MaxBytes>>20), Fatal: true}
 	}
@@ -105,17 +110,25 @@ func (s *Script) noteTailCall(result ast.Expression) {
 func (s *Script) noteWrite(target ast.Expression) {
 	switch t := target.(type) {
 	case *ast.Identifier, *ast.DotExpression, *ast.PrivateDotExpression:
-		s.Assigned[syntax.LastName(t)] = true
+		s.noteAssigned(t)
 	case *ast.BracketExpression:
 		s.Mutated[syntax.LastName(t.Left)] = true
 	case ast.Pattern:
 		syntax.Walk(func(n ast.Node) bool {
 			if e, ok := n.(ast.Expression); ok {
-				s.Assigned[syntax.LastName(e)] = true
+				s.noteAssigned(e)
 			}
 			_, nested := n.(*ast.AssignExpression)
 			return !nested
 		}, t)
+	}
+}
+
+func (s *Script) noteAssigned(target ast.Expression) {
+	name := syntax.LastName(target)
+	s.Assigned[name] = true
+	if _, isVariable := target.(*ast.Identifier); isVariable {
+		s.AssignedVariables[name] = true
 	}
 }
 

@@ -18,7 +18,13 @@ func (t *tracer) bind(target ast.Expression, v value.Value, into *value.Scope) {
 	case *ast.AssignExpression:
 		t.bind(e.Left, t.orDefault(v, e.Right), into)
 	case *ast.DotExpression:
-		t.memory.Store(t.eval(e.Left), e.Identifier.Name.String(), v)
+		owner, name := t.eval(e.Left), e.Identifier.Name.String()
+		if owner == value.Builtin("globalThis") && value.HoldsCode(v, 0) && t.memory.Scope.LookUp(name) == nil {
+			// A script can wrap agent() by replacing the global.
+			t.memory.Declare(t.stack.calls[0].scope, name, v)
+		} else {
+			t.memory.Store(owner, name, v)
+		}
 	case *ast.PrivateDotExpression:
 		t.memory.Store(t.eval(e.Left), syntax.PrivateName(&e.Identifier), v)
 	case *ast.BracketExpression:

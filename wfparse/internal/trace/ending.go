@@ -109,7 +109,7 @@ func (t *tracer) end(result value.Value, at file.Idx) {
 	case *value.Object:
 		describeResult(e, r)
 	case value.Undefined:
-		e.Returns = nil
+		e.Returns, e.ReturnsNothing = nil, true
 	default:
 		if text, ok := value.ConstantText(r); ok && len(text) <= textutil.MaxMessage && text != "" {
 			e.Returns.Value = text

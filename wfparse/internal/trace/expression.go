@@ -1,6 +1,8 @@
 package trace
 
 import (
+	"slices"
+
 	"github.com/dop251/goja/ast"
 
 	"github.com/cwviz/cwviz/wfparse/internal/script"
@@ -104,12 +106,23 @@ func numberOf(e *ast.NumberLiteral) value.Value {
 
 func (t *tracer) templateLiteral(e *ast.TemplateLiteral) value.Value {
 	var text value.Value = t.memory.Script.TextOf(&e.Elements[0].Parsed)
+	// A tag is given the list of the literals, and then these.
+	var args []value.Value
 	for i, part := range e.Expressions {
-		text = value.Join(value.Join(text, t.eval(part)), t.memory.Script.TextOf(&e.Elements[i+1].Parsed))
+		v := t.eval(part)
+		if e.Tag != nil {
+			args = append(args, v)
+		}
+		text = value.Join(value.Join(text, v), t.memory.Script.TextOf(&e.Elements[i+1].Parsed))
 	}
-	if e.Tag != nil {
-		// A tag such as dedent keeps the words and changes only what is around them.
-		return value.Join(value.Anything, text)
+	if e.Tag == nil {
+		return text
 	}
-	return text
+	if tag, ok := t.eval(e.Tag).(*value.Function); ok {
+		if result := t.call(tag, slices.Insert(args, 0, value.Value(value.Anything)), value.Undefined{}, e); value.HoldsCode(result, 0) {
+			return result
+		}
+	}
+	// A tag such as dedent keeps the words and changes only what is around them.
+	return value.Join(value.Anything, text)
 }

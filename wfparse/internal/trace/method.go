@@ -17,6 +17,9 @@ func (t *tracer) method(receiver value.Value, name string, args []value.Value, s
 	}
 	switch r := receiver.(type) {
 	case value.Builtin:
+		if r == "Reflect" && name == "apply" && len(args) > 0 {
+			return t.functionMethod(args[0], name, args[1:], site)
+		}
 		if name != "call" && name != "apply" {
 			return t.call(t.memory.Member(r, name), args, r, site)
 		}
