@@ -136,23 +136,25 @@ func (p *pathGraph) noteEnd(l *flow.Limit, to *flow.Node) {
 	if !seen || l.Rounds == 0 || end.rounds > 0 && l.Rounds > end.rounds {
 		end.rounds = l.Rounds
 	}
-	// Where a later condition picks among several, the first one that is not back in the loop stands for them.
-	if end.to == nil || p.inLoop(l.Loop, end.to) {
+	// A later condition may pick among several nodes. A failure stands for them, since the others are also reached
+	// by a last round that succeeds. Without one, the first that is not back in the loop does.
+	if end.to == nil || p.inLoop(l.Loop, end.to) || isFailure(to) && !isFailure(end.to) {
 		end.to = to
 	}
 	p.ends[l.Loop] = end
 }
 
+func isFailure(n *flow.Node) bool { return n.Role == flow.RoleEnd && n.Ending.IsFailure() }
+
 // unmarkIntendedExhaustion takes the "out of rounds" mark off the way out of a loop that is meant to use all its
 // rounds. A loop is not meant to if it can leave early without failing, or if it fails after its last round.
 func (p *pathGraph) unmarkIntendedExhaustion(l *flow.Loop) {
-	fails := func(n *flow.Node) bool { return n.Role == flow.RoleEnd && n.Ending.IsFailure() }
 	var ends []*route
 	for _, from := range p.Nodes[l.First:l.Last] {
 		for i := range p.routes[from] {
 			switch r := &p.routes[from][i]; {
 			case !p.inLoop(l, from) || p.inLoop(l, r.to) && (r.loop == nil || r.loop.First >= l.First):
-			case r.exhausted == fails(r.to):
+			case r.exhausted == isFailure(r.to):
 				return
 			case r.exhausted:
 				ends = append(ends, r)
