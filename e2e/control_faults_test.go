@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -59,10 +60,10 @@ func TestTheGatesOfAServersGraphOutlastTheServer(t *testing.T) {
 var stateFaults = map[string]func(*testing.T, *harness.World) (mend func() error){
 	"read-only": func(t *testing.T, w *harness.World) func() error {
 		t.Helper()
-		if os.Geteuid() <= 0 {
+		harness.Must(t, errors.Join(os.MkdirAll(w.StateDir(), 0o700), os.Chmod(w.StateDir(), 0o500)))
+		if os.Mkdir(filepath.Join(w.StateDir(), "probe"), 0o700) == nil {
 			t.Skip("a folder's mode does not bind this user")
 		}
-		harness.Must(t, errors.Join(os.MkdirAll(w.StateDir(), 0o700), os.Chmod(w.StateDir(), 0o500)))
 		return func() error { return os.Chmod(w.StateDir(), 0o700) }
 	},
 	"nothing can be made in it": func(t *testing.T, w *harness.World) func() error {
@@ -168,4 +169,16 @@ func TestARunWithNoGateIgnoresAHookThatGetsNoDecision(t *testing.T) {
 	c.release()
 	c.client.Succeed()
 	is.New(t).Equal(c.made(), "draft publish")
+}
+
+func TestAHookThatIsEndedLetsNoCallThrough(t *testing.T) {
+	is, w := is.New(t), controlWorld(t)
+	w.WriteFile(releaseFile, releaseGraph("release", "gate: true", ""))
+	c := startWriters(t, w, releaseScript)
+	c.release()
+	c.await("draft=waiting")
+	hook := w.MustRun(harness.Need(t, "pgrep"), "-P", strconv.Itoa(c.client.PID()), "-f", "cwviz-hook --control")
+	w.MustRun("sh", "-c", "kill "+strings.TrimSpace(hook))
+	c.approveHeldPublish(`"draft" passed its gate unheld`) // the model gave up on its refused call
+	is.Equal(c.made(), "publish")
 }
