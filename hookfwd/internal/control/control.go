@@ -14,8 +14,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/cwviz/cwviz/hookfwd/controldir"
 	"github.com/cwviz/cwviz/hookfwd/internal/payload"
-	"github.com/cwviz/cwviz/hookfwd/mailbox"
 )
 
 // inputWait is long because a payload that is cut short on a busy machine names no agent, and so passes every gate.
@@ -28,7 +28,7 @@ const stillHeld = `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissi
 // Run answers the event on stdin, or prints nothing. It calls mayWait before it does anything that can take long.
 func Run(stdin io.Reader, stdout io.Writer, mayWait func()) {
 	event := payload.Read(stdin, inputWait)
-	if !mailbox.IsName(event.Text("agent_id")) {
+	if !controldir.IsName(event.Text("agent_id")) {
 		return
 	}
 	mayWait()
@@ -38,6 +38,6 @@ func Run(stdin io.Reader, stdout io.Writer, mayWait func()) {
 	}
 	ended := make(chan os.Signal, 1)
 	signal.Notify(ended, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	hook := &waiter{agent: agent, decide: runDecider, client: os.Getppid(), ended: ended, retryPause: time.Second, longestHold: mailbox.LongestHold}
+	hook := &waiter{agent: agent, decide: runDecider, client: os.Getppid(), ended: ended, retryPause: time.Second, longestHold: controldir.LongestHold}
 	_, _ = stdout.Write(hook.answer())
 }

@@ -114,13 +114,13 @@ func TestAFaultHoldsOnlyWhereAGateMayBeMeant(t *testing.T) {
 
 	a, home := newScene(t, "PreToolUse", files{gateFile: "gate: true"})
 	is.Equal(answerWith(t, a, nil, crash, crash, func(bool) (decision, error) {
-		cause, _ := os.ReadFile(a.marker(a.box.Faults()))
+		cause, _ := os.ReadFile(a.marker(a.folders.Faults()))
 		log, _ := os.ReadFile(filepath.Join(home, "state", "debug.log"))
 		is.Equal(string(cause), "it crashed")
 		is.Equal(strings.Count(string(log), "it crashed"), 1)
 		return decision{output: []byte("{}")}, nil
 	}), "{}")
-	is.True(!exists(a.marker(a.box.Faults())))
+	is.True(!exists(a.marker(a.folders.Faults())))
 
 	// Taking the gate out of the file is a way out.
 	is.Equal(answerWith(t, a, nil, crash, func(bool) (decision, error) {

@@ -7,9 +7,9 @@ import (
 	"os"
 	"time"
 
+	"github.com/cwviz/cwviz/hookfwd/controldir"
 	"github.com/cwviz/cwviz/hookfwd/internal/payload"
 	"github.com/cwviz/cwviz/hookfwd/launch"
-	"github.com/cwviz/cwviz/hookfwd/mailbox"
 )
 
 const decideWait = 90 * time.Second
@@ -34,7 +34,7 @@ func runDecider(event payload.Payload, wasHeld bool) (decision, error) {
 	switch {
 	case err != nil:
 		return decision{}, err
-	case status.ExitCode() == mailbox.HeldExit:
+	case status.ExitCode() == controldir.HeldExit:
 		return decision{hold: true}, nil
 	case !status.Success():
 		return decision{}, errors.New(binary + " control-hook ended with " + status.String())

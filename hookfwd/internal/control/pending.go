@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cwviz/cwviz/hookfwd/controldir"
 	"github.com/cwviz/cwviz/hookfwd/internal/payload"
-	"github.com/cwviz/cwviz/hookfwd/mailbox"
 	"github.com/cwviz/cwviz/hookfwd/project"
 	"github.com/cwviz/cwviz/hookfwd/state"
 )
@@ -19,15 +19,15 @@ import (
 type agent struct {
 	id    string
 	event payload.Payload
-	// stateDir is empty when the state folder cannot be found, and box then names no folder. A gate in a graph file counts even so.
+	// stateDir is empty when the state folder cannot be found, and folders then lead nowhere. A gate in a graph file counts even so.
 	stateDir string
-	box      mailbox.Box
+	folders  controldir.Dir
 }
 
 func newAgent(event payload.Payload) *agent {
-	a := &agent{id: event.Text("agent_id"), event: event, box: mailbox.In(os.DevNull)}
+	a := &agent{id: event.Text("agent_id"), event: event, folders: controldir.In(os.DevNull)}
 	if dir, err := state.Dir(); err == nil {
-		a.stateDir, a.box = dir, mailbox.In(dir)
+		a.stateDir, a.folders = dir, controldir.In(dir)
 	}
 	return a
 }
@@ -36,11 +36,11 @@ func (a *agent) marker(folder string) string { return filepath.Join(folder, a.id
 
 // mayHavePending errs towards yes: a wrong yes costs one question, and a wrong no opens a gate.
 func (a *agent) mayHavePending() bool {
-	if exists(a.marker(a.box.Agents())) {
+	if exists(a.marker(a.folders.Agents())) {
 		return true
 	}
 	files, listed := a.graphFiles()
-	if cleared, err := os.Stat(a.marker(a.box.Cleared())); err == nil {
+	if cleared, err := os.Stat(a.marker(a.folders.Cleared())); err == nil {
 		files = slices.DeleteFunc(files, func(file project.GraphFile) bool {
 			info, err := os.Stat(file.Path)
 			return err == nil && info.ModTime().Before(cleared.ModTime())
@@ -48,13 +48,13 @@ func (a *agent) mayHavePending() bool {
 	} else if !listed || len(a.armedRuns()) > 0 {
 		return true
 	}
-	return slices.ContainsFunc(files, func(file project.GraphFile) bool { return mailbox.MaySetGate(file.Path) })
+	return slices.ContainsFunc(files, func(file project.GraphFile) bool { return controldir.MaySetGate(file.Path) })
 }
 
 // mayBeGated stands in for a decision that could not be had. It is false of an ordinary subagent,
 // and of an agent whose run has no gate in its log and whose workflow has none in a graph file.
 func (a *agent) mayBeGated() bool {
-	if exists(a.marker(a.box.Held())) {
+	if exists(a.marker(a.folders.Held())) {
 		return true
 	}
 	runID, ordinary := a.findRun()
@@ -62,7 +62,7 @@ func (a *agent) mayBeGated() bool {
 		return false
 	}
 	for _, armed := range a.armedRuns() {
-		log, err := os.ReadFile(a.box.Log(armed))
+		log, err := os.ReadFile(a.folders.Log(armed))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) || bytes.Contains(log, []byte(`"kind":"gate"`)) {
 			return true
 		}
@@ -70,7 +70,7 @@ func (a *agent) mayBeGated() bool {
 	files, listed := a.graphFiles()
 	workflow := a.workflowOf(runID)
 	return !listed || slices.ContainsFunc(files, func(file project.GraphFile) bool {
-		return (file.Stem == "" || file.MayBeFor(workflow)) && mailbox.MaySetGate(file.Path)
+		return (file.Stem == "" || file.MayBeFor(workflow)) && controldir.MaySetGate(file.Path)
 	})
 }
 
@@ -82,7 +82,7 @@ func (a *agent) graphFiles() (files []project.GraphFile, listed bool) {
 		found, err := project.GraphFiles(dir)
 		files, listed = append(files, found...), listed && err == nil
 	}
-	flagged, _ := os.ReadFile(a.box.Graph())
+	flagged, _ := os.ReadFile(a.folders.Graph())
 	for _, path := range []string{string(flagged), os.Getenv("CWVIZ_GRAPH")} {
 		if path != "" {
 			files = append(files, project.GraphFile{Path: path})
@@ -94,7 +94,7 @@ func (a *agent) graphFiles() (files []project.GraphFile, listed bool) {
 // armedRuns returns the runs that have something aimed at a node and that the agent can be in.
 // Just after /clear, an agent of any run can have no file in its session yet.
 func (a *agent) armedRuns() []string {
-	armed := namesIn(a.box.Runs())
+	armed := namesIn(a.folders.Armed())
 	if len(armed) == 0 {
 		return nil
 	}

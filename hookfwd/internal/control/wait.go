@@ -58,7 +58,7 @@ func (w *waiter) answer() []byte {
 // wait returns when it is worth asking again, or false when the hook has to end.
 func (w *waiter) wait() bool {
 	const pollsPerServerCheck = 10
-	marker := w.agent.marker(w.agent.box.Held())
+	marker := w.agent.marker(w.agent.folders.Held())
 	if !exists(marker) {
 		return w.sleep(w.retryPause)
 	}
@@ -95,7 +95,7 @@ func (w *waiter) restartCrashedServer() {
 // reportFault leaves the cause of a hold where the page and the log show it, as far as the state folder allows.
 // A nil fault takes it away again.
 func (w *waiter) reportFault(fault error) {
-	marker := w.agent.marker(w.agent.box.Faults())
+	marker := w.agent.marker(w.agent.folders.Faults())
 	if fault == nil {
 		if w.fault != "" {
 			_ = os.Remove(marker)

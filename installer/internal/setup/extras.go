@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/cwviz/cwviz/hookfwd/mailbox"
+	"github.com/cwviz/cwviz/hookfwd/controldir"
 	"github.com/cwviz/cwviz/installer/internal/settings"
 )
 
@@ -37,7 +37,7 @@ func briefing(hook string) []settings.Entry {
 // controls are waited for by Claude Code, and for longer than the hook ever holds an agent.
 func controls(hook string) []settings.Entry {
 	on := func(event string) settings.Entry {
-		timeout := (mailbox.LongestHold + time.Hour).Seconds()
+		timeout := (controldir.LongestHold + time.Hour).Seconds()
 		return settings.Entry{Event: event, Type: "command", Command: hook, Args: []string{"--control"}, Timeout: timeout}
 	}
 	return []settings.Entry{on("PreToolUse"), on("SubagentStop")}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/peterbourgon/ff/v4"
 
-	"github.com/cwviz/cwviz/hookfwd/mailbox"
+	"github.com/cwviz/cwviz/hookfwd/controldir"
 	"github.com/cwviz/cwviz/hookfwd/state"
 	"github.com/cwviz/cwviz/vizserver/internal/control"
 	"github.com/cwviz/cwviz/vizserver/internal/graphs"
@@ -39,7 +39,7 @@ func (a *app) controlHookCommand() *ff.Command {
 			case err != nil:
 				return err
 			case decision.Hold:
-				return exitError(mailbox.HeldExit)
+				return exitError(controldir.HeldExit)
 			}
 			_, err = a.stdout.Write(decision.Output)
 			return err
@@ -86,8 +86,8 @@ func logFault(stateDir string, fault error) {
 	}
 }
 
-// tendControls looks after the control state while a server runs. The function that it returns ends that.
-func (a *app) tendControls(ctx context.Context, server *daemon.Daemon) (stop func()) {
+// startControls looks after the control state while a server runs. The function that it returns ends that.
+func (a *app) startControls(ctx context.Context, server *daemon.Daemon) (stop func()) {
 	a.controls.Off = server.OnNetwork
 	// A second server with no graph of its own leaves the first one's in force.
 	ownsGraph := a.graphFile != "" || !server.Beside

@@ -124,7 +124,7 @@ func (a *app) serve(ctx context.Context, f folders, options daemon.Options, star
 	} else if err != nil {
 		return err
 	}
-	defer a.tendControls(ctx, server)()
+	defer a.startControls(ctx, server)()
 	fmt.Fprintf(a.stdout, "cwviz listening on http://%s\n", server.Advertised)
 	if isTerminal(a.stdout) {
 		fmt.Fprintf(a.stdout, "open the UI at http://%s/?token=%s\n", server.Advertised, server.Server.Token)

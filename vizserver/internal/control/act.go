@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/cwviz/cwviz/hookfwd/mailbox"
+	"github.com/cwviz/cwviz/hookfwd/controldir"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/source"
 	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
@@ -73,7 +73,7 @@ func (s *Store) addAction(log *runLog, shown *api.Run, asked api.ActionRequest) 
 	// An answer needs none, as the hook is already asking.
 	var err error
 	if asked.Node != "" {
-		err = errors.Join(s.markRun(shown.ID, true), os.RemoveAll(s.box.Cleared()))
+		err = errors.Join(s.markRun(shown.ID, true), os.RemoveAll(s.folders.Cleared()))
 	} else if !isAnswer(asked.Kind) {
 		err = s.markPending(shown.ID, asked.AgentID)
 	}
@@ -121,7 +121,7 @@ func check(shown *api.Run, site source.Site, asked api.ActionRequest) error {
 		return invalid("text", fmt.Sprintf("a note has from 1 to %d characters", MaxText))
 	case len(asked.Key) > maxKeyBytes:
 		return invalid("key", fmt.Sprintf("a key has at most %d bytes", maxKeyBytes))
-	case asked.AgentID != "" && (stepOf(shown, asked.AgentID) == nil || !mailbox.IsName(asked.AgentID)):
+	case asked.AgentID != "" && (stepOf(shown, asked.AgentID) == nil || !controldir.IsName(asked.AgentID)):
 		return fmt.Errorf("agent %q: %w", asked.AgentID, api.ErrNotFound)
 	case asked.Node != "" && shown.Graph.AgentNode(asked.Node) == nil && !liftsLostGate(shown, asked):
 		return fmt.Errorf("node %q with agents: %w", asked.Node, api.ErrNotFound)

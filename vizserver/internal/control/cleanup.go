@@ -22,8 +22,8 @@ const (
 func (s *Store) CleanUp(ctx context.Context) {
 	for ticker := time.Tick(cleanupPause); ; {
 		s.removeLogsOfDeletedRuns()
-		removeOld(func(string) bool { return true }, s.box.Cleared(), s.box.Held(), s.box.Faults())
-		removeOld(s.namesNoLog, s.box.Agents(), s.box.Runs())
+		removeOld(func(string) bool { return true }, s.folders.Cleared(), s.folders.Held(), s.folders.Faults())
+		removeOld(s.namesNoLog, s.folders.Agents(), s.folders.Armed())
 		select {
 		case <-ctx.Done():
 			return
@@ -33,11 +33,11 @@ func (s *Store) CleanUp(ctx context.Context) {
 }
 
 func (s *Store) removeLogsOfDeletedRuns() {
-	files, _ := os.ReadDir(s.box.Logs())
+	files, _ := os.ReadDir(s.folders.Logs())
 	for _, file := range files {
 		runID := strings.TrimSuffix(file.Name(), filepath.Ext(file.Name()))
 		if log, err := s.read(runID); err == nil && log.Session != "" && claudecode.IsDeleted(runID, log.Session) {
-			_, _ = os.Remove(s.box.Log(runID)), s.markRun(runID, false)
+			_, _ = os.Remove(s.folders.Log(runID)), s.markRun(runID, false)
 		}
 	}
 }
@@ -45,7 +45,7 @@ func (s *Store) removeLogsOfDeletedRuns() {
 // namesNoLog tells whether the run that a marker names has no log.
 func (s *Store) namesNoLog(marker string) bool {
 	runID, _ := os.ReadFile(marker)
-	_, err := os.Stat(s.box.Log(string(runID)))
+	_, err := os.Stat(s.folders.Log(string(runID)))
 	return errors.Is(err, fs.ErrNotExist)
 }
 

@@ -54,7 +54,7 @@ func (s *Store) Open(runID string) *Follower {
 
 // Poll reads what has changed, and reports whether Events or State would now say something else.
 func (f *Follower) Poll() (changed bool) {
-	if size := sizeOf(f.store.box.Log(f.runID)); size != f.size || f.readErr != nil {
+	if size := sizeOf(f.store.folders.Log(f.runID)); size != f.size || f.readErr != nil {
 		log, err := f.store.read(f.runID)
 		changed = size != f.size || err == nil
 		for id := range f.log.agents {

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/cwviz/cwviz/hookfwd/mailbox"
+	"github.com/cwviz/cwviz/hookfwd/controldir"
 	"github.com/cwviz/cwviz/vizserver/internal/control"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 )
@@ -29,7 +29,7 @@ func TestUngatingReleasesNobodyAndHoldsNoMore(t *testing.T) {
 	s.is.True(s.call("a0").Hold && !s.call("a1").Hold)
 	s.act(api.ActionRequest{Kind: api.ActionApprove, AgentID: "a0"})
 	s.is.Equal(s.call("a0"), control.Decision{})
-	for _, folder := range []string{mailbox.In(s.stateDir).Runs(), mailbox.In(s.stateDir).Agents()} {
+	for _, folder := range []string{controldir.In(s.stateDir).Armed(), controldir.In(s.stateDir).Agents()} {
 		markers, _ := os.ReadDir(folder)
 		s.is.Equal(len(markers), 0) // the hook has nothing left to ask about
 	}

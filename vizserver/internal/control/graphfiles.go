@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cwviz/cwviz/hookfwd/mailbox"
+	"github.com/cwviz/cwviz/hookfwd/controldir"
 	"github.com/cwviz/cwviz/hookfwd/project"
 	"github.com/cwviz/cwviz/vizgraph"
 	"github.com/cwviz/cwviz/vizserver/internal/graphs"
@@ -68,7 +68,7 @@ func otherFiles(q *Question, at *position) (paths []string, err error) {
 		files, listErr := project.GraphFiles(dir)
 		err = errors.Join(err, listErr)
 		for _, file := range files {
-			if file.Path == at.Run.GraphFile || !mailbox.MaySetGate(file.Path) {
+			if file.Path == at.Run.GraphFile || !controldir.MaySetGate(file.Path) {
 				continue
 			}
 			// Beside a workflow's own file, one that only has its name inside is taken for a spare copy.
@@ -77,7 +77,7 @@ func otherFiles(q *Question, at *position) (paths []string, err error) {
 			}
 		}
 	}
-	if q.GraphFile != "" && mailbox.MaySetGate(q.GraphFile) && mayBeGraphOf(q.GraphFile, name, child) {
+	if q.GraphFile != "" && controldir.MaySetGate(q.GraphFile) && mayBeGraphOf(q.GraphFile, name, child) {
 		paths = append(paths, q.GraphFile)
 	}
 	return paths, err

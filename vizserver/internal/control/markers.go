@@ -13,7 +13,7 @@ import (
 
 // markRun has the hook ask about every agent of a run, or stop doing so.
 func (s *Store) markRun(runID string, armed bool) error {
-	path := filepath.Join(s.box.Runs(), runID)
+	path := filepath.Join(s.folders.Armed(), runID)
 	switch {
 	case armed == s.isMarkedArmed(runID):
 		return nil
@@ -25,23 +25,23 @@ func (s *Store) markRun(runID string, armed bool) error {
 }
 
 func (s *Store) isMarkedArmed(runID string) bool {
-	_, err := os.Lstat(filepath.Join(s.box.Runs(), runID))
+	_, err := os.Lstat(filepath.Join(s.folders.Armed(), runID))
 	return err == nil
 }
 
 // markPending has the hook ask about one agent.
 func (s *Store) markPending(runID, agentID string) error {
-	return writeFile(filepath.Join(s.box.Agents(), agentID), runID)
+	return writeFile(filepath.Join(s.folders.Agents(), agentID), runID)
 }
 
 // markCleared has the hook stop asking about an agent until a graph file changes. The marker gets the time at which
 // the decision began, so that an edit made during it counts as later.
 func (s *Store) markCleared(agentID string, began time.Time) error {
-	path := filepath.Join(s.box.Cleared(), agentID)
-	return errors.Join(os.RemoveAll(filepath.Join(s.box.Agents(), agentID)), writeFile(path, ""), os.Chtimes(path, began, began))
+	path := filepath.Join(s.folders.Cleared(), agentID)
+	return errors.Join(os.RemoveAll(filepath.Join(s.folders.Agents(), agentID)), writeFile(path, ""), os.Chtimes(path, began, began))
 }
 
-func (s *Store) heldMarker(agentID string) string { return filepath.Join(s.box.Held(), agentID) }
+func (s *Store) heldMarker(agentID string) string { return filepath.Join(s.folders.Held(), agentID) }
 
 // markHeld has the hook wait. The marker has a line for each call that is held, which keeps the calls out of the log.
 func (s *Store) markHeld(agentID string, call claudecode.Call) error {
@@ -74,10 +74,10 @@ func (s *Store) wake(agentID string) error { return os.RemoveAll(s.heldMarker(ag
 // hookFaults returns, by agent, why the hook holds it without a decision. A hook that is alive keeps its marker fresh.
 func (s *Store) hookFaults() map[string]string {
 	const stale = 2 * time.Minute
-	markers, _ := os.ReadDir(s.box.Faults())
+	markers, _ := os.ReadDir(s.folders.Faults())
 	faults := map[string]string{}
 	for _, marker := range markers {
-		cause, _ := os.ReadFile(filepath.Join(s.box.Faults(), marker.Name()))
+		cause, _ := os.ReadFile(filepath.Join(s.folders.Faults(), marker.Name()))
 		if info, err := marker.Info(); err == nil && time.Since(info.ModTime()) < stale {
 			faults[marker.Name()] = string(cause)
 		}
@@ -87,10 +87,10 @@ func (s *Store) hookFaults() map[string]string {
 
 // checkWritable tries what recording a hold takes: a new file with something in it.
 func (s *Store) checkWritable() error {
-	if err := os.MkdirAll(s.box.Logs(), 0o700); err != nil {
+	if err := os.MkdirAll(s.folders.Logs(), 0o700); err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(s.box.Logs(), ".probe")
+	file, err := os.CreateTemp(s.folders.Logs(), ".probe")
 	if err != nil {
 		return err
 	}
@@ -103,15 +103,15 @@ func (s *Store) checkWritable() error {
 // UseGraph has control hooks place agents on the server's --graph, or on none if the path is empty.
 func (s *Store) UseGraph(path string) error {
 	if path == "" {
-		return os.RemoveAll(s.box.Graph())
+		return os.RemoveAll(s.folders.Graph())
 	}
 	path, err := filepath.Abs(path)
-	return errors.Join(err, writeFile(s.box.Graph(), path))
+	return errors.Join(err, writeFile(s.folders.Graph(), path))
 }
 
 // Graph returns the path that UseGraph was given.
 func (s *Store) Graph() string {
-	path, _ := os.ReadFile(s.box.Graph())
+	path, _ := os.ReadFile(s.folders.Graph())
 	return string(path)
 }
 

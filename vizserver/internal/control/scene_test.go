@@ -8,7 +8,7 @@ import (
 
 	"github.com/matryer/is"
 
-	"github.com/cwviz/cwviz/hookfwd/mailbox"
+	"github.com/cwviz/cwviz/hookfwd/controldir"
 	"github.com/cwviz/cwviz/vizserver/internal/control"
 	"github.com/cwviz/cwviz/vizserver/internal/graphs"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
@@ -94,6 +94,6 @@ func (s *scene) saveGraph(file, workflow, more string) string {
 	return path
 }
 
-func (s *scene) log() string { return mailbox.In(s.stateDir).Log(s.ID) }
+func (s *scene) log() string { return controldir.In(s.stateDir).Log(s.ID) }
 
 var gate = api.ActionRequest{Kind: api.ActionGate, Node: "job"}

@@ -15,7 +15,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/cwviz/cwviz/hookfwd/mailbox"
+	"github.com/cwviz/cwviz/hookfwd/controldir"
 	"github.com/cwviz/cwviz/hookfwd/state"
 	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
 )
@@ -33,18 +33,20 @@ type header struct {
 // Store is the control state in a state folder.
 type Store struct {
 	stateDir string
-	box      mailbox.Box
+	folders  controldir.Dir
 	// Off hides the controls, as they must be on a network. It is set before the store is used.
 	Off bool
 }
 
 // NewStore touches no file.
-func NewStore(stateDir string) *Store { return &Store{stateDir: stateDir, box: mailbox.In(stateDir)} }
+func NewStore(stateDir string) *Store {
+	return &Store{stateDir: stateDir, folders: controldir.In(stateDir)}
+}
 
 // read folds a run's log. Whatever follows its last newline was never acknowledged, and is left out.
 func (s *Store) read(runID string) (*runLog, error) {
 	log := newRunLog()
-	data, err := os.ReadFile(s.box.Log(runID))
+	data, err := os.ReadFile(s.folders.Log(runID))
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return log, nil
 	}
@@ -54,7 +56,7 @@ func (s *Store) read(runID string) (*runLog, error) {
 	log.firstLine = first
 	switch headerErr := json.Unmarshal(first, &log.header); {
 	case log.Version > formatVersion:
-		return newRunLog(), fmt.Errorf("%s has format version %d, and this cwviz knows only %d", s.box.Log(runID), log.Version, formatVersion)
+		return newRunLog(), fmt.Errorf("%s has format version %d, and this cwviz knows only %d", s.folders.Log(runID), log.Version, formatVersion)
 	case headerErr != nil && len(data) > 0:
 		log.damaged++
 	}
@@ -101,7 +103,7 @@ func (s *Store) update(runID string, session claudecode.Session, change, mark fu
 func (s *Store) save(runID string, session claudecode.Session, log *runLog) error {
 	var lines bytes.Buffer
 	encoder := json.NewEncoder(&lines)
-	err := os.MkdirAll(s.box.Logs(), 0o700)
+	err := os.MkdirAll(s.folders.Logs(), 0o700)
 	if log.size == 0 {
 		err = errors.Join(err, encoder.Encode(header{formatVersion, session}))
 	}
@@ -111,7 +113,7 @@ func (s *Store) save(runID string, session claudecode.Session, log *runLog) erro
 	if err != nil {
 		return err
 	}
-	file, err := os.OpenFile(s.box.Log(runID), os.O_WRONLY|os.O_CREATE, 0o600)
+	file, err := os.OpenFile(s.folders.Log(runID), os.O_WRONLY|os.O_CREATE, 0o600)
 	if err != nil {
 		return err
 	}

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cwviz/cwviz/hookfwd/mailbox"
+	"github.com/cwviz/cwviz/hookfwd/controldir"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 )
 
@@ -88,7 +88,7 @@ func TestALogThatCannotBeWrittenOpensNoGate(t *testing.T) {
 func TestAnswersWorkWithoutMarkers(t *testing.T) {
 	s := newScene(t)
 	s.act(gate)
-	for _, folder := range []string{mailbox.In(s.stateDir).Held(), mailbox.In(s.stateDir).Agents()} {
+	for _, folder := range []string{controldir.In(s.stateDir).Held(), controldir.In(s.stateDir).Agents()} {
 		s.Write(folder, "not a folder")
 	}
 	s.is.True(s.call("a0").Hold)

@@ -28,7 +28,9 @@ func (h *Hook) ReadCall(payload []byte) (call Call, cwd string) {
 }
 
 // AgentTranscript returns the path of an agent's transcript.
-func (s Session) AgentTranscript(runID, agentID string) string { return s.agent(runID, agentID, ".jsonl") }
+func (s Session) AgentTranscript(runID, agentID string) string {
+	return s.agent(runID, agentID, ".jsonl")
+}
 
 // PendingCalls returns in full the calls of a transcript's last message that have no result, and then those of the
 // calls that hooks reported which the transcript lacks.

@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/cwviz/cwviz/hookfwd/mailbox"
+	"github.com/cwviz/cwviz/hookfwd/controldir"
 	"github.com/cwviz/cwviz/hookfwd/project"
 	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
 )
@@ -54,7 +54,7 @@ func (s Session) linksTo(runID string) bool {
 func projects(config string) string { return config + separator + "projects" }
 
 // isID reports whether an id from a file or a hook is safe as one segment of a path.
-func isID(id string) bool { return mailbox.IsName(id) }
+func isID(id string) bool { return controldir.IsName(id) }
 
 func exists(path string) bool {
 	_, err := os.Lstat(path)

@@ -1,4 +1,4 @@
-package mailbox_test
+package controldir_test
 
 import (
 	"os"
@@ -7,13 +7,13 @@ import (
 
 	"github.com/matryer/is"
 
-	"github.com/cwviz/cwviz/hookfwd/mailbox"
+	"github.com/cwviz/cwviz/hookfwd/controldir"
 )
 
 func TestMaySetGate(t *testing.T) {
 	is, path := is.New(t), filepath.Join(t.TempDir(), "a.viz.yaml")
-	is.True(!mailbox.MaySetGate(path))
-	is.True(mailbox.MaySetGate(filepath.Dir(path))) // it is there, and cannot be read
+	is.True(!controldir.MaySetGate(path))
+	is.True(controldir.MaySetGate(filepath.Dir(path))) // it is there, and cannot be read
 	for text, want := range map[string]bool{
 		"  gate: true\r\n": true, `{"Gate" : yes}`: true, "gate:\n  true": true, "# note\rgate: true": true,
 		"\xff\xfeg\x00a\x00t\x00e\x00:\x00 \x00t\x00": true,
@@ -22,7 +22,7 @@ func TestMaySetGate(t *testing.T) {
 		"label: Investigate: all": false, "late: true": false, "": false,
 	} {
 		is.NoErr(os.WriteFile(path, []byte(text), 0o600))
-		if got := mailbox.MaySetGate(path); got != want {
+		if got := controldir.MaySetGate(path); got != want {
 			t.Errorf("%q: got %t", text, got)
 		}
 	}
