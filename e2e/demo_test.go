@@ -71,7 +71,7 @@ func TestDemoRuns(t *testing.T) {
 			t.Parallel()
 			is := is.New(t)
 			w := harness.NewWorld(t)
-			file, err := os.Open(harness.Checkout(t, filepath.Join("vizserver/internal/demo/recordings", name+".jsonl.gz")))
+			file, err := os.Open(harness.Checkout(t, filepath.Join("vizserver/internal/cli/demo/recordings", name+".jsonl.gz")))
 			is.NoErr(err)
 			defer file.Close()
 			text, err := gzip.NewReader(file)
