@@ -87,6 +87,7 @@ type Call struct {
 	after   callSet
 	path    *link
 	promise *deferred
+	entry   *chainEntry
 }
 
 // Schema returns the JSON Schema of the answer, or nil if the answer is text.

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 
 	"github.com/dop251/goja"
 )
@@ -26,6 +27,7 @@ type fanOut struct {
 	results []goja.Value
 	// failures holds the log line of each job that threw. They are logged at the end, in the order of the jobs.
 	failures  []string
+	chains    []chain
 	left      int
 	waitedFor callSet
 }
@@ -106,13 +108,22 @@ func (f *fanOut) start(p *deferred, size int, begin func(job *link)) {
 	r := f.run
 	f.promise, f.left, f.results, f.failures = p, size, make([]goja.Value, size), make([]string, size)
 	f.trip.Group, f.trip.Size = r.newGroup(), size
+	outer := r.chainOf(f.call)
+	f.chains = make([]chain, size)
+	for i := range f.chains {
+		f.chains[i] = *outer
+		f.chains[i].add(chainEntry{mark: f.name + "\x00slot:" + strconv.Itoa(i)})
+	}
+	outer.add(chainEntry{mark: f.name + "\x00fork"})
 	r.later(p.thread, func() {
 		if size == 0 {
 			f.finish()
 		}
 		for i := range size {
 			f.trip.Index = i
-			begin(f.call.item(f.trip, r.fork(p.thread)))
+			job := f.call.item(f.trip, r.fork(p.thread))
+			job.chain = &f.chains[i]
+			begin(job)
 		}
 	})
 }
@@ -164,6 +175,13 @@ func (f *fanOut) finish() {
 		if line != "" {
 			f.run.log(line, false)
 		}
+	}
+	if len(f.chains) > 0 {
+		join := chainEntry{mark: f.name + "\x00join"}
+		for _, c := range f.chains {
+			join.joined = append(join.joined, c.last)
+		}
+		f.run.chainOf(f.call).add(join)
 	}
 	f.promise.thread.after.join(&f.waitedFor)
 	f.promise.try(func() { check(f.promise.resolve(f.run.clone(f.run.newArray(f.results), f.call))) })

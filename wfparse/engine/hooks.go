@@ -17,6 +17,8 @@ type link struct {
 	trip Trip
 	// thread is the one that makes the call, and callee the one that the call started, if any.
 	thread, callee *thread
+	// chain is set in the link of a job.
+	chain *chain
 }
 
 func (l *link) place() Place {

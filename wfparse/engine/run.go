@@ -58,6 +58,7 @@ type Run struct {
 	assumed        []Site
 	ending         *Ending
 	phase          string
+	chain          chain
 	spent          int
 	readBudget     bool
 	capped         bool

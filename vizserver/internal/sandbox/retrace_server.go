@@ -47,7 +47,7 @@ func (f followed) serve(in retraceRequest, s *server[retraceRequest, traceChange
 		}
 		rules := verdict.Default().Extend(in.Script.Verdicts)
 		f[in.ID] = &following{Retrace: retrace.New(script, retrace.Options{
-			Options: engine.Options{Args: in.Script.Args, Child: s.childFinder()},
+			Options: engine.Options{Args: in.Script.Args, Child: compiled(s.askParent)},
 			Passes: func(result json.RawMessage) bool {
 				return rules.Read(verdict.Extract(string(result))).Outcome == verdict.Pass
 			},
@@ -58,6 +58,25 @@ func (f followed) serve(in retraceRequest, s *server[retraceRequest, traceChange
 	last := r.sent
 	r.sent = r.Trace()
 	return changesSince(last, r.sent), nil
+}
+
+// compiled returns a function for engine.Options.Child that looks for each child workflow once.
+func compiled(children Children) func(string, bool) (*engine.Script, error) {
+	type found struct {
+		script *engine.Script
+		err    error
+	}
+	known := map[question]found{}
+	return func(reference string, isPath bool) (*engine.Script, error) {
+		child, ok := known[question{reference, isPath}]
+		if !ok {
+			if source, exists := children(reference, isPath); exists {
+				child.script, child.err = engine.Compile(source)
+			}
+			known[question{reference, isPath}] = child
+		}
+		return child.script, child.err
+	}
 }
 
 func changesSince(last, trace retrace.Trace) traceChanges {

@@ -12,8 +12,6 @@ import (
 	"context"
 	"errors"
 	"time"
-
-	"github.com/cwviz/cwviz/wfparse/engine"
 )
 
 // The limits of a child.
@@ -40,16 +38,13 @@ var (
 // It is called in the caller's process, during Feed or Run. Nil finds nothing.
 type Children func(reference string, isPath bool) (source string, found bool)
 
-// A ChildFinder is what Children becomes in the sandbox. It fits engine.Options.Child.
-type ChildFinder = func(reference string, isPath bool) (*engine.Script, error)
-
 // A Job is a function that runs in a process of its own.
 type Job[In, Out any] struct{ name string }
 
 // NewJob declares a job under a unique name. It must initialise a package-level variable, and in the job's process
 // it does not return. In and Out travel by encoding/gob, and an error by its text.
-func NewJob[In, Out any](name string, work func(In, ChildFinder) (Out, error)) Job[In, Out] {
-	serveIfAsked(name, func(in In, s *server[In, Out]) (Out, error) { return work(in, s.childFinder()) })
+func NewJob[In, Out any](name string, work func(In, Children) (Out, error)) Job[In, Out] {
+	serveIfAsked(name, func(in In, s *server[In, Out]) (Out, error) { return work(in, s.askParent) })
 	return Job[In, Out]{name}
 }
 

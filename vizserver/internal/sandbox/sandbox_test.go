@@ -25,15 +25,15 @@ const (
 	hang = `void /^(?=(a+)+$)/.test('a'.repeat(80) + '!')`
 )
 
-var resultJob = NewJob("test-result", func(source string, child ChildFinder) (string, error) {
+var resultJob = NewJob("test-result", func(source string, child Children) (string, error) {
 	script, err := engine.Compile(header + source)
 	if err != nil {
 		return "", err
 	}
-	return string(script.Start(engine.Options{Child: child, MaxTime: time.Minute, MaxSteps: 1 << 30}).Ending().Result), nil
+	return string(script.Start(engine.Options{Child: compiled(child), MaxTime: time.Minute, MaxSteps: 1 << 30}).Ending().Result), nil
 })
 
-var environmentJob = NewJob("test-environment", func(bool, ChildFinder) ([]string, error) { return os.Environ(), nil })
+var environmentJob = NewJob("test-environment", func(bool, Children) ([]string, error) { return os.Environ(), nil })
 
 func lower[T any](t *testing.T, limit *T, to T) {
 	usual := *limit

@@ -7,8 +7,6 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"time"
-
-	"github.com/cwviz/cwviz/wfparse/engine"
 )
 
 // A server is a child, as it sees itself.
@@ -78,23 +76,9 @@ func watchMemory(done <-chan struct{}) {
 	}
 }
 
-// childFinder returns a function that asks the parent for each child workflow once, and compiles it.
-func (s *server[In, Out]) childFinder() ChildFinder {
-	type found struct {
-		script *engine.Script
-		err    error
-	}
-	known := map[question]found{}
-	return func(reference string, isPath bool) (*engine.Script, error) {
-		asked := question{reference, isPath}
-		child, ok := known[asked]
-		if !ok {
-			exitOn(s.encoder.Encode(reply[Out]{Question: &asked}))
-			if answer := <-s.requests; answer.Found {
-				child.script, child.err = engine.Compile(answer.Source)
-			}
-			known[asked] = child
-		}
-		return child.script, child.err
-	}
+// askParent is the parent's Children.
+func (s *server[In, Out]) askParent(reference string, isPath bool) (source string, found bool) {
+	exitOn(s.encoder.Encode(reply[Out]{Question: &question{reference, isPath}}))
+	answer := <-s.requests
+	return answer.Source, answer.Found
 }

@@ -24,6 +24,9 @@ type guesses struct {
 	firstRow int
 	// cachedInJournalOrder gives cached results in the order in which they first came, and not in that of their calls.
 	cachedInJournalOrder bool
+	// lenientFrom, if set, is the row from which a label will do where the key does not fit. A prompt can differ for
+	// harmless reasons, such as the wording of an error that it quotes, and each key after it then differs too.
+	lenientFrom int
 	// threw lists the keys of the deaths that threw.
 	threw []string
 	// diedBefore lists, for a row, the keys of the agents that died before it with no row of their own.
@@ -91,21 +94,16 @@ func (l *launch) alternatives(index int) []guesses {
 	var all []guesses
 	row := l.rows[index]
 	if c := l.calls[row.Key]; c == nil || c.State == engine.Pending {
-		var undecided, silent []string
+		var undecided []string
 		for _, c := range slices.Backward(l.answered) {
 			if l.pairs[c.Index].undecided && c.State == engine.Died {
 				undecided = append(undecided, l.pairs[c.Index].key)
 			}
 		}
-		for _, c := range l.running() {
-			if key := l.pairs[c.Index].key; !l.closesLater(key, index) {
-				silent = append(silent, key)
-			}
-		}
 		for _, keys := range singlyThenAll(undecided) {
 			all = append(all, l.guesses.withThrows(keys...))
 		}
-		for _, keys := range singlyThenAll(silent) {
+		for _, keys := range singlyThenAll(l.silent(index)) {
 			died := l.guesses.withDeaths(index, keys...)
 			all = append(all, died, died.withThrows(keys...))
 		}
@@ -113,14 +111,12 @@ func (l *launch) alternatives(index int) []guesses {
 	if row.Kind != Ended {
 		all = append(all, l.resumes(index)...)
 	}
+	if row.Kind == Started && l.keyed && !l.lenient {
+		lenient := l.guesses
+		lenient.lenientFrom = index
+		all = append(all, lenient)
+	}
 	return all
-}
-
-// closesLater tells whether the next row of a key after index closes it, so that its agent was still at work.
-func (r *Retrace) closesLater(key string, index int) bool {
-	rest := r.rows[index:]
-	next := slices.IndexFunc(rest, func(row Row) bool { return row.Key == key })
-	return next >= 0 && rest[next].Kind == Result
 }
 
 func singlyThenAll(keys []string) [][]string {

@@ -23,21 +23,23 @@ type launch struct {
 	calls map[string]*engine.Call
 	// expected finds an unpaired call by the key that it would have.
 	expected map[string]*engine.Call
-	keys     keyMaker
+	keys     *engine.Keys
 	// recentKeys holds the latest keys to be paired or passed over, and foreign those of children that are not known.
 	recentKeys []string
 	foreign    map[string]bool
 	// answered lists the calls in the order in which they got their answers.
 	answered []*engine.Call
+	// lenient tells that rows are paired by label although their keys do not fit.
+	lenient bool
 	// cache holds the closing row of each key from before a resume.
 	cache map[string]int
 }
 
 type pair struct {
-	// key is the journal's if paired is set, and otherwise the expected one.
-	key    string
-	paired bool
-	proof  Proof
+	// key is the journal's, once the call is paired. Until then, expected holds the key that each kind of chain gives it.
+	key      string
+	expected [2]string
+	proof    Proof
 	// ambiguous tells that the call also fitted a row that went to another site.
 	ambiguous bool
 	// started tells that this launch started the call's agent.
@@ -51,7 +53,7 @@ type pair struct {
 func (r *Retrace) newLaunch(g guesses) *launch {
 	r.launches++
 	l := &launch{
-		Retrace: r, generation: r.launches, guesses: g, run: r.script.Start(r.options.Options), keys: keyMaker{},
+		Retrace: r, generation: r.launches, guesses: g, run: r.script.Start(r.options.Options), keys: &engine.Keys{},
 		calls: map[string]*engine.Call{}, expected: map[string]*engine.Call{}, foreign: map[string]bool{}, cache: map[string]int{},
 	}
 	for i, row := range r.rows[:g.firstRow] {
@@ -75,32 +77,58 @@ func (l *launch) noteCalls() {
 }
 
 func (l *launch) expect(c *engine.Call) {
-	previous := ""
-	if c.Index > 0 {
-		previous = l.pairs[c.Index-1].key
+	p := &l.pairs[c.Index]
+	l.unexpect(p)
+	p.expected = [2]string{}
+	if l.chains != oneChain {
+		p.expected[0] = l.keys.Of(c)
 	}
-	key := l.keys.key(previous, c)
-	l.pairs[c.Index].key, l.expected[key] = key, c
-	if _, cached := l.cache[key]; cached {
-		l.pair(c, key, ByKey)
+	if l.chains != chainPerJob {
+		previous := ""
+		if c.Index > 0 {
+			previous = cmp.Or(l.pairs[c.Index-1].key, l.pairs[c.Index-1].expected[1])
+		}
+		p.expected[1] = l.keys.After(previous, c)
+	}
+	for _, key := range p.expected {
+		if _, cached := l.cache[key]; cached {
+			l.pair(c, key, ByKey)
+			return
+		}
+		if key != "" {
+			l.expected[key] = c
+		}
+	}
+}
+
+func (l *launch) unexpect(p *pair) {
+	for _, key := range p.expected {
+		delete(l.expected, key)
 	}
 }
 
 func (l *launch) pair(c *engine.Call, key string, proof Proof) {
 	p := &l.pairs[c.Index]
-	delete(l.expected, p.key)
-	reordered := proof == ByKey && p.key != key
-	p.key, p.paired, p.proof = key, true, proof
+	l.unexpect(p)
+	p.key, p.proof = key, proof
 	l.calls[key] = c
+	l.keys.Set(c, key)
 	l.remember(key)
-	l.keyed = l.keyed || proof == ByKey
-	if !reordered {
+	if proof != ByKey {
 		return
 	}
-	for _, later := range l.run.Calls()[c.Index+1 : len(l.pairs)] {
-		if !l.pairs[later.Index].paired {
-			delete(l.expected, l.pairs[later.Index].key)
-			l.expect(later)
+	l.keyed = true
+	switch p.expected {
+	case [2]string{key, key}:
+	case [2]string{key, p.expected[1]}:
+		l.chains = chainPerJob
+	case [2]string{p.expected[0], key}:
+		l.chains = oneChain
+	default:
+		// The call came at another place in its chain, so the keys of those after it differ too.
+		l.keys.Forget()
+		for _, other := range l.unpaired() {
+			l.expect(other)
 		}
 	}
 }
@@ -113,6 +141,7 @@ func (l *launch) take(index int) bool {
 			l.die(c, Row{AgentID: "unknown"})
 		}
 	}
+	l.lenient = l.guesses.lenientFrom > 0 && index >= l.guesses.lenientFrom
 	if row.Kind == Ended {
 		return l.end(row)
 	}
@@ -122,6 +151,9 @@ func (l *launch) take(index int) bool {
 	c := l.calls[row.Key]
 	if c == nil {
 		c = l.await(row)
+	}
+	if c == nil && row.Kind == Result {
+		c = l.ownerOfStray(index)
 	}
 	if c == nil {
 		return l.passOver(row)
@@ -164,6 +196,28 @@ func (l *launch) await(row Row) *engine.Call {
 		l.noteCalls()
 	}
 	return nil
+}
+
+// ownerOfStray returns the call of a result whose key is not known, if only one can be meant. Claude Code has been seen
+// to write the result of a restarted agent under a new key.
+func (l *launch) ownerOfStray(index int) *engine.Call {
+	if silent := l.silent(index); len(silent) == 1 && len(l.unpaired()) == 0 && len(l.run.Assumed()) == 0 {
+		return l.calls[silent[0]]
+	}
+	return nil
+}
+
+// silent returns the keys of the agents that are at work before a row, and are not known to end with a result after it.
+func (l *launch) silent(index int) []string {
+	var keys []string
+	rest := l.rows[index:]
+	for _, c := range l.running() {
+		key := l.pairs[c.Index].key
+		if next := slices.IndexFunc(rest, func(row Row) bool { return row.Key == key }); next < 0 || rest[next].Kind != Result {
+			keys = append(keys, key)
+		}
+	}
+	return keys
 }
 
 func (l *launch) isForeign(row Row) bool {
@@ -268,7 +322,7 @@ func (l *launch) steps() []Step {
 		steps[i] = Step{
 			Label: c.Label, Phase: c.Phase, Site: c.Site, Trips: c.Trips, WaitedFor: c.WaitedFor, State: c.State, Error: c.Error, Reads: c.Reads,
 		}
-		if p := l.pairs[i]; p.paired {
+		if p := l.pairs[i]; p.key != "" {
 			steps[i].Key, steps[i].Proof = p.key, p.proof
 		}
 	}

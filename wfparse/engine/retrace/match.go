@@ -9,7 +9,9 @@ import (
 
 const (
 	// maxRecentKeys is how far back the call before another is looked for, where calls came in another order than here.
-	maxRecentKeys = 4
+	maxRecentKeys = 8
+	// maxReordered is how many calls are tried in that way.
+	maxReordered = 32
 	// maxKeylessRows is the number of rows after which a journal whose keys never fitted is taken to have other keys.
 	maxKeylessRows = 8
 )
@@ -20,8 +22,8 @@ func (l *launch) remember(key string) {
 
 func (l *launch) unpaired() []*engine.Call {
 	var calls []*engine.Call
-	for _, c := range l.run.Calls() {
-		if !l.pairs[c.Index].paired {
+	for _, c := range l.run.Calls()[:len(l.pairs)] {
+		if l.pairs[c.Index].key == "" {
 			calls = append(calls, c)
 		}
 	}
@@ -38,21 +40,20 @@ func (l *launch) match(row Row) *engine.Call {
 	if l.keyed || len(l.calls) < maxKeylessRows {
 		// Branches that run side by side can have called in another order, so that the key follows another one.
 		keyFits := func(c *engine.Call) bool {
-			fitsAfter := func(previous string) bool { return l.keys.key(previous, c) == row.Key }
+			fitsAfter := func(previous string) bool { return l.keys.After(previous, c) == row.Key }
 			return slices.ContainsFunc(l.recentKeys, fitsAfter) || len(l.calls) == 0 && fitsAfter("")
 		}
-		if c := l.choose(row, named, keyFits, ByKey); c != nil {
+		if c := l.choose(row, named[:min(len(named), maxReordered)], keyFits, ByKey); c != nil {
 			return c
 		}
 	}
 	switch {
-	case l.guesses.firstRow > 0:
-		// A resume is a guess, which only a key can bear out.
+	case !l.lenient && (l.keyed || l.guesses.firstRow > 0):
+		// A key that does not fit is a reason to look for another explanation first, and only a key can bear out a resume.
 		return nil
 	case row.Prompt != "":
 		return l.choose(row, named, func(c *engine.Call) bool { return promptFits(row, c) }, ByPrompt)
-	case row.Label != "" && !l.keyed:
-		// Where keys can be computed, a key that does not fit shows that the prompt differs, whatever the label.
+	case row.Label != "":
 		return l.choose(row, named, func(*engine.Call) bool { return true }, ByLabel)
 	}
 	return nil

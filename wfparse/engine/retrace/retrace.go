@@ -125,6 +125,14 @@ type Trace struct {
 	Parted *Parting
 }
 
+// chains tells how a version of Claude Code chains keys. It is zero until a key has shown that.
+type chains uint8
+
+const (
+	oneChain chains = iota + 1
+	chainPerJob
+)
+
 // A Retrace follows one run. It is not safe for concurrent use.
 type Retrace struct {
 	script  *engine.Script
@@ -135,8 +143,10 @@ type Retrace struct {
 	launch   *launch
 	launches int
 	earlier  []Step
-	keyed    bool
-	parted   *Parting
+	// keyed tells that a key has fitted.
+	keyed  bool
+	chains chains
+	parted *Parting
 	// After a parting, resumeKeys holds the keys that a resume would begin with, and searched counts the rows searched for them.
 	resumeKeys map[string]*engine.Call
 	searched   int
@@ -178,7 +188,7 @@ func (r *Retrace) Feed(rows ...Row) {
 func (r *Retrace) Trace() Trace {
 	run := r.launch.run
 	trace := Trace{
-		Steps: r.launch.steps(), Generation: r.launch.generation, Keyed: r.keyed, Logs: run.Logs(), FailedJobs: run.FailedJobs(), Assumed: run.Assumed(), Parted: r.parted,
+		Steps: r.launch.steps(), Generation: r.launch.generation, Keyed: r.keyed && !r.launch.lenient, Logs: run.Logs(), FailedJobs: run.FailedJobs(), Assumed: run.Assumed(), Parted: r.parted,
 		Earlier: slices.DeleteFunc(slices.Clone(r.earlier), func(s Step) bool { return r.launch.calls[s.Key] != nil }),
 	}
 	if r.parted == nil {
