@@ -60,7 +60,8 @@ func TestTheGatesOfAServersGraphOutlastTheServer(t *testing.T) {
 var stateFaults = map[string]func(*testing.T, *harness.World) (mend func() error){
 	"read-only": func(t *testing.T, w *harness.World) func() error {
 		t.Helper()
-		harness.Must(t, errors.Join(os.MkdirAll(w.StateDir(), 0o700), os.Chmod(w.StateDir(), 0o500)))
+		w.WriteFile("state/kept", "")
+		harness.Must(t, os.Chmod(w.StateDir(), 0o500))
 		if os.Mkdir(filepath.Join(w.StateDir(), "probe"), 0o700) == nil {
 			t.Skip("a folder's mode does not bind this user")
 		}
@@ -74,7 +75,7 @@ var stateFaults = map[string]func(*testing.T, *harness.World) (mend func() error
 	},
 }
 
-// brokenStateWorld has a state folder that is not named cwviz, since cwviz mends the mode of one that is.
+// brokenStateWorld has a state folder that is not named cwviz, since cwviz mends the mode of one that is, or that is empty.
 func brokenStateWorld(t *testing.T, fault string) (w *harness.World, mend func() error) {
 	t.Helper()
 	t.Parallel()
@@ -94,7 +95,7 @@ func TestAGateHoldsWhileTheStateFolderCannotBeWritten(t *testing.T) {
 			c := startWriters(t, w, releaseScript)
 			c.release()
 			harness.Eventually(t, func() error {
-				if report := w.MustRun("cwviz-serve", "show", "last"); !strings.Contains(report, "touch publish") || !strings.Contains(report, "The state folder cannot be written") {
+				if report := w.Run("cwviz-serve", "show", c.client.RunID()).Stdout; !strings.Contains(report, "touch publish") || !strings.Contains(report, "The state folder cannot be written") {
 					return errors.New(report)
 				}
 				return nil
