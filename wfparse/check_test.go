@@ -18,6 +18,7 @@ func metaWith(fields string) string {
 func TestWhatTheClientRefuses(t *testing.T) {
 	for script, want := range map[string]string{
 		"await agent('Go.')":                                 "1 missing-meta must begin with",
+		"\uFEFF#!/usr/bin/env node\n" + meta:                 "1 syntax-error byte order mark",
 		"'use strict'\n" + meta:                              "2 invalid-meta move it above line 1",
 		strings.TrimPrefix(meta, "export "):                  "1 invalid-meta not exported",
 		strings.Replace(meta, "const", "let", 1):             "1 invalid-meta a const of its own",
@@ -56,7 +57,8 @@ func TestWhatTheClientRefuses(t *testing.T) {
 
 func TestWhatTheClientLaunches(t *testing.T) {
 	scripts := []string{
-		"\uFEFF#!/usr/bin/env node\r\n/* First. */\r\n" + strings.ReplaceAll(meta, "\n", "\r\n"),
+		"#!/usr/bin/env node\n" + meta,
+		"\uFEFF/* First. */\r\n" + strings.ReplaceAll(meta, "\n", "\r\n"),
 		metaWith("'description': `text`, x: [-1, null, true, /a/, { 1: 2n }], phases: 3"),
 		meta + "log('Date.now()', new Date(0), args.Date.now(), Date['now']) // Math.random()",
 		meta + "const agent = 1; var a; var a; { const meta = 0o10 }; function f() { function g() {} function g() {} }",

@@ -35,6 +35,9 @@ func Check(source string) []finding.Finding {
 	script, fault := syntax.Parse(source)
 	c := checker{script: script}
 	c.checkCharacters()
+	if strings.HasPrefix(source, "\uFEFF#!") {
+		c.report(finding.SyntaxError, 0, "a #! line cannot follow a byte order mark; remove one of the two")
+	}
 	switch {
 	case fault == nil:
 		c.checkMeta()
