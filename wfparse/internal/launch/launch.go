@@ -62,7 +62,7 @@ func (c *checker) checkCharacters() {
 	text, start := c.script.Source()
 	for i, r := range text {
 		if unicode.IsControl(r) && r != '\t' && r != '\n' && !strings.HasPrefix(text[i:], "\r\n") {
-			c.report(finding.ControlCharacter, start+file.Idx(i), `Claude Code refuses the control character %U; remove it, or write \x%02x in a string`, r, r)
+			c.report(finding.ControlCharacter, start+file.Idx(i), `the control character %U is not allowed; remove it, or write \x%02x in a string`, r, r)
 			return
 		}
 	}
@@ -70,14 +70,14 @@ func (c *checker) checkCharacters() {
 
 // checkNode reports the constructs that the client refuses wherever they stand, even in code that never runs.
 func (c *checker) checkNode(node ast.Node) bool {
-	const clock = "Claude Code refuses %s, since a resumed script must make the same calls; pass the time in args"
+	const clock = "%s is not allowed, since a resumed script must make the same calls; pass the time in args"
 	switch n := node.(type) {
 	case *ast.DotExpression:
 		switch owner, name := variableName(n.Left), n.Identifier.Name; {
 		case owner == "Date" && name == "now":
 			c.report(finding.NotDeterministic, n.Idx0(), clock, "Date.now()")
 		case owner == "Math" && name == "random":
-			c.report(finding.NotDeterministic, n.Idx0(), "Claude Code refuses Math.random(), since a resumed script must make the same calls; use an item's index, or pass a seed in args")
+			c.report(finding.NotDeterministic, n.Idx0(), "Math.random() is not allowed, since a resumed script must make the same calls; use an item's index, or pass a seed in args")
 		}
 	case *ast.NewExpression:
 		if variableName(n.Callee) == "Date" && len(n.ArgumentList) == 0 {
@@ -97,7 +97,7 @@ func (c *checker) checkNode(node ast.Node) bool {
 
 func (c *checker) checkUsing(keyword file.Idx) {
 	if _, awaits := c.script.UsingAt(keyword); awaits {
-		c.report(finding.SyntaxError, keyword, "Claude Code refuses await using; write plain using, or try and finally")
+		c.report(finding.SyntaxError, keyword, "await using is not allowed; write plain using, or try and finally")
 	}
 }
 
