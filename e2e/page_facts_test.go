@@ -54,7 +54,7 @@ func TestPageTellsAUsageLimitFromAWaitForTheUser(t *testing.T) {
 		Object.assign(run, {status: 'running', outcome: 'waiting', status_text: 'waiting', concerns: ['waits_for_limit'], ended_at: null});
 		Object.assign(run.steps[0], {status: 'waiting', attention: 'waiting', verdict: '', cause: 'the usage limit', duration_ms: 8400,
 			ended_at: null, waits_until: new Date(2031, 2, 4, 15, 30).getTime()})`)
-	tab.shows("[data-attention=limit]", "1 at a usage limit", "Resets at 4 Mar 2031, 15:30")
+	tab.shows("[data-attention=limit]", "1 at a usage limit", "resets at 4 Mar 2031, 15:30")
 	tab.lists("[data-attention=waiting]")
 	tab.shows(".step-alert", "Waiting for a usage limit", "15:30")
 	tab.shows(".drawer-summary", "8.4s")
@@ -71,6 +71,26 @@ func TestPageStopsTheClockOfARunOutOfSight(t *testing.T) {
 	tab.shows("[data-attention=unseen]", "cannot be seen", "2d 23h ago")
 	tab.shows(".run-header", "Out of sight", "1m 30s", "Last seen")
 	tab.shows("[data-step='0'] .cell-duration", "1m 30s")
+}
+
+func TestPageShowsWhatARetraceAdds(t *testing.T) {
+	t.Parallel()
+	scene, ids := newPageScene(t, "fan-out")
+	tab := scene.openChanged(ids[0], "", `
+		Object.assign(run, {status: 'running', outcome: 'running', status_text: 'running', queued: 14, last_log: 'checked <b>12</b>',
+			retrace: {state: 'partial', note: 'The script could be followed only so far.'}});
+		const [first, last] = [run.graph.nodes.find(node => node.fan_out), run.graph.nodes.findLast(node => node.kind === 'agent')];
+		Object.assign(first, {status: 'running', expected: 17, queued: 14});
+		Object.assign(last, {status: 'pending', may_have_run: true});
+		for (const step of run.steps.filter(step => step.node === last.id)) Object.assign(step, {node: '', placing: true})`)
+	tab.shows(".run-header", "and 14 queued", "checked <b>12</b>")
+	tab.shows("#graph-source", "followed only so far")
+	tab.shows(".card", "3 of 17", "14 queued")
+	tab.lists(".unmapped")
+	tab.clickText(".card", "May have run")
+	tab.shows(".drawer", "an unmapped step fits")
+	tab.clickText(".card", "14 queued")
+	tab.shows("[data-section=Queued]", "14 waiting")
 }
 
 func TestPageExplainsAnUnknownVerdict(t *testing.T) {

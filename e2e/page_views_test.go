@@ -188,7 +188,7 @@ func TestPageShowsHowARunEnded(t *testing.T) {
 	tab.clickText("[data-attention=ended] a", "resume")
 	tab.shows("[data-section=Error]", "a file could not be moved")
 	tab.shows("[data-section=Arguments]", "files", "b.go")
-	tab.Click("[aria-label='Copy the resume call']")
+	tab.Click("[aria-label='Copy step 2']")
 	tab.WaitFor(`copied.startsWith('Workflow(') && copied.includes(` + jsLiteral(ids[0]) + `)`)
 	tab.Click("[data-section=Error] a")
 	tab.shows("[data-view=script] .source-line[aria-current]", "throw new Error")

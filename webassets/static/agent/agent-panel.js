@@ -4,7 +4,7 @@ import { dotted, duration, exact, timeOfDay } from '../lib/format.js';
 import { useElement } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { isOpen } from '../lib/status.js';
-import { stepMarks, stepName, stepWords } from '../lib/step-words.js';
+import { isUnmapped, stepMarks, stepName, stepWords } from '../lib/step-words.js';
 import { attemptsOf, queueTime, stepTime } from '../lib/times.js';
 import { isUseUnknown, TOKEN_KINDS } from '../lib/tokens.js';
 import { useRunNow } from '../state/current.js';
@@ -18,6 +18,7 @@ import { ValueSection } from '../ui/value-section.js';
 import { Attempts } from './attempts.js';
 import { DrawerHead } from './drawer-head.js';
 import { StepAlert } from './step-alert.js';
+import { StepLinks } from './step-links.js';
 import { TranscriptView } from './transcript.js';
 
 /** @param {Step} step */
@@ -37,7 +38,7 @@ export function AgentPanel({ run, step, agent }) {
   const open = isOpen(step.status);
   const now = useRunNow(open);
   // The prompt is on disk a moment after the step starts; a first sign of activity says that it is there.
-  const version = `${step.status} ${step.agent_id} ${Boolean(step.active_at)} ${step.model}`;
+  const version = `${step.status} ${step.agent_id} ${Boolean(step.active_at)} ${step.model} ${step.node} ${step.superseded} ${run.retrace?.state}`;
   /** @type {import('../state/resource.js').Resource<StepDetails>} */
   const { data, error } = useResource(['runs', run.id, 'steps', String(step.index)], {}, version);
   const node = run.graph.nodes.find(({ id }) => id === step.node);
@@ -57,7 +58,9 @@ export function AgentPanel({ run, step, agent }) {
       ${data?.prompt && html`<${ValueSection} title="Prompt" value=${data.prompt} lines=${6} />`}
       ${!data && html`<${Pending} what="the prompt and the result" error=${error} />`}
       <${Facts} rows=${[
-        ['Node', node ? html`<${Link} to=${toNode(node.id)}>${node.label}<//>` : !step.replaced && 'Unmapped: it matches no node'],
+        ['Node', node ? html`<${Link} to=${toNode(node.id)}>${node.label}<//>` : isUnmapped(step) && 'Unmapped: it matches no node'],
+        ['Waited for', !!data?.waited_for?.length && html`<${StepLinks} run=${run} indexes=${data.waited_for} />`],
+        ['Redone by', data?.redone_by !== undefined && html`<${StepLinks} run=${run} indexes=${[data.redone_by]} />`],
         ['Model', step.model],
         ['Agent type', data?.agent_type],
         ['Worktree', data?.worktree && html`<code>${data.worktree}</code>`],

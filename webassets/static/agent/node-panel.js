@@ -1,14 +1,14 @@
 import { NodeControls } from '../controls/node-controls.js';
-import { fanOutWords, hasSteps, roundWords } from '../graph/nodes.js';
+import { fanOutWords, hasSteps, nodeWords, roundWords } from '../graph/nodes.js';
 import { useShownGraph } from '../graph/shown.js';
 import { dotted } from '../lib/format.js';
 import { html } from '../lib/html.js';
-import { STATUS_WORDS } from '../lib/status.js';
 import { tokensWithUnit } from '../lib/tokens.js';
 import { Section } from '../ui/section.js';
 import { StatusCounts } from '../ui/status-counts.js';
 import { StatusPill } from '../ui/status-pill.js';
 import { DrawerHead } from './drawer-head.js';
+import { NodeQueue } from './node-queue.js';
 import { NodeSource } from './node-source.js';
 import { NodeSteps } from './node-steps.js';
 
@@ -24,7 +24,7 @@ export function NodePanel({ run, nodeId, place }) {
   const tokens = tokensWithUnit(node);
   return html`
     <${DrawerHead} status=${node.status} title=${node.label || node.kind}>
-      ${run.status !== 'preview' && html`<${StatusPill} status=${node.status}>${STATUS_WORDS[node.status]}<//>`}
+      ${run.status !== 'preview' && html`<${StatusPill} status=${node.status}>${nodeWords(node)}<//>`}
       <${StatusCounts} counts=${node.counts} />
       <span class="muted">
         ${dotted(phase?.label, phase?.detail, node.gate && 'gated', roundWords(node), node.fan_out && fanOutWords(node), tokens)}
@@ -37,6 +37,7 @@ export function NodePanel({ run, nodeId, place }) {
           <p class="tally">${node.tally.map(({ word, count }) => html`<span class="badge"><b>${count}</b> ${word}</span>`)}</p>
         <//>
       `}
+      ${!!node.queued && html`<${NodeQueue} run=${run} node=${node} />`}
       <${NodeSource} run=${run} node=${node} />
       ${hasSteps(node) && run.status !== 'preview' && html`<${NodeSteps} node=${node} steps=${steps.get(nodeId) ?? []} at=${at} />`}
     </div>

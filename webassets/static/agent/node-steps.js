@@ -19,7 +19,8 @@ const ROW_HEIGHT = 34;
 export function NodeSteps({ node, steps, at }) {
   const now = useRunNow(isOpen(node.status));
   if (!steps.length) {
-    const why = node.status === 'skipped' ? 'The run went another way, so no agent ran here.' : 'No agent has started here.';
+    let why = node.status === 'skipped' ? 'The run went another way, so no agent ran here.' : 'No agent has started here.';
+    if (node.may_have_run) why = 'An agent may have run here: an unmapped step fits this node.';
     return html`<${Section} title="Steps"><p class="note">${why}</p><//>`;
   }
   const rounds = [...Map.groupBy(steps, (step) => step.round)].sort(([a], [b]) => b - a);

@@ -5,8 +5,10 @@ import { LongText } from '../ui/long-text.js';
 
 /** @param {Step} step @param {number} now @param {boolean} stopped */
 function headline(step, now, stopped) {
+  if (step.hold?.passed) return 'Passed its gate without being held';
+  if (step.hold?.faulty) return 'Held because of a fault';
   if (step.held) return 'Held until you approve it';
-  if (step.waits_until) return `Waiting for a usage limit. ${resetWords(step)}.`;
+  if (step.waits_until) return 'Waiting for a usage limit';
   if (step.status === 'waiting') return 'Waiting for you';
   if (step.status === 'error' && !step.agent_id && !step.started_at) return 'This agent could not start';
   if (step.status === 'error') return stopped || step.by_user ? 'This agent was stopped' : 'This agent died';
@@ -19,11 +21,13 @@ function headline(step, now, stopped) {
 /** Why a step died, what it waits for, or the call that it is in. @param {{step: Step, now: number, stopped: boolean}} props */
 export function StepAlert({ step, now, stopped }) {
   const title = headline(step, now, stopped);
-  const tool = step.tool && !step.cause?.includes(step.tool.input);
+  const text = resetWords(step) || (step.cause && step.held ? `It waits for ${step.cause}.` : step.cause);
+  // The controls below list all of a held step's calls in full.
+  const tool = step.tool && !step.held && !step.cause?.includes(step.tool.input);
   return title && html`
     <div class="well tinted step-alert" data-look=${step.status}>
       <b>${title}</b>
-      ${step.cause && html`<${LongText} text=${step.held ? `It waits for ${step.cause}.` : step.cause} lines=${6} />`}
+      ${text && html`<${LongText} text=${text} lines=${6} />`}
       ${tool && html`<${LongText} class="code" text=${toolLine(step)} lines=${3} />`}
     </div>
   `;

@@ -1,6 +1,6 @@
 import { dotted, duration, exact, plural } from '../lib/format.js';
 import { boxStyle, html } from '../lib/html.js';
-import { isOpen, STATUS_WORDS } from '../lib/status.js';
+import { isOpen } from '../lib/status.js';
 import { stepWords } from '../lib/step-words.js';
 import { stepTime } from '../lib/times.js';
 import { shortTokens, totalTokens } from '../lib/tokens.js';
@@ -9,7 +9,7 @@ import { Component } from '../third_party/preact.js';
 import { Icon } from '../ui/icon.js';
 import { StatusCounts } from '../ui/status-counts.js';
 import { StatusIcon } from '../ui/status-icon.js';
-import { countedSteps, fanOutWords, roundWords } from './nodes.js';
+import { countedSteps, fanOutWords, nodeWords, roundWords } from './nodes.js';
 import { FAN_OUT } from './sizes.js';
 import { Squares } from './squares.js';
 
@@ -44,7 +44,7 @@ export class AgentCard extends Component {
         <span class="card-line card-detail">
           ${steps.length > 1 && node.counts
             ? html`<${StatusCounts} counts=${node.counts} />`
-            : html`<span class="card-status clip">${only && !isOpen(node.status) ? stepWords(only) : STATUS_WORDS[node.status]}</span>`}
+            : html`<span class="card-status clip">${only && !isOpen(node.status) ? stepWords(only) : nodeWords(node)}</span>`}
           <span class="clip muted" title=${detailWords(node, only)}>${detailWords(node, only)}</span>
           ${totalTokens(node.tokens) > 0 && (only || !node.tally?.length) && html`<span class="muted end">${shortTokens(node)}</span>`}
         </span>
@@ -59,12 +59,13 @@ function progressWords(node, steps) {
   const finished = steps.filter((step) => !isOpen(step.status)).length;
   const all = Math.max(steps.length, node.expected ?? 0);
   if (finished === all) return plural(all, 'agent');
-  // Agents that wait in the queue leave no trace, so the number is final only where the script says it.
+  // Agents that wait in the queue leave no trace in the files, so the number is final only where the server expects one.
   return `${exact(finished)} of ${exact(all)}${node.expected ? '' : ' so far'}`;
 }
 
 /** @param {GraphNode} node @param {Step | undefined} only */
 function detailWords(node, only) {
   const tally = only ? [] : (node.tally ?? []).map(({ word, count }) => `${exact(count)} ${word}`);
-  return dotted(roundWords(node), node.kind === 'workflow' && 'child workflow', only?.cached && 'cached', ...tally);
+  const queued = node.queued && `${exact(node.queued)} queued`;
+  return dotted(roundWords(node), queued, node.kind === 'workflow' && 'child workflow', only?.cached && 'cached', ...tally);
 }

@@ -1,5 +1,5 @@
 import { plural } from '../lib/format.js';
-import { countAll } from '../lib/status.js';
+import { countAll, STATUS_WORDS } from '../lib/status.js';
 
 /** Whether a node is one that agents run at. @param {GraphNode} node */
 export const hasSteps = (node) => node.kind === 'agent' || node.kind === 'workflow';
@@ -17,6 +17,9 @@ export function groupsAround(node, graph) {
 export function childWorkflowOf(node, graph) {
   return (node.kind !== 'workflow' && groupsAround(node, graph).findLast((group) => group.workflow)?.workflow) || '';
 }
+
+/** A node's status in words. @param {GraphNode} node */
+export const nodeWords = (node) => (node.may_have_run ? 'May have run' : STATUS_WORDS[node.status]);
 
 /** "round 2 of 3", for a node that loops. @param {GraphNode} node */
 export function roundWords({ looped, round = 0, max_rounds: most }) {

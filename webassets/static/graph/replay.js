@@ -7,9 +7,9 @@ const changesUntil = (history, at) => history?.filter((change) => (change.at ?? 
 /** A graph with history, as it was at a moment. @param {Graph} graph @param {number} at @returns {Graph} */
 export function graphAt(graph, at) {
   const nodes = graph.nodes.map((node) => {
-    // A node's history starts where it stopped being pending. Its counts, tallies and tokens are known only for the present.
+    // A node's history starts where it stopped being pending. Its other facts are known only for the present.
     const { status = 'pending', round } = changesUntil(node.history, at).at(-1) ?? {};
-    return { ...node, status, round, counts: undefined, tally: undefined, tokens: undefined };
+    return { ...node, status, round, counts: undefined, tally: undefined, tokens: undefined, queued: undefined, may_have_run: undefined };
   });
   return { ...graph, nodes, edges: graph.edges.map((edge) => ({ ...edge, taken: edge.taken && (edge.taken_at ?? 0) <= at })) };
 }

@@ -15,10 +15,11 @@ const SOURCES = {
 export function GraphSource({ run }) {
   const { icon, title, about } = SOURCES[run.graph_source] ?? SOURCES.linear;
   const file = run.graph_source === 'config' && run.graph_file;
+  const note = run.graph_note || run.retrace?.note;
   const button = html`
     <${Icon} name=${icon} />
     <span data-graph-source=${run.graph_source}>${file ? `From ${baseName(file)}` : title}</span>
-    ${run.graph_note && html`<span class="muted clip">${run.graph_note}</span>`}
+    ${note && html`<span class="muted clip">${note}</span>`}
     ${!!run.findings?.length && html`<span class="badge">${plural(run.findings.length, 'finding')}</span>`}
   `;
   return html`
@@ -27,6 +28,7 @@ export function GraphSource({ run }) {
         <p>${about}</p>
         ${file && html`<p><code>${file}</code></p>`}
         ${run.graph_note && html`<p>${run.graph_note}</p>`}
+        ${run.retrace?.note && html`<p>${run.retrace.note}</p>`}
         <${Findings} findings=${run.findings} />
       </div>
     <//>

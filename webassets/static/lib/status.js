@@ -41,6 +41,7 @@ export const hasConcern = (run, concern) => Boolean(run.concerns?.includes(conce
 
 /** How a run stands, in the server's words, with the verdict where that is what failed. @param {Summary} run */
 export function runWords(run) {
+  if (run.status === 'preview') return STATUS_WORDS.preview;
   if (run.outcome === 'fail' && run.verdict && hasConcern(run, 'failing_result')) return `Completed: ${run.verdict}`;
   return run.status_text ? run.status_text[0].toUpperCase() + run.status_text.slice(1) : STATUS_WORDS[run.status] ?? 'Unreadable';
 }

@@ -14,20 +14,21 @@ export const stepName = (step) => step.label.trim() || `Agent ${step.index + 1}`
 export const stepWords = (step) => step.verdict || (step.by_user ? STATUS_WORDS.stopped : STATUS_WORDS[step.status]);
 
 /** When the usage limit that a step waits for resets, if it waits for one. @param {Step} step */
-export const resetWords = (step) => (step.waits_until ? `Resets at ${moment(step.waits_until)}` : '');
+export const resetWords = (step) => (step.waits_until ? `The limit resets at ${moment(step.waits_until)}` : '');
 
 /** The call that a step is in, if any. @param {Step} step */
 export const toolLine = (step) => (step.tool ? `${step.tool.name}: ${step.tool.input}` : '');
 
 /** @param {Step} step */
-export const isUnmapped = (step) => !step.node && !step.replaced;
+export const isUnmapped = (step) => !step.node && !step.replaced && !step.placing;
 
 /** @param {Step} step */
 export const stepMarks = (step) => [
   step.cached && 'cached',
   step.attempts > 1 && `${step.attempts} attempts`,
+  step.accepted && 'accepted by the script',
   step.superseded && (step.replaced ? 'replaced by a resume' : 'done again later'),
 ];
 
 /** What sets a step apart, in one line. @param {Step} step */
-export const stepNote = (step) => dotted(...stepMarks(step), step.cause || toolLine(step), resetWords(step));
+export const stepNote = (step) => dotted(...stepMarks(step), resetWords(step) || step.cause || toolLine(step));

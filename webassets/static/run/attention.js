@@ -30,7 +30,7 @@ export function Attention({ run, openStep }) {
         <${HeldRows} run=${run} held=${held} openStep=${openStep} />
         ${ofRun}
         ${groups.map((group) => html`<${StepGroupRow} key=${group.key} group=${group} openStep=${openStep} />`)}
-        ${problems.map((problem) => html`<${AttentionRow} kind="problem" look="skipped" title="Not read" reason=${problem} />`)}
+        ${problems.map((problem) => html`<${AttentionRow} kind="problem" look="skipped" title="Warning" reason=${problem} />`)}
       </ul>
     </section>
   `;

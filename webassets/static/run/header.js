@@ -27,6 +27,7 @@ export function RunHeader({ run }) {
   const facts = run.status === 'preview' ? [['File, drawn again when it is saved', run.graph_file]] : [
     ['Agents', html`
       ${exact(counted)}<${StatusCounts} counts=${run.counts} />
+      ${!!run.queued && html`<span class="muted">and ${exact(run.queued)} queued</span>`}
       ${replaced > 0 && html`<${Link} class="muted" to=${toSteps({ status: 'replaced' })}>and ${exact(replaced)} replaced<//>`}
     `],
     ['Phase', run.phase && html`
@@ -52,6 +53,7 @@ export function RunHeader({ run }) {
         ${exported ? html`<span class="badge">Exported copy</span><${Preferences} />` : html`<${ExportMenu} run=${run} />`}
       </div>
       <${Facts} rows=${facts} />
+      ${running && run.last_log && html`<${Link} class="last-log clip muted" to=${{ view: 'result' }} title="The script's latest log line">${run.last_log}<//>`}
     </header>
   `;
 }

@@ -13,9 +13,9 @@ import { Resume } from './resume.js';
 
 /** How a run ended, and what it was given. @param {{run: Run}} props */
 export function Outcome({ run }) {
-  const { data, error } = useDetails(run);
+  const { data, error } = useDetails(run, run.log_count);
   if (!data) return html`<${Pending} what="the result" error=${error} />`;
-  const noResult = run.status === 'running' ? 'The result and the logs come when the run ends.' : 'This run gave no result.';
+  const noResult = run.status === 'running' ? `The result ${data.logs?.length ? 'comes' : 'and the logs come'} when the run ends.` : 'This run gave no result.';
   return html`
     <div class="document" tabindex="0" role="group" aria-label="Result">
       ${data.error && html`

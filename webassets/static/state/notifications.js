@@ -1,4 +1,5 @@
 import { plural } from '../lib/format.js';
+import { hasConcern } from '../lib/status.js';
 import { browserStorage } from '../lib/storage.js';
 import { createStore } from '../lib/store.js';
 import { NewsWatch } from './news.js';
@@ -28,7 +29,12 @@ export async function toggleNotifications() {
 /** More notifications than this at one time are gathered into one. */
 const MOST_AT_ONCE = 4;
 
+/** A provisional failure may turn out to have been redone. It is told as it stands if no later row has come in this time. */
+const PROVISIONAL_MS = 3000;
+
 const watch = new NewsWatch();
+/** The latest provisional row of each run that has one. @type {Map<string, Summary>} */
+const heldBack = new Map();
 
 /** Takes note of the running runs among rows that are no news. @param {Iterable<Summary>} rows */
 export const watchRuns = (rows) => watch.remember(rows);
@@ -47,6 +53,29 @@ function raise(title, body, runId) {
  * @param {boolean} lead Whether this is the one tab that notifies.
  */
 export function notifyOf(rows, lead) {
+  const settled = [];
+  for (const row of rows) {
+    const isHeldBack = row.provisional && Boolean(row.concerns?.length) && !hasConcern(row, 'waits_for_user');
+    if (isHeldBack && !heldBack.has(row.id)) setTimeout(() => release(row.id, lead), PROVISIONAL_MS);
+    if (isHeldBack) {
+      heldBack.set(row.id, row);
+    } else {
+      heldBack.delete(row.id);
+      settled.push(row);
+    }
+  }
+  tell(settled, lead);
+}
+
+/** @param {string} id @param {boolean} lead */
+function release(id, lead) {
+  const row = heldBack.get(id);
+  heldBack.delete(id);
+  if (row) tell([row], lead);
+}
+
+/** @param {Summary[]} rows @param {boolean} lead */
+function tell(rows, lead) {
   const news = rows.flatMap((row) => {
     const words = watch.update(row);
     return words ? [{ row, title: `${row.name}: ${words}` }] : [];

@@ -1,3 +1,4 @@
+import { useThrottled } from '../lib/hooks.js';
 import { useStore } from '../lib/store.js';
 import { useLayoutEffect, useState } from '../third_party/preact.js';
 import { get } from './api.js';
@@ -33,9 +34,15 @@ export function useResource(segments, query, version) {
   return state.key === key ? state : {};
 }
 
-/** A run's script, arguments, result and logs. @param {Run} run @returns {Resource<Details>} */
-export function useDetails(run) {
+/**
+ * A run's script, arguments, result, logs and queue.
+ * @param {Run} run
+ * @param {number} [count] The length of the logs or the queue, for a component that shows those while they change.
+ * @returns {Resource<Details>}
+ */
+export function useDetails(run, count) {
+  const settled = useThrottled(count, 1000);
   // A previewed file can be saved with no change to its status or shape.
-  const version = run.status === 'preview' ? run.revision : `${run.status} ${run.graph.shape}`;
+  const version = run.status === 'preview' ? run.revision : `${run.status} ${run.graph.shape} ${settled}`;
   return useResource(['runs', run.id, 'details'], {}, version);
 }

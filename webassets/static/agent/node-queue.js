@@ -1,0 +1,17 @@
+import { exact } from '../lib/format.js';
+import { html } from '../lib/html.js';
+import { useDetails } from '../state/resource.js';
+import { Section } from '../ui/section.js';
+
+const MOST_LABELS = 10;
+
+/** The agents of a node that wait for their turn, the next one first. @param {{run: Run, node: GraphNode}} props */
+export function NodeQueue({ run, node }) {
+  const queue = useDetails(run, run.queued).data?.queue ?? [];
+  const labels = queue.filter((agent) => agent.node === node.id && agent.label).slice(0, MOST_LABELS).map(({ label }) => label);
+  return html`
+    <${Section} title="Queued">
+      <p class="note">${exact(node.queued ?? 0)} waiting for a free agent.${labels.length > 0 && ` Next: ${labels.join(', ')}`}</p>
+    <//>
+  `;
+}
