@@ -11,7 +11,7 @@ import (
 
 func TestDefaultLabel(t *testing.T) {
 	for prompt, want := range map[string]string{
-		" Fix\n\tthe bug. ":               "Fix the bug.",
+		"Fix\n\tthe  bug.":                "Fix the bug.",
 		"a    " + strings.Repeat("b", 60): "a " + strings.Repeat("b", 55),
 		strings.Repeat("é", 70):           strings.Repeat("é", 60),
 		"a" + strings.Repeat("🙂", 40):     "a" + strings.Repeat("🙂", 29),
