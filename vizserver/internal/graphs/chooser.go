@@ -12,6 +12,7 @@ import (
 	"github.com/cwviz/cwviz/vizgraph"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/verdict"
+	"github.com/cwviz/cwviz/wfparse"
 )
 
 // The values of Choice.Source.
@@ -55,6 +56,9 @@ type Choice struct {
 	Phases   []string
 	Findings []api.Finding
 	Rules    *verdict.Rules
+	// Locator is set if Graph was drawn from the run's script. Children is set if that script has child workflows.
+	Locator  *wfparse.Locator
+	Children *Children
 	// Refused tells that Claude Code would not launch the script. Only FromFile sets it.
 	Refused bool
 }
@@ -112,6 +116,7 @@ func (c *Chooser) Choose(s Subject, script string) Choice {
 		scripted.Note, scripted.Rules = sentences(configured.Note, scripted.Note), configured.Rules
 		return scripted
 	}
+	configured.Children = scripted.Children
 	configured.Description = cmp.Or(configured.Description, scripted.Description)
 	if len(scripted.Phases) > 0 {
 		configured.Phases = scripted.Phases

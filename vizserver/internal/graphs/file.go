@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/cwviz/cwviz/vizgraph"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
@@ -34,7 +33,7 @@ func FromFile(path, configDir string) (Choice, string, error) {
 	if isGraph {
 		choice = parseGraph(path, text)
 	} else {
-		choice = parseScript(text, newChildFinder(workingFolder(path), configDir, time.Time{})).choice
+		choice = parseScript(text, newChildren(Subject{Cwd: workingFolder(path), ConfigDir: configDir})).choice
 		addRefusals(&choice, wfparse.Check(text))
 	}
 	choice.File = path

@@ -20,26 +20,33 @@ type OverlayCache struct {
 }
 
 // Apply lays r over the chosen graph, and returns that graph too. opts.Rules defaults to the choice's.
-func (l *OverlayCache) Apply(c Choice, r *run.Run, opts overlay.Options) (overlay.Result, *vizgraph.Graph) {
+func (o *OverlayCache) Apply(c Choice, r *run.Run, opts overlay.Options) (overlay.Result, *vizgraph.Graph) {
 	switch {
 	case c.Graph == nil:
-		l.followChain(c.Phases, r)
-	case c.Graph != l.graph || l.chain != nil:
-		l.graph, l.overlay, l.chain = c.Graph, overlay.New(c.Graph), nil
+		o.followChain(c.Phases, r)
+	case c.Graph != o.graph || o.chain != nil:
+		o.graph, o.overlay, o.chain = c.Graph, newOverlay(c), nil
 	}
 	opts.Rules = cmp.Or(opts.Rules, c.Rules)
-	return l.overlay.Apply(r, opts), l.graph
+	return o.overlay.Apply(r, opts), o.graph
 }
 
-func (l *OverlayCache) followChain(planned []string, r *run.Run) {
-	wasLinear := l.chain != nil
-	if !wasLinear || l.chain.name != r.Name || !slices.Equal(l.chain.planned, planned) || !l.chain.leadsTo(r) {
-		l.chain = newChain(r.Name, planned)
-	} else if len(l.chain.steps) == len(r.Steps) {
+func newOverlay(c Choice) *overlay.Overlay {
+	if c.Locator != nil {
+		return overlay.NewForScript(c.Graph)
+	}
+	return overlay.New(c.Graph)
+}
+
+func (o *OverlayCache) followChain(planned []string, r *run.Run) {
+	wasLinear := o.chain != nil
+	if !wasLinear || o.chain.name != r.Name || !slices.Equal(o.chain.planned, planned) || !o.chain.leadsTo(r) {
+		o.chain = newChain(r.Name, planned)
+	} else if len(o.chain.steps) == len(r.Steps) {
 		return
 	}
-	l.chain.extend(r)
-	if graph := l.chain.draw(); !wasLinear || !reflect.DeepEqual(graph, l.graph) {
-		l.graph, l.overlay = graph, overlay.NewAssigned(graph, func(step *run.Step) string { return l.chain.nodeOf(step) })
+	o.chain.extend(r)
+	if graph := o.chain.draw(); !wasLinear || !reflect.DeepEqual(graph, o.graph) {
+		o.graph, o.overlay = graph, overlay.NewAssigned(graph, func(step *run.Step) string { return o.chain.nodeOf(step) })
 	}
 }

@@ -27,12 +27,12 @@ func (c *Chooser) scripted(s Subject, script string) Choice {
 	if parsed.hasChildren {
 		// Children are read once for each launch, so that editing one does not change a picture that is on screen.
 		key := scriptKey{script, s.Cwd, s.ConfigDir, s.LaunchedAt.UnixMilli()}
-		parsed = c.parseOnce(key, s.Name, newChildFinder(s.Cwd, s.ConfigDir, s.LaunchedAt))
+		parsed = c.parseOnce(key, s.Name, newChildren(s))
 	}
 	return parsed.choice
 }
 
-func (c *Chooser) parseOnce(key scriptKey, name string, children *childFinder) parsedScript {
+func (c *Chooser) parseOnce(key scriptKey, name string, children *Children) parsedScript {
 	if parse, ok := c.scripts.get(key); ok {
 		return parse()
 	}
@@ -48,18 +48,15 @@ func (c *Chooser) parseOnce(key scriptKey, name string, children *childFinder) p
 	return c.scripts.put(key, parse, len(key.text), func(func() parsedScript) bool { return true })()
 }
 
-// parseScript draws a script. With no finder, its children are not looked for.
-func parseScript(text string, children *childFinder) parsedScript {
+// parseScript draws a script. With nil for its children, they are not looked for.
+func parseScript(text string, children *Children) parsedScript {
 	parsed := parsedScript{choice: noGraph("")}
 	result := wfparse.Parse(text, wfparse.Options{Resolve: func(ref wfparse.Ref) (string, bool) {
 		parsed.hasChildren = true
-		if children == nil {
-			return "", false
-		}
 		return children.find(ref)
 	}})
 	choice := &parsed.choice
-	choice.Description = result.Meta.Description
+	choice.Description, choice.Locator, choice.Children = result.Meta.Description, result.Locator, children
 	for _, phase := range result.Meta.Phases {
 		choice.Phases = append(choice.Phases, phase.Title)
 	}
@@ -69,9 +66,9 @@ func parseScript(text string, children *childFinder) parsedScript {
 		return parsed
 	}
 	choice.Graph, choice.Source = result.Graph, SourceScript
-	if children != nil && len(children.edited) > 0 {
+	if children != nil && len(children.finder.edited) > 0 {
 		choice.Note = fmt.Sprintf("%s changed after this run was launched, so the run may have taken another way through it.",
-			strings.Join(children.edited, " and "))
+			strings.Join(children.finder.edited, " and "))
 	}
 	return parsed
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // draw returns the graph as it stands before a run.
-func draw(p *plan) api.Graph {
+func draw(p *topology) api.Graph {
 	g := api.Graph{
 		Entry:  p.graph.Entry,
 		Groups: make([]api.Group, len(p.graph.Groups)),
@@ -33,7 +33,7 @@ func draw(p *plan) api.Graph {
 	return g
 }
 
-func drawNode(p *plan, n *node) api.Node {
+func drawNode(p *topology, n *node) api.Node {
 	drawn := api.Node{
 		ID: n.ID, Label: n.Label, Kind: cmp.Or(string(n.Kind), "agent"), Group: n.Group, Line: n.Line, CallLine: n.CallLine,
 		Terminal: n.Terminal, Gate: n.Gate, Status: run.Pending,

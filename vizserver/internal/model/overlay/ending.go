@@ -26,19 +26,26 @@ type candidate struct {
 	detour, agreeing detour
 }
 
-func (s *scene) findEnding() ending {
+func (s *walkedRun) findEnding(opts *Options) ending {
 	unreached := ending{terminal: none}
 	if status := s.run.Status(); status != run.Completed && status != run.Failed {
 		return unreached
 	}
-	lastVisits, result := s.lastVisits(), s.readResult()
+	result := s.readResult()
+	if traced, ok := s.tracedEnding(result); ok {
+		return traced
+	}
+	if s.topology.ofRunScript && opts.awaitsTrace() {
+		return unreached
+	}
+	lastVisits := s.lastVisits()
 	// A run that nobody reports the end of also looks finished between two steps.
 	if s.run.End == nil && slices.ContainsFunc(lastVisits, s.canGoOn) {
 		return unreached
 	}
 	var candidates []candidate
-	for i := range s.plan.nodes {
-		if s.plan.nodes[i].Terminal {
+	for i := range s.topology.nodes {
+		if s.topology.nodes[i].Terminal {
 			candidates = append(candidates, s.candidateFor(i, lastVisits, result))
 		}
 	}
@@ -59,28 +66,28 @@ func (s *scene) findEnding() ending {
 	return candidates[0].ending
 }
 
-// lastVisits returns the visits that nothing has followed, in the lanes that are shown. Nil stands for the start.
-func (s *scene) lastVisits() []*visit {
+// lastVisits returns the visits that nothing has followed, in the slices that are shown. Nil stands for the start.
+func (s *walkedRun) lastVisits() []*visit {
 	w := s.walker
 	var lastVisits []*visit
-	followed := s.plan.newSet()
-	add := func(lane int) {
-		copy(w.front, w.lanes[lane].passed)
-		if lane == sharedLane {
+	followed := s.topology.newSet()
+	add := func(slice int) {
+		copy(w.front, w.progress[slice].passed)
+		if slice == noSlice {
 			w.front.removeAll(followed)
 		}
-		s.plan.keepLatest(w.front)
+		s.topology.keepLatest(w.front)
 		for node := range w.front.all() {
-			if v := &w.visits[w.cell(lane, node).last]; s.showsLane(v.lane) {
+			if v := &w.visits[w.cell(slice, node).last]; s.showsSlice(v.slice) {
 				lastVisits = append(lastVisits, v)
-				followed.addAll(s.plan.orderOf(node).before)
+				followed.addAll(s.topology.orderOf(node).before)
 			}
 		}
 	}
-	for _, lane := range w.unmerged {
-		add(lane)
+	for _, slice := range w.unmerged {
+		add(slice)
 	}
-	add(sharedLane)
+	add(noSlice)
 	if w.latest == none {
 		lastVisits = append(lastVisits, nil)
 	}
@@ -88,38 +95,38 @@ func (s *scene) lastVisits() []*visit {
 }
 
 // canGoOn tells whether a route that agrees with a visit's verdict and round leads straight to another agent.
-func (s *scene) canGoOn(v *visit) bool {
+func (s *walkedRun) canGoOn(v *visit) bool {
 	if v == nil {
 		return true
 	}
 	loops := []int{none}
-	for _, loop := range s.plan.nodes[v.node].loops {
-		if s.plan.loops[loop].MaxRounds == 0 || !v.spent {
+	for _, loop := range s.topology.nodes[v.node].loops {
+		if s.topology.loops[loop].MaxRounds == 0 || !v.lastRound {
 			loops = append(loops, loop)
 		}
 	}
-	for next := range s.plan.orderOf(v.node).ahead.all() {
-		leads := func(loop int) bool { return s.plan.pathFrom(v, next, loop).detour == direct }
-		if s.plan.nodes[next].HasSteps() && slices.ContainsFunc(loops, leads) {
+	for next := range s.topology.orderOf(v.node).ahead.all() {
+		leads := func(loop int) bool { return s.topology.pathFrom(v, next, loop).detour == direct }
+		if s.topology.nodes[next].HasSteps() && slices.ContainsFunc(loops, leads) {
 			return true
 		}
 	}
 	return false
 }
 
-func (s *scene) candidateFor(terminal int, lastVisits []*visit, result result) candidate {
-	n := &s.plan.nodes[terminal]
+func (s *walkedRun) candidateFor(terminal int, lastVisits []*visit, result result) candidate {
+	n := &s.topology.nodes[terminal]
 	c := candidate{ending: ending{terminal: terminal, status: s.terminalStatus(n)}, fit: s.fit(n, result), detour: noPath, agreeing: noPath}
 	if c.fit == contradicted {
 		return c
 	}
 	// Slices can end in different ways, and a graph written by hand is followed only as its routes say.
-	doubtful := len(s.walker.unmerged) > 1 || !s.plan.scripted && c.fit == unknown
+	doubtful := len(s.walker.unmerged) > 1 || !s.topology.scripted && c.fit == unknown
 	for _, v := range lastVisits {
-		found := s.plan.pathFrom(v, terminal, none)
+		found := s.topology.pathFrom(v, terminal, none)
 		c.agreeing = min(c.agreeing, found.detour)
 		if !doubtful {
-			found = s.plan.certainPath(v, terminal, none)
+			found = s.topology.takenPath(v, terminal, none)
 		}
 		c.paths, c.detour = append(c.paths, found), min(c.detour, found.detour)
 	}
@@ -130,7 +137,7 @@ func (s *scene) candidateFor(terminal int, lastVisits []*visit, result result) c
 }
 
 // isSupported tells whether the evidence for a candidate would be enough if it were the only one.
-func (s *scene) isSupported(c candidate) bool {
+func (s *walkedRun) isSupported(c candidate) bool {
 	failed := s.run.Status() == run.Failed
 	switch {
 	case c.fit == contradicted:
@@ -139,23 +146,23 @@ func (s *scene) isSupported(c candidate) bool {
 		return c.agreeing == direct
 	case c.fit > unknown:
 		return true
-	case s.plan.scripted && failed:
+	case s.topology.scripted && failed:
 		// Any line can throw, so only a way that leads straight to a throw speaks for it.
 		return c.detour <= pastFanOuts
-	case s.plan.scripted:
+	case s.topology.scripted:
 		return c.detour < noPath
 	case failed && c.status != run.Fail && c.status != run.Error:
 		return false
 	case c.agreeing == direct:
 		return true
 	default:
-		return !failed && c.agreeing < noPath && s.plan.terminals() == 1
+		return !failed && c.agreeing < noPath && s.topology.terminals() == 1
 	}
 }
 
 // rank orders candidates, the strongest first.
-func (s *scene) rank(c candidate) []int {
-	if !s.plan.scripted {
+func (s *walkedRun) rank(c candidate) []int {
+	if !s.topology.scripted {
 		// Of slices that ended in different ways, the one that failed must show.
 		return []int{-c.fit, int(c.agreeing), oneIf(len(s.walker.unmerged) > 1 && c.status != run.Fail)}
 	}
@@ -163,14 +170,14 @@ func (s *scene) rank(c candidate) []int {
 	return []int{oneIf(impossible), -c.fit, oneIf(c.agreeing > c.detour), int(c.detour)}
 }
 
-func (p *plan) terminals() (count int) {
+func (p *topology) terminals() (count int) {
 	for i := range p.nodes {
 		count += oneIf(p.nodes[i].Terminal)
 	}
 	return count
 }
 
-func (s *scene) terminalStatus(n *node) run.Status {
+func (s *walkedRun) terminalStatus(n *node) run.Status {
 	if n.Throws {
 		return run.Error
 	}
@@ -180,7 +187,7 @@ func (s *scene) terminalStatus(n *node) run.Status {
 	}
 	// A terminal that a script's parser named after its fields, such as "errors", says nothing that the result does not.
 	var name verdict.Reading
-	if !s.plan.scripted || s.run.End == nil || s.run.End.Result == nil {
+	if !s.topology.scripted || s.run.End == nil || s.run.End.Result == nil {
 		name = s.verdictInName(n)
 	}
 	switch {
@@ -194,7 +201,7 @@ func (s *scene) terminalStatus(n *node) run.Status {
 }
 
 // verdictInName reads a terminal's id and label, such as "blocked-2". One known word is enough.
-func (s *scene) verdictInName(n *node) (best verdict.Reading) {
+func (s *walkedRun) verdictInName(n *node) (best verdict.Reading) {
 	for _, name := range []string{n.ID, n.Label} {
 		reading := s.rules.Read(verdict.Extract(strconv.Quote(strings.TrimRight(name, "-0123456789"))))
 		if reading.Outcome != "" && best.Outcome != verdict.Fail {

@@ -30,7 +30,7 @@ type result struct {
 	word   string
 }
 
-func (s *scene) readResult() result {
+func (s *walkedRun) readResult() result {
 	end := s.run.End
 	if end == nil || end.Result == nil {
 		// A script that returns nothing has no result; a runner may just not have posted it.
@@ -56,16 +56,16 @@ func spell(value gjson.Result) string {
 	return cmp.Or(value.Raw, "null")
 }
 
-func (s *scene) fit(terminal *node, r result) int {
+func (s *walkedRun) fit(terminal *node, r result) int {
 	failed := s.run.Status() == run.Failed
 	switch {
 	case failed && terminal.Throws:
 		return fitError(terminal, s.run.End)
-	case terminal.Throws, failed && s.plan.scripted:
+	case terminal.Throws, failed && s.topology.scripted:
 		return contradicted
 	case terminal.Returns != nil:
 		return r.fit(terminal.Returns)
-	case !s.plan.scripted && r.word != "" && (sameWord(r.word, terminal.ID) || sameWord(r.word, terminal.Label)):
+	case !s.topology.scripted && r.word != "" && (sameWord(r.word, terminal.ID) || sameWord(r.word, terminal.Label)):
 		return sameConstant
 	default:
 		return unknown

@@ -17,7 +17,7 @@ type moment struct {
 
 // A historyBuilder goes through the starts and ends of a run's visits in order, and records each change on the graph.
 type historyBuilder struct {
-	*board
+	*totals
 	graph *api.Graph
 	// counted holds the status with which each visit is counted at its node. It is empty for a visit that is not counted.
 	counted []run.Status
@@ -26,10 +26,10 @@ type historyBuilder struct {
 	moves    []move
 }
 
-// replay adds to g each node's changes and the time of each edge that was taken.
-func (s *scene) replay(g *api.Graph) {
+// addHistory adds to g each node's changes and the time of each edge that was taken.
+func (s *walkedRun) addHistory(g *api.Graph) {
 	p := historyBuilder{
-		board: newBoard(s), graph: g, moves: s.walker.moves,
+		totals: newTotals(s), graph: g, moves: s.walker.moves,
 		counted: make([]run.Status, len(s.walker.visits)), replaces: map[int][]int{},
 	}
 	p.now = s.run.StartedAt

@@ -5,10 +5,10 @@ import (
 	"math/bits"
 )
 
-// A nodeSet has one bit for each node of a plan.
+// A nodeSet has one bit for each node of a topology.
 type nodeSet []uint64
 
-func (p *plan) newSet() nodeSet { return make(nodeSet, (len(p.nodes)+63)/64) }
+func (p *topology) newSet() nodeSet { return make(nodeSet, (len(p.nodes)+63)/64) }
 
 func (s nodeSet) has(node int) bool { return s[node/64]&(1<<(node%64)) != 0 }
 func (s nodeSet) add(node int)      { s[node/64] |= 1 << (node % 64) }

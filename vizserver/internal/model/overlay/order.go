@@ -8,12 +8,12 @@ type order struct {
 	before nodeSet
 	// alongside are the nodes on the other routes of the forks that it is in.
 	alongside nodeSet
-	// ahead are the nodes that it leads to, and spared all that can still run once it has started.
-	ahead, spared nodeSet
+	// ahead are the nodes that it leads to, and stillReachable all that can still run once it has started.
+	ahead, stillReachable nodeSet
 }
 
 // orderOf works the order out on first use, as a run reaches few of a large graph's nodes.
-func (p *plan) orderOf(at int) *order {
+func (p *topology) orderOf(at int) *order {
 	n := &p.nodes[at]
 	if n.order != nil {
 		return n.order
@@ -31,16 +31,16 @@ func (p *plan) orderOf(at int) *order {
 	alongside.removeAll(before)
 
 	anyEdge := func(*edge) bool { return true }
-	ahead, spared := p.only(at), p.itemMates(at)
+	ahead, stillReachable := p.only(at), p.itemMates(at)
 	p.spread(ahead, forwards, anyEdge)
-	spared.addAll(alongside)
-	p.spread(spared, forwards, anyEdge)
-	n.order = &order{before, alongside, ahead, spared}
+	stillReachable.addAll(alongside)
+	p.spread(stillReachable, forwards, anyEdge)
+	n.order = &order{before, alongside, ahead, stillReachable}
 	return n.order
 }
 
 // otherRoutes returns the nodes that only the routes of a fork that miss a node lead to.
-func (p *plan) otherRoutes(fork, at int) nodeSet {
+func (p *topology) otherRoutes(fork, at int) nodeSet {
 	own, others := p.newSet(), p.newSet()
 	for _, e := range p.nodes[fork].out {
 		route := p.only(p.edges[e].to)
@@ -59,7 +59,7 @@ func (p *plan) otherRoutes(fork, at int) nodeSet {
 }
 
 // itemMates returns a node and the fan-outs next to it that its other items may still be on their way to.
-func (p *plan) itemMates(at int) nodeSet {
+func (p *topology) itemMates(at int) nodeSet {
 	mates, n := p.only(at), &p.nodes[at]
 	if n.FanOut == nil {
 		return mates
@@ -80,7 +80,30 @@ func (p *plan) itemMates(at int) nodeSet {
 	return mates
 }
 
-func (p *plan) only(node int) nodeSet {
+// nextAfter returns the nodes that can have the next step after one on a node, or the run's first step after none.
+func (p *topology) nextAfter(at int) nodeSet {
+	// starts are the nodes whose steps can be the last that the next one waits for.
+	starts, next := p.newSet(), p.newSet()
+	if at == none {
+		next.add(p.entry)
+	} else {
+		starts = p.itemMates(at)
+		starts.addAll(p.orderOf(at).alongside)
+		next.addAll(starts)
+		if !p.nodes[at].many {
+			next.remove(at)
+		}
+	}
+	for node := range starts.all() {
+		for _, e := range p.nodes[node].out {
+			next.add(p.edges[e].to)
+		}
+	}
+	p.spread(next, forwards, func(e *edge) bool { return !p.nodes[e.from].HasSteps() || p.nodes[e.from].mayBeEmpty() })
+	return next
+}
+
+func (p *topology) only(node int) nodeSet {
 	set := p.newSet()
 	set.add(node)
 	return set
@@ -91,7 +114,7 @@ type direction bool
 const forwards, backwards direction = true, false
 
 // spread adds to a set all that can be reached from it over the edges that follow accepts.
-func (p *plan) spread(set nodeSet, way direction, follow func(*edge) bool) {
+func (p *topology) spread(set nodeSet, way direction, follow func(*edge) bool) {
 	var stack []int
 	for node := range set.all() {
 		stack = append(stack, node)
@@ -118,7 +141,7 @@ func (p *plan) spread(set nodeSet, way direction, follow func(*edge) bool) {
 }
 
 // keepLatest takes from a set each node that leads to another in it.
-func (p *plan) keepLatest(set nodeSet) {
+func (p *topology) keepLatest(set nodeSet) {
 	for node := range set.all() {
 		// A node that was already taken out has nothing before it that is left, unless the two lie in a cycle.
 		if set.has(node) {

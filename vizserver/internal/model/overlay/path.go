@@ -28,8 +28,8 @@ type pathQuery struct {
 	loop int
 	// outcome is the verdict at from, when that is known.
 	outcome string
-	// spent allows the ways out of a loop that has used its last round.
-	spent bool
+	// lastRound allows the ways out of a loop that has used its last round.
+	lastRound bool
 }
 
 // A path holds the edges and the nodes that every answer to a query has in common.
@@ -39,7 +39,7 @@ type path struct {
 	edges, nodes []int
 }
 
-func (p *plan) path(q pathQuery) *path {
+func (p *topology) path(q pathQuery) *path {
 	known := &p.paths[q.from-none]
 	for _, found := range *known {
 		if found.query == q {
@@ -51,10 +51,11 @@ func (p *plan) path(q pathQuery) *path {
 	return found
 }
 
-func (p *plan) findPath(q pathQuery) *path {
+func (p *topology) findPath(q pathQuery) *path {
 	start := place{q.from, q.loop == none}
 	if q.from == none {
-		if start.node = p.entry; p.entry == q.to {
+		start.node = p.entry
+		if p.entry == q.to {
 			return &path{detour: direct}
 		}
 	}
@@ -72,7 +73,7 @@ func (p *plan) findPath(q pathQuery) *path {
 
 // A search looks for the answers to a query that make no longer a detour than its own.
 type search struct {
-	*plan
+	*topology
 	pathQuery
 	detour detour
 }
@@ -161,7 +162,7 @@ func (s *search) passes(at int) bool {
 func (s *search) follows(i int, at place, first bool) bool {
 	e := &s.edges[i]
 	switch {
-	case e.Exhausted && !s.spent:
+	case e.Exhausted && !s.lastRound:
 		return false
 	case first && s.outcome != "" && e.On != "" && e.On != s.outcome && !s.givesUp(e):
 		return false
@@ -179,29 +180,29 @@ func (s *search) follows(i int, at place, first bool) bool {
 
 // givesUp tells whether a failure in a loop's last round takes the edge, whichever verdict it is for.
 func (s *search) givesUp(e *edge) bool {
-	return e.OrExhausted && s.spent && s.outcome == vizgraph.Fail
+	return e.OrExhausted && s.lastRound && s.outcome == vizgraph.Fail
 }
 
-func (p *plan) hasVerdictRoutes(node int) bool {
+func (p *topology) hasVerdictRoutes(node int) bool {
 	return slices.ContainsFunc(p.nodes[node].out, func(e int) bool { return p.edges[e].On != "" })
 }
 
 // pathFrom returns the way from a visit, or from the start when that is nil, that agrees with its verdict and round.
-func (p *plan) pathFrom(v *visit, to, loop int) *path {
+func (p *topology) pathFrom(v *visit, to, loop int) *path {
 	if v == nil {
-		return p.path(pathQuery{from: none, to: to, loop: loop, spent: true})
+		return p.path(pathQuery{from: none, to: to, loop: loop, lastRound: true})
 	}
-	return p.path(pathQuery{from: v.node, to: to, loop: loop, outcome: p.outcomeOf(v), spent: v.spent || len(p.nodes[v.node].loops) == 0})
+	return p.path(pathQuery{from: v.node, to: to, loop: loop, outcome: p.outcomeOf(v), lastRound: v.lastRound || len(p.nodes[v.node].loops) == 0})
 }
 
-// certainPath is pathFrom for a move that is known to have been made, whatever the verdict seemed to say.
-func (p *plan) certainPath(v *visit, to, loop int) *path {
+// takenPath is pathFrom for a move that is known to have been made, whatever the verdict seemed to say.
+func (p *topology) takenPath(v *visit, to, loop int) *path {
 	agreeing := p.pathFrom(v, to, loop)
 	// A script cannot pass an agent without running it, so there it is likelier that the verdict was misread.
 	if v == nil || agreeing.detour < pastAgents || agreeing.detour == pastAgents && !p.scripted {
 		return agreeing
 	}
-	if free := p.path(pathQuery{from: v.node, to: to, loop: loop, spent: true}); free.detour < agreeing.detour {
+	if free := p.path(pathQuery{from: v.node, to: to, loop: loop, lastRound: true}); free.detour < agreeing.detour {
 		return free
 	}
 	return agreeing

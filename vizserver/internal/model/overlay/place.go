@@ -7,48 +7,55 @@ import (
 
 	"github.com/cwviz/cwviz/vizgraph"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/model/trace"
 	"github.com/cwviz/cwviz/vizserver/internal/model/verdict"
 )
 
-// sharedLane holds the steps that have no slice. Each slice is a lane of its own, with its own rounds.
-const sharedLane = 0
+// noSlice is the index of the steps that have no slice. Each slice goes through the graph by itself, with its own rounds.
+const noSlice = 0
 
 // A placer matches steps to nodes, and keeps the matches for as long as what they rest on stands.
 type placer struct {
-	plan    *plan
-	nodeOf  func(*run.Step) string
-	matcher *vizgraph.Matcher
-	steps   []placedStep
-	// slices names the lanes.
-	slices []string
-	lanes  map[string]int
-	works  map[workKey]int
+	topology *topology
+	nodeOf   func(*run.Step) string
+	matcher  *vizgraph.Matcher
+	steps    []placedStep
+	// slices names the slices by their indexes.
+	slices       []string
+	sliceIndexes map[string]int
+	// works numbers the pieces of work that labels tell apart.
+	works map[workKey]int
 }
 
 type placedStep struct {
-	seen        stepFacts
-	prompt      string
-	wantsPrompt bool
-	// promptMatters marks a step that another prompt could put elsewhere.
-	promptMatters bool
-	obsolete      bool
+	// The first fields come from the step's label and prompt, and are kept from one update to the next.
+	seen   stepFacts
+	prompt string
+	match  vizgraph.Match
+	// matched is the index of match.Node.
+	matched, slice int
+	name           workName
+	findings       findings
 
-	node, lane int
-	proved     bool
-	fits       []string
+	// The rest is decided at each update. call is the step's index in the trace, or trace.None.
+	call, node                   int
+	proved, placing, wantsPrompt bool
+	fits                         []string
+	obsolete                     bool
 	// round is the event's or the label's, and zero when neither has one.
-	round, labelRound int
-	name              workName
-	// stage is kept for an unmapped step, as all that tells what work it is.
-	stage string
+	round int
+}
 
-	findings findings
+// promptMatters reports whether another prompt could put the step elsewhere.
+func (s *placedStep) promptMatters() bool {
+	return s.match.WantsPrompt || s.prompt != "" || s.seen.label == ""
 }
 
 // stepFacts are what placing reads of a step, besides its prompt.
 type stepFacts struct {
 	label, phase, stage, slice, assigned string
-	hasRound, overlaps, alone            bool
+	round                                int
+	overlaps, alone                      bool
 }
 
 // findings keeps a result's words for the tally.
@@ -68,24 +75,83 @@ func (f *findings) of(result *run.Result, rules *verdict.Rules) []string {
 	return f.words
 }
 
-func (p *placer) update(r *run.Run) {
-	if p.lanes == nil || !p.stillHolds(r) {
+func (p *placer) update(r *run.Run, opts *Options) {
+	if p.sliceIndexes == nil || !p.stillHolds(r) {
 		// Where a step goes can depend on every step before it.
-		p.steps, p.slices = p.steps[:0], []string{sharedLane: ""}
-		p.lanes, p.works = map[string]int{"": sharedLane}, make(map[workKey]int, len(r.Steps))
+		p.steps, p.slices = p.steps[:0], []string{noSlice: ""}
+		p.sliceIndexes, p.works = map[string]int{"": noSlice}, make(map[workKey]int, len(r.Steps))
 		if p.nodeOf == nil {
-			p.matcher = vizgraph.NewMatcher(p.plan.graph)
+			p.matcher = vizgraph.NewMatcher(p.topology.graph)
 		}
 	}
 	p.steps = slices.Grow(p.steps, len(r.Steps)-len(p.steps))
 	var earlier earlierSteps
 	for i, step := range r.Steps {
 		if i == len(p.steps) {
-			p.steps = append(p.steps, p.place(step, p.factsOf(step, earlier)))
+			p.steps = append(p.steps, p.matchStep(step, p.factsOf(step, earlier)))
 		}
 		earlier.add(step)
-		p.steps[i].round, p.steps[i].obsolete = cmp.Or(max(step.Round, 0), p.steps[i].labelRound), step.Report.Obsolete
+		placed := &p.steps[i]
+		placed.round, placed.obsolete = cmp.Or(max(step.Round, 0), placed.match.Round), step.Report.Obsolete
+		placed.call = opts.Trace.IndexOf(step)
+		p.decideNode(i, opts)
 	}
+}
+
+// decideNode puts a step where the trace says, or else where its label and prompt do.
+func (p *placer) decideNode(i int, opts *Options) {
+	placed := &p.steps[i]
+	match := &placed.match
+	placed.node, placed.proved, placed.fits = placed.matched, match.Proved, match.Fits
+	placed.wantsPrompt, placed.placing = match.WantsPrompt, false
+	if !p.topology.ofRunScript {
+		// A graph file's own rules say which of several nodes takes a step.
+		return
+	}
+	var atSite []string
+	if placed.call != trace.None {
+		atSite = opts.Trace.Calls[placed.call].Nodes
+	}
+	if len(atSite) > 1 {
+		both := slices.DeleteFunc(slices.Clone(atSite), func(id string) bool { return id != match.Node && !slices.Contains(match.Fits, id) })
+		if len(both) > 0 {
+			atSite = both
+		}
+	}
+	switch {
+	case len(atSite) == 1:
+		placed.node, placed.proved, placed.fits, placed.wantsPrompt = p.topology.find(atSite[0]), true, nil, false
+	case len(atSite) > 1:
+		placed.node, placed.proved, placed.fits = none, false, atSite
+	case len(match.Fits) > 1 && opts.awaitsTrace():
+		placed.node = none
+	case len(match.Fits) > 1:
+		placed.node = p.onlyNext(i)
+	}
+	placed.placing = placed.node == none && placed.call == trace.None && opts.awaitsTrace()
+}
+
+// onlyNext returns the one node that fits a step and can come right after the step before it, or none.
+// That tells nothing unless all earlier steps had ended, since any of them could otherwise have led to this one.
+func (p *placer) onlyNext(i int) int {
+	placed, previous := &p.steps[i], none
+	if i > 0 {
+		previous = p.steps[i-1].node
+	}
+	if !placed.seen.alone || i > 0 && previous == none {
+		return none
+	}
+	next, only := p.topology.nextAfter(previous), none
+	for _, id := range placed.match.Fits {
+		node := p.topology.find(id)
+		if next.has(node) && only != none {
+			return none
+		}
+		if next.has(node) {
+			only = node
+		}
+	}
+	return only
 }
 
 func (p *placer) stillHolds(r *run.Run) bool {
@@ -95,7 +161,7 @@ func (p *placer) stillHolds(r *run.Run) bool {
 	var earlier earlierSteps
 	for i := range p.steps {
 		placed, step := &p.steps[i], r.Steps[i]
-		if placed.seen != p.factsOf(step, earlier) || placed.promptMatters && placed.prompt != step.Prompt() {
+		if placed.seen != p.factsOf(step, earlier) || placed.promptMatters() && placed.prompt != step.Prompt() {
 			return false
 		}
 		earlier.add(step)
@@ -115,7 +181,7 @@ func (e *earlierSteps) add(step *run.Step) {
 func (p *placer) factsOf(step *run.Step, earlier earlierSteps) stepFacts {
 	began := step.Attempts[0].Began
 	facts := stepFacts{
-		label: step.Label, phase: step.Phase, stage: step.Stage, slice: step.Slice, hasRound: step.Round > 0,
+		label: step.Label, phase: step.Phase, stage: step.Stage, slice: step.Slice, round: step.Round,
 		overlaps: earlier.previousEnded > began, alone: earlier.allEnded <= began,
 	}
 	if p.nodeOf != nil {
@@ -124,7 +190,7 @@ func (p *placer) factsOf(step *run.Step, earlier earlierSteps) stepFacts {
 	return facts
 }
 
-func (p *placer) place(step *run.Step, facts stepFacts) placedStep {
+func (p *placer) matchStep(step *run.Step, facts stepFacts) placedStep {
 	placed := placedStep{seen: facts, prompt: step.Prompt()}
 	var match vizgraph.Match
 	if p.nodeOf == nil {
@@ -134,24 +200,17 @@ func (p *placer) place(step *run.Step, facts stepFacts) placedStep {
 		match.Node, match.WantsPrompt = placed.seen.assigned, step.Label == "" && step.Stage == "" && placed.prompt == ""
 		match.Proved = !match.WantsPrompt
 	}
-	placed.proved, placed.fits = match.Proved, match.Fits
-	placed.wantsPrompt = match.WantsPrompt
-	placed.promptMatters = match.WantsPrompt || placed.prompt != "" || step.Label == ""
-	placed.node, placed.labelRound = p.plan.find(match.Node), match.Round
-	placed.lane = p.laneOf(cmp.Or(step.Slice, match.Slice))
-	if placed.node != none {
-		placed.name = p.nameWork(&placed)
-	} else {
-		placed.stage = cmp.Or(step.Stage, match.Stage)
-	}
+	placed.match, placed.matched = match, p.topology.find(match.Node)
+	placed.slice = p.sliceIndex(cmp.Or(step.Slice, match.Slice))
+	placed.name = p.nameWork(&placed)
 	return placed
 }
 
-func (p *placer) laneOf(slice string) int {
-	lane, ok := p.lanes[slice]
+func (p *placer) sliceIndex(name string) int {
+	index, ok := p.sliceIndexes[name]
 	if !ok {
-		lane = len(p.slices)
-		p.lanes[slice], p.slices = lane, append(p.slices, slice)
+		index = len(p.slices)
+		p.sliceIndexes[name], p.slices = index, append(p.slices, name)
 	}
-	return lane
+	return index
 }

@@ -24,7 +24,7 @@ func checkInvariants(t *testing.T, s *story) {
 	is := is.New(t)
 	opts := overlay.Options{Slice: s.slice, History: true}
 	result := s.overlay.Apply(s.run, opts)
-	is.True(reflect.DeepEqual(result, overlay.New(s.graph).Apply(s.run, opts))) // earlier calls leave no trace
+	is.True(reflect.DeepEqual(result, overlayOf(s.graph).Apply(s.run, opts))) // earlier calls leave no trace
 	whole := s.overlay.Apply(s.run, overlay.Options{})
 	is.Equal(whole.Steps, result.Steps)             // a slice does not move steps
 	is.Equal(whole.Graph.Shape, result.Graph.Shape) // nor the layout
@@ -37,8 +37,8 @@ func checkInvariants(t *testing.T, s *story) {
 			is.True(change.Status != last.Status || change.Round != last.Round) // a change changes something
 			last = change
 		}
-		is.Equal(stateText(last.Status, last.Round), stateText(n.Status, n.Round)) // the history ends in the present
-		is.True(s.run.End == nil || !n.Status.Open() && n.Status != run.Pending)   // nothing is left to happen after the end
+		is.Equal(stateText(last.Status, last.Round), stateText(n.Status, n.Round))                 // the history ends in the present
+		is.True(s.run.End == nil || !n.Status.Open() && (n.Status != run.Pending || n.MayHaveRun)) // nothing is left to happen after the end
 		if n.Terminal && n.Status != run.Pending && n.Status != run.Skipped {
 			terminals++
 		}

@@ -72,7 +72,15 @@ type story struct {
 }
 
 func newStory(g *vizgraph.Graph) *story {
-	return &story{graph: g, overlay: overlay.New(g), run: new(run.Run)}
+	return &story{graph: g, overlay: overlayOf(g), run: new(run.Run)}
+}
+
+// overlayOf takes a graph with lines for that of the run's script.
+func overlayOf(g *vizgraph.Graph) *overlay.Overlay {
+	if slices.ContainsFunc(g.Nodes, func(n vizgraph.Node) bool { return n.Line > 0 }) {
+		return overlay.NewForScript(g)
+	}
+	return overlay.New(g)
 }
 
 func (s *story) apply(e run.Event) {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/cwviz/cwviz/vizgraph"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
-	"github.com/cwviz/cwviz/vizserver/internal/model/verdict"
+	"github.com/cwviz/cwviz/vizserver/internal/model/trace"
 )
 
 // never is the end of a visit that has not ended.
@@ -14,31 +14,30 @@ const never = math.MaxInt
 
 // A visit is one round of a step: the whole step, unless a runner reopened it.
 type visit struct {
-	step, node, lane int
-	first, last      *run.Attempt
-	status           run.Status
-	verdict          string
-	name             workName
+	step, node, slice int
+	first, last       *run.Attempt
+	status            run.Status
+	verdict           string
+	name              workName
+	// call is nil for a step that was not retraced.
+	call *trace.Call
 	// given is the round that the event or the label gave, or zero.
 	given int
 
 	round int
 	// earlier is the same step's visit before it was reopened.
 	earlier int
-	// again marks work that is running or ran past its first round.
+	// again marks work that is known to be a second go.
 	again bool
-	// spent tells that one of the node's loops may have been in its last round.
-	spent bool
+	// lastRound tells that one of the node's loops may have been in its last round.
+	lastRound bool
 	// carried tells that round counts the tries of earlier passes of an outer loop too.
 	carried bool
 	// replacedBy is the visit from whose start on the node no longer shows this one.
 	replacedBy int
 	superseded bool
-	// below and sameWork link to the previous visit that its cell shows, and to that of its work.
-	below, sameWork int
-	// Where rounds go by item, peers counts the earlier visits of its round with its label,
-	// and repeats is the last such visit of the round before.
-	peers, repeats int
+	// below is the previous visit of its slice that its node shows.
+	below int
 }
 
 func (v *visit) began() int { return v.first.Began }
@@ -53,7 +52,7 @@ func (v *visit) ended() int {
 func (v *visit) failed() bool { return v.status == run.Fail || v.status == run.Error }
 
 // gatherVisits lists the visits of this launch in start order.
-func (w *walker) gatherVisits(r *run.Run, placed []placedStep, rules *verdict.Rules) {
+func (w *walker) gatherVisits(r *run.Run, placed []placedStep, opts *Options) {
 	w.visits, w.unmapped = slices.Grow(w.visits[:0], len(r.Steps)), false
 	reopened := false
 	for i, step := range r.Steps {
@@ -67,11 +66,11 @@ func (w *walker) gatherVisits(r *run.Run, placed []placedStep, rules *verdict.Ru
 			if j+1 < len(step.Attempts) && step.Attempts[j+1].Trip == attempt.Trip {
 				continue
 			}
-			judged := r.Judge(step, attempt, rules)
+			judged := r.Judge(step, attempt, opts.Rules)
 			w.visits = append(w.visits, visit{
-				step: i, node: placed[i].node, lane: placed[i].lane, name: placed[i].name,
+				step: i, node: placed[i].node, slice: placed[i].slice, name: placed[i].name,
 				first: first, last: attempt, status: judged.Status, verdict: judged.Verdict,
-				given: givenRound(step, placed[i].labelRound, attempt.Trip), earlier: none, replacedBy: none,
+				given: givenRound(step, placed[i].match.Round, attempt.Trip), call: opts.Trace.CallOf(step), earlier: none, replacedBy: none,
 			})
 			first = step.Attempts[min(j+1, len(step.Attempts)-1)]
 		}
@@ -99,7 +98,7 @@ func givenRound(step *run.Step, labelRound, trip int) int {
 }
 
 // outcomeOf returns which of its node's routes a visit's verdict picks, or nothing when that cannot be told.
-func (p *plan) outcomeOf(v *visit) string {
+func (p *topology) outcomeOf(v *visit) string {
 	switch {
 	case p.nodes[v.node].many:
 		return ""

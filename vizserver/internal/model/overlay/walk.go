@@ -4,26 +4,32 @@ import (
 	"slices"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
-	"github.com/cwviz/cwviz/vizserver/internal/model/verdict"
+	"github.com/cwviz/cwviz/vizserver/internal/model/trace"
 )
 
 // A walker follows a run through the graph. It starts afresh at each walk, and keeps only its memory.
 type walker struct {
-	plan     *plan
+	topology *topology
 	visits   []visit
 	unmapped bool
 	moves    []move
+	// posted marks a run whose runner reports its own steps, and awaitsTrace is as in Options.
+	posted, awaitsTrace bool
+	trace               *trace.Trace
+	// visitOf has the visit of each call of the trace, or none.
+	visitOf []int
 
-	lanes []lane
-	// unmerged are the slices that have moved since the shared lane last did.
+	// progress has an entry for each slice.
+	progress []progress
+	// unmerged are the slices that have moved since a step with no slice last did.
 	unmerged []int
-	// cells starts with one for each node in the shared lane. cellAt finds those of slices.
+	// cells starts with one for each node, for the steps with no slice. cellAt finds those of slices.
 	cells  []cell
 	cellAt map[int]int
 	works  []work
-	// verdicts counts, for each node, its visits in all lanes and rounds.
+	// verdicts counts, for each node, its visits in all slices and rounds.
 	verdicts []verdictCount
-	// latest is the visit before the one being taken, in any lane.
+	// latest is the visit before the one being taken, in any slice.
 	latest int
 
 	front, conflicts nodeSet
@@ -41,8 +47,8 @@ type move struct {
 	doubtful bool
 }
 
-// A lane is how far one slice has come.
-type lane struct {
+// A progress is how far one slice has come.
+type progress struct {
 	// passed are the nodes visited, less those of the loops' earlier passes.
 	passed nodeSet
 	// version rises whenever passed changes.
@@ -58,65 +64,56 @@ type loopState struct {
 	given int
 	// entered and passBegan are the first visits that can belong to this entry and to this pass.
 	entered, passBegan int
-	// numberedAt is which number from the end of its labels has been seen to count its rounds, or zero.
-	numberedAt int
 }
 
-// A cell is one lane's work on one node.
+// A cell is one slice's work on one node.
 type cell struct {
 	// last is the latest visit, and top the latest that the node shows.
 	last, top int
 	// busyUntil is when the last of this pass's visits ended, and count their number.
 	busyUntil, count int
-	// version is the lane's as of last.
+	// version is the slice's as of last.
 	version int
-	// overlapped tells that some of this pass's visits ran at once, and failed that any visit failed.
-	overlapped, failed bool
 }
 
-// drainedBy tells whether a batch of agents ran side by side and had all ended when v began,
-// which a queue that still held v would hardly have allowed.
-func (c *cell) drainedBy(v *visit) bool {
-	return c.overlapped && c.count > 2 && c.busyUntil < v.began()
-}
-
-func (w *walker) walk(r *run.Run, placer *placer, rules *verdict.Rules) {
+func (w *walker) walk(r *run.Run, placer *placer, opts *Options) {
 	w.reset(placer)
-	w.gatherVisits(r, placer.steps, rules)
+	w.posted, w.awaitsTrace, w.trace = r.Unattended, opts.awaitsTrace(), opts.Trace
+	w.gatherVisits(r, placer.steps, opts)
+	w.findTracedVisits(placer.steps)
 	for i := range w.visits {
 		v := &w.visits[i]
 		if v.node == none {
 			v.round = max(v.given, v.last.Trip+1)
-			continue
+		} else {
+			w.take(i)
 		}
-		c := &w.verdicts[v.node]
-		c.visits, c.passes, c.fails = c.visits+1, c.passes+oneIf(v.status == run.Pass), c.fails+oneIf(v.status == run.Fail)
-		w.take(i)
-		w.latest = i
+		w.supersedeByLabel(i)
 	}
+	w.supersedeByTrace()
 }
 
 func (w *walker) reset(placer *placer) {
 	if w.cellAt == nil {
-		w.cellAt, w.front, w.conflicts = map[int]int{}, w.plan.newSet(), w.plan.newSet()
-		w.verdicts = make([]verdictCount, len(w.plan.nodes))
+		w.cellAt, w.front, w.conflicts = map[int]int{}, w.topology.newSet(), w.topology.newSet()
+		w.verdicts = make([]verdictCount, len(w.topology.nodes))
 	}
 	clear(w.verdicts)
 	clear(w.cellAt)
 	w.cells, w.moves, w.unmerged, w.latest = w.cells[:0], w.moves[:0], w.unmerged[:0], none
-	for range w.plan.nodes {
+	for range w.topology.nodes {
 		w.cells = append(w.cells, cell{last: none, top: none})
 	}
 	w.works = slices.Grow(w.works[:0], len(placer.works))[:len(placer.works)]
 	for i := range w.works {
-		w.works[i] = work{last: none, waiting: none}
+		w.works[i] = work{last: none, current: w.works[i].current[:0], earlier: w.works[i].earlier[:0]}
 	}
-	for len(w.lanes) < len(placer.slices) {
-		w.lanes = append(w.lanes, lane{passed: w.plan.newSet(), loops: make([]loopState, len(w.plan.loops))})
+	for len(w.progress) < len(placer.slices) {
+		w.progress = append(w.progress, progress{passed: w.topology.newSet(), loops: make([]loopState, len(w.topology.loops))})
 	}
-	w.lanes = w.lanes[:len(placer.slices)]
-	for i := range w.lanes {
-		l := &w.lanes[i]
+	w.progress = w.progress[:len(placer.slices)]
+	for i := range w.progress {
+		l := &w.progress[i]
 		clear(l.passed)
 		l.version, l.unmerged = 1, false
 		for j := range l.loops {
@@ -126,11 +123,11 @@ func (w *walker) reset(placer *placer) {
 }
 
 // cell returns a cell that is good until the next call.
-func (w *walker) cell(lane, node int) *cell {
-	if lane == sharedLane {
+func (w *walker) cell(slice, node int) *cell {
+	if slice == noSlice {
 		return &w.cells[node]
 	}
-	key := lane*len(w.plan.nodes) + node
+	key := slice*len(w.topology.nodes) + node
 	i, ok := w.cellAt[key]
 	if !ok {
 		i = len(w.cells)
@@ -142,31 +139,43 @@ func (w *walker) cell(lane, node int) *cell {
 // take moves the run on by one visit.
 func (w *walker) take(i int) {
 	v := &w.visits[i]
-	l := &w.lanes[v.lane]
-	if v.lane == sharedLane {
+	l := &w.progress[v.slice]
+	movesBefore := len(w.moves)
+	if v.slice == noSlice {
 		w.mergeSlices(i)
 	} else if !l.unmerged {
-		l.unmerged, w.unmerged = true, append(w.unmerged, v.lane)
+		l.unmerged, w.unmerged = true, append(w.unmerged, v.slice)
 	}
+	// A retraced visit is walked like any other, so that the fallback can take over wherever the trace ends.
 	if loop := w.findTrip(v); loop != none {
-		w.front.setToBoth(l.passed, w.plan.loops[loop].members)
-		w.moveFromFront(v.lane, move{to: i, loop: loop})
+		w.front.setToBoth(l.passed, w.topology.loops[loop].members)
+		w.moveFromFront(v.slice, move{to: i, loop: loop})
 		w.beginPass(l, loop, i)
-	} else if w.cell(v.lane, v.node).version != l.version {
+	} else if w.cell(v.slice, v.node).version != l.version {
 		w.arrive(i)
 	}
 	w.countRound(i)
+	if w.topology.ofRunScript && (v.call != nil || w.awaitsTrace) {
+		w.moves = w.moves[:movesBefore]
+		w.followTrace(i)
+	}
 
-	c := w.cell(v.lane, v.node)
+	counts := &w.verdicts[v.node]
+	counts.visits++
+	counts.passes += oneIf(v.status == run.Pass)
+	counts.fails += oneIf(v.status == run.Fail)
+	w.latest = i
+
+	c := w.cell(v.slice, v.node)
 	if !l.passed.has(v.node) {
 		l.passed.add(v.node)
 		l.version++
-		c.busyUntil, c.count, c.overlapped = 0, 0, false
+		c.busyUntil, c.count = 0, 0
 	}
 	v.below, c.top, c.last, c.version = c.top, i, i, l.version
-	c.count, c.overlapped, c.failed = c.count+1, c.overlapped || c.busyUntil > v.began(), c.failed || v.failed()
+	c.count++
 	// An agent that an earlier launch left open holds nothing up. Those of one fan-out did overlap, though.
-	if v.last.Ended != 0 || v.status.Open() || w.plan.nodes[v.node].many {
+	if v.last.Ended != 0 || v.status.Open() || w.topology.nodes[v.node].many {
 		c.busyUntil = max(c.busyUntil, v.ended())
 	}
 }
@@ -174,14 +183,14 @@ func (w *walker) take(i int) {
 // arrive records where a visit that starts no new pass came from.
 func (w *walker) arrive(i int) {
 	v := &w.visits[i]
-	before := w.plan.orderOf(v.node).before
-	if w.lanes[v.lane].version == 1 && v.lane != sharedLane {
+	before := w.topology.orderOf(v.node).before
+	if w.progress[v.slice].version == 1 && v.slice != noSlice {
 		w.noteNextSlice(i)
 	}
-	for _, lane := range [...]int{v.lane, sharedLane} {
-		if passed := w.lanes[lane].passed; passed.meets(before) {
+	for _, slice := range [...]int{v.slice, noSlice} {
+		if passed := w.progress[slice].passed; passed.meets(before) {
 			w.front.setToBoth(passed, before)
-			w.moveFromFront(lane, move{to: i, loop: none})
+			w.moveFromFront(slice, move{to: i, loop: none})
 			return
 		}
 	}
@@ -191,26 +200,26 @@ func (w *walker) arrive(i int) {
 // noteNextSlice records the trip of a list whose items are slices, when a new one follows another.
 func (w *walker) noteNextSlice(i int) {
 	v := &w.visits[i]
-	list := w.plan.nodes[v.node].list
+	list := w.topology.nodes[v.node].list
 	if list == none || w.latest == none {
 		return
 	}
-	if previous := &w.visits[w.latest]; w.plan.loops[list].members.has(previous.node) && previous.ended() < v.began() {
+	if previous := &w.visits[w.latest]; w.topology.loops[list].members.has(previous.node) && previous.ended() < v.began() {
 		w.moves = append(w.moves, move{from: w.latest, to: i, loop: list, doubtful: true})
 	}
 }
 
-// mergeSlices brings the shared lane to where the slices are, before its visit i.
+// mergeSlices brings the steps with no slice to where the slices are, before their visit i.
 func (w *walker) mergeSlices(i int) {
-	shared := &w.lanes[sharedLane]
-	for _, lane := range w.unmerged {
-		l := &w.lanes[lane]
+	shared := &w.progress[noSlice]
+	for _, slice := range w.unmerged {
+		l := &w.progress[slice]
 		l.unmerged = false
-		w.front.setToBoth(l.passed, w.plan.orderOf(w.visits[i].node).before)
-		w.moveFromFront(lane, move{to: i, loop: none, doubtful: true})
+		w.front.setToBoth(l.passed, w.topology.orderOf(w.visits[i].node).before)
+		w.moveFromFront(slice, move{to: i, loop: none, doubtful: true})
 		for node := range l.passed.all() {
-			last := w.cell(lane, node).last
-			c := w.cell(sharedLane, node)
+			last := w.cell(slice, node).last
+			c := w.cell(noSlice, node)
 			c.last = max(c.last, last)
 		}
 		shared.passed.addAll(l.passed)
@@ -220,17 +229,17 @@ func (w *walker) mergeSlices(i int) {
 }
 
 // moveFromFront records a move from each of the latest nodes in w.front.
-func (w *walker) moveFromFront(lane int, m move) {
-	w.plan.keepLatest(w.front)
+func (w *walker) moveFromFront(slice int, m move) {
+	w.topology.keepLatest(w.front)
 	for node := range w.front.all() {
-		m.from = w.cell(lane, node).last
+		m.from = w.cell(slice, node).last
 		w.moves = append(w.moves, m)
 	}
 }
 
 // beginPass takes a loop's back edge, so that visit i is the first of a new pass.
-func (w *walker) beginPass(l *lane, loop, i int) {
-	tripped, state := &w.plan.loops[loop], &l.loops[loop]
+func (w *walker) beginPass(l *progress, loop, i int) {
+	tripped, state := &w.topology.loops[loop], &l.loops[loop]
 	l.passed.removeAll(tripped.members)
 	l.version++
 	state.tries, state.passBegan = state.tries+1, i
@@ -239,7 +248,7 @@ func (w *walker) beginPass(l *lane, loop, i int) {
 	}
 	for _, inner := range tripped.inner {
 		round := state.round
-		if !tripped.walksList() && !w.plan.loops[inner].walksList() {
+		if !tripped.walksList() && !w.topology.loops[inner].walksList() {
 			round = max(round, l.loops[inner].round+1)
 		}
 		l.loops[inner] = loopState{round: round, tries: 1, entered: i, passBegan: i}

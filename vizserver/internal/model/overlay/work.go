@@ -1,154 +1,118 @@
 package overlay
 
 import (
-	"iter"
-	"slices"
+	"cmp"
 	"strconv"
 	"strings"
-	"unicode"
+
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/model/trace"
 )
 
-const (
-	// mostNumbers bounds how many numbers, from the end of a label, are tried as its round.
-	mostNumbers = 3
-	separators  = " -_:#=(["
-)
+// This file is the fallback's proof that work was done again. The same label is not enough, since the next shard or
+// ticket can have it too. It takes the same label in a later round, where the label or the runner numbers the rounds:
+// test:r1 and test:r2, or fix:a and fix:a:retry. A runner that posts its steps is also believed when it goes round a loop.
 
-// roundWords come before a number that counts rounds.
-var roundWords = []string{"r", "round", "attempt", "try", "retry", "iter", "iteration", "cycle"}
-
-// A workName tells which steps of one node and lane do the same work, going by their labels.
-// Works are numbered from zero across the run.
+// A workName is what a step's label says of its work.
 type workName struct {
-	// exact is shared by steps with the same label, and kind by those whose labels differ only in numbers.
-	exact, kind int
-	// previous are the works that this one may be the next round of, by each of the label's last numbers.
-	previous [mostNumbers]predecessor
-	// marked tells that the label calls a number a round, which makes previous[0] the only one.
-	marked bool
+	// work is the same number for the steps of one node and slice whose labels differ at most in their round.
+	work int
+	// order rises with the round that ends the label, and is zero if none does.
+	order int
 }
 
-// A predecessor is the work whose label has one less in place of number. The zero value is none.
-type predecessor struct{ work, number int32 }
-
 type workKey struct {
-	node, lane int
-	text       string
-	kind       bool
+	node, slice int
+	text        string
 }
 
 func (p *placer) nameWork(step *placedStep) workName {
-	text := step.seen.label
-	if text == "" {
-		text = step.prompt
+	text, order := trace.SplitRound(step.seen.label)
+	if round := cmp.Or(step.seen.round, step.match.Round); round > 0 && order == 0 {
+		text = withoutLast(text, strconv.Itoa(round))
 	}
-	key := workKey{node: step.node, lane: step.lane, text: text}
-	var name workName
-	n := &p.plan.nodes[step.node]
-	if len(n.loops) > 0 || n.many && (step.labelRound > 1 || step.seen.hasRound) {
-		p.findPrevious(key, &name)
+	if step.seen.label == "" {
+		text = cmp.Or(step.seen.stage, step.prompt, "\x00"+strconv.Itoa(len(p.steps)))
 	}
-	if text == "" && n.hasItems() {
-		// Nothing tells this item from the others.
-		key.text = "\x00" + strconv.Itoa(len(p.steps))
-	}
-	name.exact = p.workOf(key)
-	name.kind = name.exact
-	if !n.many {
-		key.text, key.kind = strings.Map(dropDigit, withoutRound(step.seen.label)), true
-		name.kind = p.workOf(key)
-	}
-	return name
-}
-
-func (p *placer) workOf(key workKey) int {
-	work, ok := p.works[key]
-	if !ok {
+	key := workKey{step.matched, step.slice, text}
+	work, known := p.works[key]
+	if !known {
 		work = len(p.works)
 		p.works[key] = work
 	}
-	return work
+	return workName{work, order}
 }
 
-// findPrevious looks for earlier labels such as fix:a.go:1 for fix:a.go:2.
-func (p *placer) findPrevious(key workKey, name *workName) {
-	text := key.text
-	find := func(label string, number int) predecessor {
-		key.text = label
-		if work, ok := p.works[key]; ok && label != text {
-			return predecessor{int32(work), int32(number)}
-		}
-		return predecessor{}
+func withoutLast(text, part string) string {
+	i := strings.LastIndex(text, part)
+	if i < 0 {
+		return text
 	}
-	for i, end := 0, len(text); i < mostNumbers && !name.marked; i++ {
-		if end = strings.LastIndexFunc(text[:end], isDigit) + 1; end == 0 {
-			break
-		}
-		head := strings.TrimRightFunc(text[:end], isDigit)
-		var found predecessor
-		if number, err := strconv.ParseUint(text[len(head):end], 10, 31); err == nil && number > 0 {
-			found = find(head+strconv.FormatUint(number-1, 10)+text[end:], int(number))
-		}
-		name.previous[i], end = found, len(head)
-		if _, name.marked = cutRoundWord(head); name.marked {
-			name.previous = [mostNumbers]predecessor{found}
-		}
-	}
-	// Many scripts mark only the tries after the first: fix:a.go, then fix:a.go:retry.
-	if !name.marked || name.previous[0].number == 0 {
-		if found := find(withoutRound(text), 1); found.number != 0 {
-			name.previous, name.marked = [mostNumbers]predecessor{found}, true
-		}
-	}
+	return text[:i] + text[i+len(part):]
 }
 
-// cutRoundWord takes a word such as "round" off the end of a text, with the marks around it.
-func cutRoundWord(text string) (rest string, found bool) {
-	text = strings.TrimRight(text, separators)
-	rest = strings.TrimRightFunc(text, unicode.IsLetter)
-	found = slices.ContainsFunc(roundWords, func(word string) bool { return strings.EqualFold(word, text[len(rest):]) })
-	return strings.TrimRight(rest, separators), found
+// A work is what the walk has seen of the visits that share a workName's number.
+type work struct {
+	// last is the latest visit, and busyUntil when the last of them ended.
+	last, busyUntil int
+	// current are the visits of the latest round, and earlier those of the rounds before that nothing has superseded yet.
+	current, earlier []int
+	// owed is how many more visits the latest round needs to be as large as the one before. Where several agents share
+	// a label, no one of them can be said to redo another, so a round is superseded only as a whole.
+	owed int
 }
 
-// withoutRound returns a label less an ending such as ":r2" or " (retry 1)".
-func withoutRound(label string) string {
-	text := strings.TrimRight(label, ")]")
-	unnumbered := strings.TrimRightFunc(text, isDigit)
-	rest, found := cutRoundWord(unnumbered)
-	if found && (unnumbered != text || strings.HasSuffix(text, "retry")) {
-		return rest
-	}
-	return label
-}
-
-// before yields the works that come before this one if it is that round, counted from 0 or from 1,
-// each with the place of its number in the label.
-func (w *workName) before(round int) iter.Seq2[int, int] {
-	return func(yield func(int, int) bool) {
-		for place, p := range w.previous {
-			number := int(p.number)
-			if number != 0 && (w.marked || number == round || number == round-1) && !yield(place, int(p.work)) {
-				return
-			}
+// supersedeByLabel notes visit i under its work, and marks the visits that it is the last to do again.
+func (w *walker) supersedeByLabel(i int) {
+	v := &w.visits[i]
+	same := &w.works[v.name.work]
+	switch {
+	case same.last < w.scope(v):
+		same.current, same.earlier = same.current[:0], same.earlier[:0]
+	case v.call == nil && !w.awaitsTrace && w.isLaterRound(v, same):
+		if v.given == 0 {
+			v.round = max(v.round, w.visits[same.last].round+1)
 		}
+		v.again = true
+		same.earlier, same.owed, same.current = append(same.earlier, same.current...), len(same.current), same.current[:0]
+	case v.given == 0 && len(same.earlier) > 0:
+		v.round = max(v.round, w.visits[same.last].round)
 	}
+	same.last, same.busyUntil, same.current = i, max(same.busyUntil, v.ended()), append(same.current, i)
+	if v.status == run.Interrupted {
+		return
+	}
+	same.owed--
+	if same.owed > 0 {
+		return
+	}
+	for _, old := range same.earlier {
+		w.supersede(old, i)
+	}
+	same.earlier = same.earlier[:0]
 }
 
-// follows tells whether this work, as that round, can be the next round of one that accept takes.
-func (w *workName) follows(round int, accept func(work int) bool) bool {
-	for _, work := range w.before(round) {
-		if accept(work) {
-			return true
-		}
+func (w *walker) isLaterRound(v *visit, same *work) bool {
+	previous := &w.visits[same.last]
+	switch {
+	case v.given > previous.round, v.name.order > previous.name.order && same.busyUntil < never:
+		return true
+	case !w.posted || v.node == none:
+		return false
+	case v.round > previous.round:
+		return true
 	}
-	return false
+	// In a loop that each item goes round by itself, nothing but the item's label counts its rounds.
+	retry := w.topology.nodes[v.node].retry
+	return v.given == 0 && retry != none && w.topology.loops[retry].perItem && same.busyUntil < v.began()
 }
 
-func isDigit(r rune) bool { return '0' <= r && r <= '9' }
-
-func dropDigit(r rune) rune {
-	if isDigit(r) {
-		return -1
+// supersede notes that one visit did the work of another again. A node goes on showing a visit that was redone on
+// another node, as it would otherwise seem never to have run.
+func (w *walker) supersede(old, by int) {
+	v := &w.visits[old]
+	v.superseded = !v.status.Open()
+	if v.node == w.visits[by].node {
+		w.retire(old, by)
 	}
-	return r
 }

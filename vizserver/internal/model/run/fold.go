@@ -173,7 +173,7 @@ func (r *Run) addStep(e *Event) *Step {
 	if r.byAgent == nil {
 		r.byAgent, r.byCall, r.byLabel = map[string]*Step{}, map[string]*Step{}, map[string][]*Step{}
 	}
-	step := &Step{Index: len(r.Steps)}
+	step := &Step{Index: len(r.Steps), Call: e.Call}
 	r.Steps = append(r.Steps, step)
 	if e.Call != "" {
 		r.byCall[e.Call] = step

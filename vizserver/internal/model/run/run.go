@@ -55,6 +55,8 @@ type End struct {
 type Step struct {
 	// Index is the step's place in Run.Steps.
 	Index int
+	// Call is the source's name for the agent() call. A posted step has none.
+	Call string
 	// Label is empty while only the prompt is known.
 	Label string
 	Phase string
@@ -113,6 +115,9 @@ func (s *Step) Prompt() string {
 	}
 	return ""
 }
+
+// StepOfCall returns the step with that Call, or nil.
+func (r *Run) StepOfCall(call string) *Step { return r.byCall[call] }
 
 // Find returns the step that an agent worked on and that attempt, or nils.
 func (r *Run) Find(agentID string) (*Step, *Attempt) {

@@ -8,6 +8,7 @@ import (
 	"github.com/matryer/is"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/overlay"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/model/verdict"
 	"github.com/cwviz/cwviz/vizserver/internal/model/view"
@@ -25,7 +26,7 @@ func completedAfter(endings ...string) api.Summary {
 		}
 	}
 	r.Apply(&run.Event{Kind: run.RunStop, Status: run.Completed})
-	return view.Summary(&view.Input{Run: r, Rules: verdict.Default()})
+	return view.Summary(&view.Input{Run: r, Rules: verdict.Default(), Placements: func() []overlay.Placement { return make([]overlay.Placement, len(r.Steps)) }})
 }
 
 func TestEachDeathKeepsItsPhaseAndReason(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/overlay"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/model/trace"
 	"github.com/cwviz/cwviz/vizserver/internal/model/verdict"
 )
 
@@ -27,8 +28,11 @@ type Input struct {
 	Rules *verdict.Rules
 	// Planned are the phases that the script announces.
 	Planned []string
-	// Placements tells where each step lies on the graph. A summary asks only if a verdict failed.
+	// Placements tells where each step lies on the graph. A summary asks only if a step failed.
 	Placements func() []overlay.Placement
+	// Trace is what the latest retrace proves, or nil. TraceIsBehind tells that a first or a newer one is to come.
+	Trace         *trace.Trace
+	TraceIsBehind bool
 	// Problems say what could not be read.
 	Problems []string
 	// UnseenSince is as in api.Summary.
@@ -58,6 +62,7 @@ type Placed struct {
 func addContext(in *Input, full *api.Run) {
 	full.Revision, full.Problems, full.Description = in.Revision, in.Problems, in.Graph.Description
 	full.GraphSource, full.GraphNote, full.GraphFile, full.Findings = in.Graph.Source, in.Graph.Note, in.Graph.File, in.Graph.Findings
+	addRetrace(in, full)
 	if in.Source == FromPreview {
 		full.Status, full.Outcome = api.Preview, run.Pending
 	}

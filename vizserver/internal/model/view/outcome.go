@@ -17,6 +17,8 @@ type evidence struct {
 	reason string
 	// Each step that needs a look is in one of these.
 	waiting, limited, died, stopped, failed, unfinished []troubledStep
+	// accepted are the failed verdicts that the script read before it returned a success of its own. They are no concern.
+	accepted []troubledStep
 	// unkeptFailures counts the failed steps that a limit kept out of the run.
 	unkeptFailures int
 	// thrown has what each job of parallel() or pipeline() threw. mayHaveThrown tells that the list cannot be proved whole.
@@ -35,6 +37,7 @@ type troubledStep struct {
 func assess(in *Input, row *api.Summary) {
 	found := gatherEvidence(in)
 	row.Verdict, row.Concerns = found.result.Word, found.concerns(in.Run, row)
+	row.Provisional = in.TraceIsBehind && (in.Trace == nil || row.Status != run.Running) && found.mayBeCleared()
 	row.Outcome = found.outcome(row)
 	row.Cause = found.cause(in.Run, row)
 	row.StatusText, row.SearchText = row.WordStatus(), found.searchText(in.Run, row)
@@ -49,11 +52,15 @@ func gatherEvidence(in *Input) *evidence {
 			found.reason = end.Result.Reason
 		}
 	}
+	// The record's log has Claude Code's own words for what was thrown, but is only read, and whole, for a run that completed.
+	if made := in.Trace; made != nil && (r.Status() != run.Completed || found.mayHaveThrown && made.Complete) {
+		found.thrown, found.mayHaveThrown = made.Thrown, false
+	}
 	for _, step := range r.Steps {
 		judged := r.Judge(step, step.Latest(), in.Rules)
 		var list *[]troubledStep
 		switch {
-		case step.Report.Obsolete:
+		case step.Report.Obsolete, isFailure(judged.Status) && in.wasRedone(step):
 			continue
 		case judged.Status == run.Waiting && judged.ForLimit:
 			list = &found.limited
@@ -63,7 +70,9 @@ func gatherEvidence(in *Input) *evidence {
 			list = &found.stopped
 		case judged.Status == run.Error:
 			list = &found.died
-		case judged.Status == run.Fail && !in.Placements()[step.Index].Superseded:
+		case judged.Status == run.Fail && in.isAccepted(step):
+			list = &found.accepted
+		case judged.Status == run.Fail:
 			list = &found.failed
 		case judged.Status == run.Interrupted:
 			list = &found.unfinished
@@ -73,6 +82,11 @@ func gatherEvidence(in *Input) *evidence {
 		*list = append(*list, troubledStep{step, judged})
 	}
 	return found
+}
+
+// mayBeCleared reports whether a retrace could show that something which counts against the run does not.
+func (e *evidence) mayBeCleared() bool {
+	return len(e.died)+len(e.stopped)+len(e.failed) > 0 || e.mayHaveThrown
 }
 
 // concerns lists what holds of the run, in the order in which its cause tells of them.
@@ -125,7 +139,7 @@ func (e *evidence) searchText(r *run.Run, row *api.Summary) string {
 	if r.End != nil {
 		texts = append(texts, r.End.Cause)
 	}
-	for _, troubled := range slices.Concat(e.waiting, e.limited, e.died, e.stopped, e.failed) {
+	for _, troubled := range slices.Concat(e.waiting, e.limited, e.died, e.stopped, e.failed, e.accepted) {
 		texts = append(texts, cmp.Or(troubled.Cause, troubled.Verdict), troubled.step.Phase)
 	}
 	slices.Sort(texts)

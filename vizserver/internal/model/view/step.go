@@ -24,6 +24,7 @@ func newStep(in *Input, step *run.Step, placed overlay.Placement, now run.Millis
 		Round: placed.Round, Slice: placed.Slice, Superseded: placed.Superseded, Replaced: step.Report.Obsolete,
 		Held: latest.Hold != "" && judged.Status == run.Waiting, Cached: in.Run.IsCached(step), Model: step.Report.Model,
 	}}
+	shown.Placing, shown.Accepted = placed.Placing, judged.Status == run.Fail && !placed.Superseded && in.isAccepted(step)
 	shown.StartedAt, shown.EndedAt = step.Span(latest)
 	if len(step.Attempts) == 1 && step.Report.QueuedAt <= shown.StartedAt {
 		shown.QueuedAt = step.Report.QueuedAt
@@ -70,7 +71,7 @@ func attention(step *api.Step, now run.Millis) api.Attention {
 	switch {
 	case step.Status == run.Waiting:
 		return api.AttentionWaiting
-	case step.Status == run.Error:
+	case step.Status == run.Error && !step.Superseded:
 		return api.AttentionError
 	case step.Status == run.Fail && !step.Superseded:
 		return api.AttentionFail

@@ -24,6 +24,8 @@ type Options struct {
 	StateDir string
 	// ReadRow returns a run's current row, or nil if the run is gone. since is as for source.Source.Poll.
 	ReadRow func(entry *Entry, since time.Time) *api.Summary
+	// Retrace is told of each provisional row that a list may need, and when that list began. It may change the row.
+	Retrace func(entry *Entry, row *api.Summary, began time.Time)
 	// Listed is told of each row that goes out on a page of the list.
 	Listed func(entry *Entry, row *api.Summary)
 	// Scanned is told what a look at the folders has found.

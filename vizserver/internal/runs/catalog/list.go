@@ -39,7 +39,7 @@ func (c *Catalog) List(q Query) (api.List, error) {
 // Newest returns the run with a name, or in a project, that started last, whether it is running or not.
 // Either may be empty. It returns nil if there is none.
 func (c *Catalog) Newest(name, project string) *Entry {
-	q := Query{Name: name, Project: project, Limit: 1}
+	q := Query{Name: name, Project: project, Limit: 1, onlyToFind: true}
 	rows := c.rows(q, top)
 	if len(rows) == 0 {
 		return nil
@@ -86,6 +86,12 @@ func (c *Catalog) rows(q Query, after rank) (rows []listedRow) {
 		parallel.Each(len(batch), func(i int) {
 			if entry := candidates[i].entry; isInProject(entry) {
 				batch[i] = listedRow{c.row(entry, since), entry}
+			}
+		})
+		parallel.Each(len(batch), func(i int) {
+			if row := batch[i]; row.Summary != nil && q.mayDependOnRetrace(row.Summary) && after.compare(rankOf(row.Summary)) < 0 {
+				c.options.Retrace(row.entry, row.Summary, since)
+				batch[i].Summary = c.row(row.entry, since)
 			}
 		})
 		for _, row := range batch {

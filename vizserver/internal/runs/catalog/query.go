@@ -26,6 +26,9 @@ type Query struct {
 	Cursor          string
 	// Limit is the size of a page; zero is no limit.
 	Limit int
+
+	// onlyToFind tells that the rows will not be shown.
+	onlyToFind bool
 }
 
 // Choices spells a filter's values for a message or a help text.
@@ -44,6 +47,11 @@ func checkFilter(field, asked string, known []run.Status) error {
 		return nil
 	}
 	return &api.Fault{Code: "bad_filter", Field: field, Message: field + " is one of " + Choices(known)}
+}
+
+// mayDependOnRetrace reports whether a row is provisional, and passes the filters that no retrace can change.
+func (q *Query) mayDependOnRetrace(row *api.Summary) bool {
+	return row.Provisional && !q.onlyToFind && (&Query{Status: q.Status, Name: q.Name}).matches(row)
 }
 
 // matches checks every filter but the project, which is checked before a row is read.

@@ -1,21 +1,26 @@
 package hub
 
 import (
+	"context"
 	"time"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/view"
 )
 
 // countBatch is how many transcripts are read under one hold of a run's lock.
 const countBatch = 64
 
-// readCounted is read, with every transcript looked at first.
+// readCounted is read, with every transcript looked at and the run retraced first.
 func (r *Run) readCounted(use func(m *model)) error {
-	return r.read(func(m *model) {
+	count := func(m *model) bool {
 		m.source.Recount()
+		// The script runs while the transcripts are read.
+		r.startRetrace(m)
 		r.countAll(m)
-		use(m)
-	})
+		return true
+	}
+	return r.readRetraced(fullPatience, count, use)
 }
 
 func (r *Run) countAll(m *model) {
@@ -26,11 +31,11 @@ func (r *Run) countAll(m *model) {
 	}
 }
 
-// queueCount has the tokens of a listed run counted in the background, once for each revision.
+// queueCount has a listed run's tokens counted and its script retraced in the background, once for each revision.
 // A run that is being followed is counted by its follower.
 func (r *Run) queueCount(row *api.Summary) {
 	h := r.hub
-	if row.Tokens != nil || !r.traits.Stored || r.queuedAt.Load() > row.Revision || !h.followers.started() || h.followers.has(r.entry) {
+	if row.Tokens != nil && !row.Provisional || !r.traits.Stored || r.queuedAt.Load() > row.Revision || !h.followers.started() || h.followers.has(r.entry) {
 		return
 	}
 	select {
@@ -40,17 +45,17 @@ func (r *Run) queueCount(row *api.Summary) {
 	}
 }
 
-// countListed counts the queued runs one at a time, until done is closed.
-func (h *Hub) countListed(done <-chan struct{}) {
+// countListed counts the queued runs one at a time, until ctx ends.
+func (h *Hub) countListed(ctx context.Context) {
 	for {
 		select {
-		case <-done:
+		case <-ctx.Done():
 			return
 		case r := <-h.uncounted:
 			time.Sleep(countDelay)
-			r.countInBatches(done)
+			r.countInBatches(ctx)
 			for len(h.uncounted) > 0 {
-				(<-h.uncounted).countInBatches(done)
+				(<-h.uncounted).countInBatches(ctx)
 			}
 			h.freeMemorySoon()
 		}
@@ -58,17 +63,26 @@ func (h *Hub) countListed(done <-chan struct{}) {
 }
 
 // countInBatches lets go of the run's lock between batches, so that no request waits long for it.
-func (r *Run) countInBatches(done <-chan struct{}) {
-	defer r.closeIfUnused()
+func (r *Run) countInBatches(ctx context.Context) {
+	defer r.keepOpen()()
 	for more := true; more; {
-		select {
-		case <-done:
+		if ctx.Err() != nil {
 			return
-		default:
 		}
 		more = false
 		_ = r.with(func(m *model) { more = r.countBatch(m) })
 	}
+	needsTrace := false
+	_ = r.with(func(m *model) { needsTrace = m.polled && view.RowNeedsTrace(m.input()) })
+	if needsTrace {
+		r.retraceNow(ctx)
+	}
+	_ = r.with(func(m *model) {
+		if m.polled && !r.entry.State().Removed {
+			// A row that has no total even now must not be queued again for the change that counting made.
+			r.queuedAt.Store(r.keepRow(m).Revision + 1)
+		}
+	})
 }
 
 func (r *Run) countBatch(m *model) (more bool) {
@@ -80,7 +94,5 @@ func (r *Run) countBatch(m *model) (more bool) {
 		return true
 	}
 	r.countAll(m)
-	// A row that has no total even now must not be queued again for the change that counting made.
-	r.queuedAt.Store(r.keepRow(m).Revision + 1)
 	return false
 }

@@ -80,6 +80,7 @@ func (f *follower) poll(m *model, since time.Time) (moreToCount bool) {
 	f.saveGraph(m)
 	if now.Live {
 		h.watcher.Set(f.wake, m.source.Watched())
+		r.startRetrace(m)
 	}
 	return (watched || !f.liveAt.IsZero()) && f.startCounting(m)
 }

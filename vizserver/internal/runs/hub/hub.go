@@ -7,6 +7,7 @@
 package hub
 
 import (
+	"context"
 	"fmt"
 	"log/slog"
 	"runtime/debug"
@@ -72,7 +73,7 @@ func New(options Options) *Hub {
 		ConfigDir: options.Config, StateDir: options.StateDir,
 		ReadRow: func(entry *catalog.Entry, since time.Time) *api.Summary { return h.runOf(entry).readRow(since) },
 		Listed:  func(entry *catalog.Entry, row *api.Summary) { h.runOf(entry).queueCount(row) },
-		Scanned: h.handleScan,
+		Scanned: h.handleScan, Retrace: h.retraceForList,
 	})
 	return h
 }
@@ -82,8 +83,10 @@ func (h *Hub) Start() (stop func()) {
 	done := h.followers.start()
 	var workers sync.WaitGroup
 	workers.Go(func() { h.Catalog.Discover(done) })
-	workers.Go(func() { h.countListed(done) })
+	ctx, cancel := context.WithCancel(context.Background())
+	workers.Go(func() { h.countListed(ctx) })
 	return func() {
+		cancel()
 		h.followers.stop()
 		workers.Wait()
 		h.watcher.Close()
@@ -143,7 +146,7 @@ func (h *Hub) runOf(entry *catalog.Entry) *Run {
 	return h.runs.getOrAdd(entry, func() *Run {
 		files := claudecode.NewSource(entry.ID(), &h.Catalog.Clients, entry.Sessions)
 		r := newRun(h, entry, files)
-		r.handleHook = files.HandleHook
+		r.handleHook, r.journal = files.HandleHook, files
 		return r
 	})
 }
@@ -155,7 +158,10 @@ func (h *Hub) add(id string, listed bool, from source.Source) *Run {
 
 func (h *Hub) remove(entry *catalog.Entry) {
 	if entry.Remove() {
-		h.runs.remove(entry)
+		if r := h.runs.remove(entry); r != nil {
+			// The caller may hold the run's lock.
+			go r.closeIfUnused()
+		}
 		h.subscribers.noteChange(entry)
 	}
 }

@@ -38,6 +38,7 @@ type model struct {
 	// unpublished is what the feed has not heard yet.
 	unpublished unpublished
 
+	retrace  retraceState
 	overlays graphs.OverlayCache
 	// These three are nil until they are needed. The last two are dropped at every change.
 	choice   *graphs.Choice
@@ -45,9 +46,10 @@ type model struct {
 	shown    *api.Run
 }
 
-func newModel(id string, from source.Source, options *Options) *model {
+func newModel(id string, from source.Source, journal source.Journaled, options *Options) *model {
 	traits := from.Traits()
 	m := &model{id: id, source: from, graphs: options.Graphs, run: &run.Run{Unattended: traits.Kind == view.FromPosts}}
+	m.retrace = retraceState{from: journal, runChanged: true}
 	if traits.Stored && options.OpenControls != nil {
 		m.controls = options.OpenControls(id)
 	}
@@ -89,6 +91,8 @@ func (m *model) fold(update source.Update) (changed bool) {
 	if !changed && len(update.Events) == 0 {
 		return false
 	}
+	m.retrace.trace.Name(m.run)
+	m.retrace.runChanged = true
 	m.invalidate()
 	return true
 }
@@ -114,6 +118,8 @@ func (m *model) updateChoice() (changed bool) {
 	if now := m.chosen(); now.Graph == last.Graph && now.Note == last.Note && slices.Equal(now.Findings, last.Findings) {
 		return false
 	}
+	// Other rules can fail other results.
+	m.retrace.runChanged = true
 	m.invalidate()
 	return true
 }
@@ -124,6 +130,7 @@ func (m *model) input() *view.Input {
 	in := &view.Input{
 		Identity: view.Identity{ID: m.id, Source: m.source.Traits().Kind, Project: m.facts.Project, SessionID: m.facts.SessionID},
 		Run:      m.run, Problems: m.facts.Problems, UnseenSince: m.facts.UnseenSince,
+		Trace: m.retrace.trace, TraceIsBehind: m.retrace.isBehind(),
 		Placements: func() []overlay.Placement { return m.overlay().Steps },
 	}
 	// A list parses a script only for the phases of a run that has no record of them.
@@ -154,5 +161,6 @@ func (m *model) view(revision int64) *api.Run {
 		in.Controls = new(m.controls.State(m.facts.Site, m.run.Status() == run.Running))
 	}
 	m.shown = view.Run(in, graph, run.MillisOf(time.Now()))
+	m.shown.Queued = len(m.overlay().Queue)
 	return m.shown
 }

@@ -3,17 +3,21 @@ package hub
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/model/view"
 	"github.com/cwviz/cwviz/vizserver/internal/source"
 )
 
 // View returns the run without waiting for its tokens. The caller must not change it.
 func (r *Run) View() (shown *api.Run, err error) {
-	err = r.read(func(m *model) { shown = r.view(m) })
+	err = r.readRetraced(r.patience(), always, func(m *model) { shown = r.view(m) })
 	return shown, err
 }
+
+func always(*model) bool { return true }
 
 // ViewWithTokens is View, having waited for every token to be counted.
 func (r *Run) ViewWithTokens() (shown *api.Run, err error) {
@@ -21,15 +25,21 @@ func (r *Run) ViewWithTokens() (shown *api.Run, err error) {
 	return shown, err
 }
 
-// ViewWithPlacement is View, having read the prompts that placing the steps needs. It is what controls decide by.
+// ViewWithPlacement is View, having done what it takes to prove the node of each agent at work. It is what controls decide by.
 func (r *Run) ViewWithPlacement() (placed view.Placed, site source.Site, err error) {
-	err = r.read(func(m *model) {
+	err = r.readRetraced(hookPatience, (*model).hasUnprovedAgent, func(m *model) {
 		if len(m.overlay().WantsPrompts) > 0 {
 			r.countAll(m)
 		}
-		placed, site = view.Placed{Run: r.view(m), Overlay: m.overlay()}, m.facts.Site
+		placed, site = view.Placed{Run: m.view(r.entry.State().Revision), Overlay: m.overlay()}, m.facts.Site
 	})
 	return placed, site, err
+}
+
+// hasUnprovedAgent reports whether an agent at work could be on more than one node, or on none.
+func (m *model) hasUnprovedAgent() bool {
+	placements := m.overlay().Steps
+	return slices.ContainsFunc(m.run.Steps, func(step *run.Step) bool { return step.Latest().Ended == 0 && !placements[step.Index].Proved })
 }
 
 // Graph returns the run's graph with the history of each node and edge, for one slice or for all.
@@ -40,14 +50,24 @@ func (r *Run) Graph(slice string) (graph api.Graph, err error) {
 
 // Details returns the run's large texts.
 func (r *Run) Details() (details api.Details, err error) {
-	err = r.read(func(m *model) { details = m.source.Details() })
+	err = r.readRetraced(r.patience(), always, func(m *model) { details = m.details() })
 	return details, err
+}
+
+// details adds to the source's texts what only the retrace knows: the queue, and the log of a run that has no record.
+func (m *model) details() api.Details {
+	details := m.source.Details()
+	if made := m.retrace.trace; made != nil && len(made.Logs) > 0 && len(details.Logs) == 0 {
+		details.Logs = made.Logs
+	}
+	details.Queue = m.overlay().Queue
+	return details
 }
 
 // Step returns the large texts of the step with an index.
 func (r *Run) Step(index int) (details api.StepDetails, err error) {
 	missing := fmt.Errorf("step %d: %w", index, api.ErrNotFound)
-	err = r.read(func(m *model) {
+	err = r.readRetraced(r.patience(), always, func(m *model) {
 		if steps := r.view(m).Steps; index >= 0 && index < len(steps) {
 			details, missing = m.stepDetails(steps[index]), nil
 		}
@@ -56,8 +76,12 @@ func (r *Run) Step(index int) (details api.StepDetails, err error) {
 }
 
 func (m *model) stepDetails(step api.Step) api.StepDetails {
-	details := m.source.Step(m.run.Steps[step.Index])
-	details.Step = step
+	folded := m.run.Steps[step.Index]
+	details := m.source.Step(folded)
+	details.Step, details.WaitedFor = step, m.retrace.trace.WaitedFor(m.run, folded)
+	if redo := m.retrace.trace.RedoOf(m.run, folded); redo != nil && step.Superseded {
+		details.RedoneBy = new(redo.Index)
+	}
 	return details
 }
 

@@ -49,10 +49,14 @@ func (g *registry) keep(r *Run) *Run {
 	return r
 }
 
-func (g *registry) remove(entry *catalog.Entry) {
+// remove forgets an entry's run, and returns it if there was one.
+func (g *registry) remove(entry *catalog.Entry) *Run {
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	r := g.byEntry[entry]
 	delete(g.byEntry, entry)
+	g.recent = slices.DeleteFunc(g.recent, func(other *Run) bool { return other == r })
+	return r
 }
 
 func (g *registry) all() []*Run {

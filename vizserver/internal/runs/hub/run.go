@@ -21,6 +21,8 @@ type Run struct {
 	traits source.Traits
 	// handleHook passes a hook to the source. It is nil for a source that hooks say nothing about.
 	handleHook func(*claudecode.Hook)
+	// journal is nil for a source whose runs cannot be retraced.
+	journal source.Journaled
 	// lastActivity is when a run last changed that no living process is known to be running. It is zero for any other.
 	lastActivity atomic.Int64
 	// queuedAt is one more than the revision at which the run was queued for counting, and so zero before the first time.
@@ -30,6 +32,8 @@ type Run struct {
 	source source.Source
 	// model is nil while the run is closed.
 	model *model
+	// keptOpen counts those who need the model to last while they do not hold the lock.
+	keptOpen int
 	// launchShown tells that pages have been told of the current launch.
 	launchShown bool
 }
@@ -41,8 +45,27 @@ func newRun(h *Hub, entry *catalog.Entry, from source.Source) *Run {
 // ID returns the run's id.
 func (r *Run) ID() string { return r.entry.ID() }
 
-// with opens the run and calls use under its lock. A panic in one run must not take the others with it.
-func (r *Run) with(use func(m *model)) (err error) {
+// with opens the run and calls use under its lock.
+func (r *Run) with(use func(m *model)) error {
+	return r.locked(func() {
+		if r.model == nil {
+			r.model = newModel(r.ID(), r.source, r.journal, &r.hub.Options)
+		}
+		use(r.model)
+	})
+}
+
+// withOpen calls use under the run's lock, unless the model has been closed.
+func (r *Run) withOpen(m *model, use func()) {
+	_ = r.locked(func() {
+		if r.model == m {
+			use()
+		}
+	})
+}
+
+// locked calls use under the run's lock. A panic in one run must not take the others with it.
+func (r *Run) locked(use func()) (err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	defer func() {
@@ -52,11 +75,17 @@ func (r *Run) with(use func(m *model)) (err error) {
 			r.close()
 		}
 	}()
-	if r.model == nil {
-		r.model = newModel(r.ID(), r.source, &r.hub.Options)
-	}
-	use(r.model)
+	use()
 	return nil
+}
+
+// keepOpen keeps the run from being closed until the function that it returns is called.
+func (r *Run) keepOpen() (release func()) {
+	_ = r.locked(func() { r.keptOpen++ })
+	return func() {
+		_ = r.locked(func() { r.keptOpen-- })
+		r.closeIfUnused()
+	}
 }
 
 // read brings the run up to date and calls use. The run stays open for a while, as it is likely to be asked for again.
@@ -84,6 +113,9 @@ func (r *Run) refresh(m *model, since time.Time) (exists bool) {
 	if !exists {
 		r.hub.remove(r.entry)
 		return false
+	}
+	if m.retrace.wanted {
+		r.startRetrace(m)
 	}
 	// Opening a run that has ended is no change.
 	if changed && (!justOpened || r.isLive(m) || r.entry.State().Live) {
@@ -126,19 +158,28 @@ func (r *Run) isActiveSince(since time.Time) bool {
 }
 
 func (r *Run) closeIfUnused() {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if !r.hub.followers.has(r.entry) && !r.hub.runs.isRecent(r) {
-		r.close()
-	}
+	isUnused := func() bool { return r.keptOpen == 0 && !r.hub.followers.has(r.entry) && !r.hub.runs.isRecent(r) }
+	_ = r.locked(func() {
+		// What the trace says of the run would otherwise be lost, and its row would be provisional once more.
+		if m := r.model; m != nil && m.retrace.trace != nil && isUnused() && r.refresh(m, time.Time{}) {
+			r.keepRow(m)
+		}
+		if isUnused() {
+			r.close()
+		}
+	})
 }
 
 // close frees a run that can be read again. The caller holds r.mu.
 func (r *Run) close() {
-	if r.traits.Stored {
-		r.model = nil
-		r.source.Close()
+	if !r.traits.Stored {
+		return
 	}
+	if r.model != nil {
+		r.model.retrace.close()
+	}
+	r.model = nil
+	r.source.Close()
 }
 
 // readRow reads the run and returns its row, or nil if it is gone. since is as for source.Source.Poll.
@@ -176,4 +217,9 @@ func (r *Run) keepRow(m *model) *api.Summary {
 }
 
 // view returns the run as far as it has been read. The caller must not change it.
-func (r *Run) view(m *model) *api.Run { return m.view(r.entry.State().Revision) }
+func (r *Run) view(m *model) *api.Run {
+	if !m.retrace.wanted {
+		r.startRetrace(m)
+	}
+	return m.view(r.entry.State().Revision)
+}

@@ -47,7 +47,7 @@ func (r *Run) Snapshot(parts Parts) (*Snapshot, error) {
 }
 
 func (s *Snapshot) addTexts(m *model) {
-	s.Details, s.Steps = m.source.Details(), make([]api.StepDetails, len(s.Run.Steps))
+	s.Details, s.Steps = m.details(), make([]api.StepDetails, len(s.Run.Steps))
 	for i, step := range s.Run.Steps {
 		s.Steps[i] = m.stepDetails(step)
 	}

@@ -23,6 +23,8 @@ type launch struct {
 	args               string
 	cwd                string
 	at                 run.Millis
+	// hasInput tells that the call's input was found, so that empty args mean that there were none.
+	hasInput bool
 }
 
 func parseLaunch(response, input gjson.Result) launch {
@@ -32,6 +34,7 @@ func parseLaunch(response, input gjson.Result) launch {
 		scriptPath: strings.Clone(response.Get("scriptPath").Str),
 		script:     strings.Clone(input.Get("script").Str),
 		args:       strings.Clone(input.Get("args").Raw),
+		hasInput:   input.IsObject(),
 	}
 }
 

@@ -31,6 +31,8 @@ type record struct {
 	startedAt run.Millis
 	end       run.Event
 	agents    []recordedAgent
+	// args is the JSON of the launch's arguments, and failure the start of the error of one that failed.
+	args, failure string
 	// listed holds the ids of agents, and restarted those among them that were not their call's first attempt.
 	listed, restarted map[string]bool
 	// leftQueued tells that the launch ended with agents that had not started.
@@ -73,6 +75,8 @@ func readRecord(path string, seen stamp) (*record, error) {
 			rec.name = shortCopy(value.Str)
 		case "script":
 			rec.script = strings.Clone(value.Str)
+		case "args":
+			rec.args = strings.Clone(value.Raw)
 		case "status":
 			status = value.Str
 		case "error":
@@ -107,6 +111,9 @@ func readRecord(path string, seen stamp) (*record, error) {
 	rec.end.At = cmp.Or(written, run.Millis(seen.modified/1e6))
 	if rec.startedAt != 0 && duration != 0 {
 		rec.end.At = rec.startedAt + duration
+	}
+	if status == "failed" {
+		rec.failure = cmp.Or(shortCopy(failure), status)
 	}
 	rec.describeEnd(status, failure, logs)
 	return rec, nil

@@ -14,26 +14,26 @@ import (
 // mostTallied is how many of its commonest words a node lists.
 const mostTallied = 4
 
-// A scene is a walked run as one call of Apply looks at it.
-type scene struct {
-	plan   *plan
-	run    *run.Run
-	rules  *verdict.Rules
-	placer *placer
-	walker *walker
-	slice  string
-	ending ending
+// A walkedRun is a run that has been placed and walked, as one call of Apply looks at it.
+type walkedRun struct {
+	topology *topology
+	run      *run.Run
+	rules    *verdict.Rules
+	placer   *placer
+	walker   *walker
+	slice    string
+	ending   ending
 }
 
-func (s *scene) showsLane(lane int) bool {
-	return s.slice == "" || lane == sharedLane || s.placer.slices[lane] == s.slice
+func (s *walkedRun) showsSlice(slice int) bool {
+	return s.slice == "" || slice == noSlice || s.placer.slices[slice] == s.slice
 }
 
 // visits yields the visits that are on a node and in the chosen slice.
-func (s *scene) visits() iter.Seq2[int, *visit] {
+func (s *walkedRun) visits() iter.Seq2[int, *visit] {
 	return func(yield func(int, *visit) bool) {
 		for i := range s.walker.visits {
-			if v := &s.walker.visits[i]; v.node != none && s.showsLane(v.lane) && !yield(i, v) {
+			if v := &s.walker.visits[i]; v.node != none && s.showsSlice(v.slice) && !yield(i, v) {
 				return
 			}
 		}
@@ -44,38 +44,38 @@ func (s *scene) visits() iter.Seq2[int, *visit] {
 func (v *visit) shown() bool { return v.replacedBy == none || v.status.Open() }
 
 // pathOf returns the path of a move, or nil if the move is in another slice or was not made.
-func (s *scene) pathOf(m move) *path {
+func (s *walkedRun) pathOf(m move) *path {
 	var from *visit
 	if m.from != none {
 		from = &s.walker.visits[m.from]
 	}
 	to := &s.walker.visits[m.to]
-	if !s.showsLane(to.lane) || from != nil && (!s.showsLane(from.lane) || s.isOutrun(from)) {
+	if !s.showsSlice(to.slice) || from != nil && (!s.showsSlice(from.slice) || s.lostRace(from)) {
 		return nil
 	}
 	if !m.doubtful {
-		return s.plan.certainPath(from, to.node, m.loop)
+		return s.topology.takenPath(from, to.node, m.loop)
 	}
-	if found := s.plan.pathFrom(from, to.node, m.loop); found.detour <= pastFanOuts {
+	if found := s.topology.pathFrom(from, to.node, m.loop); found.detour <= pastFanOuts {
 		return found
 	}
 	return nil
 }
 
-// isOutrun tells whether a visit has yet to come to its join, which the winner of a race has gone through.
-func (s *scene) isOutrun(v *visit) bool {
-	n := &s.plan.nodes[v.node]
+// lostRace tells whether a visit has yet to come to its join, which the winner of a race has gone through.
+func (s *walkedRun) lostRace(v *visit) bool {
+	n := &s.topology.nodes[v.node]
 	return !n.many && (v.status.Open() || v.status == run.Interrupted) &&
-		len(n.out) == 1 && s.plan.nodes[s.plan.edges[n.out[0]].to].Kind == vizgraph.KindJoin
+		len(n.out) == 1 && s.topology.nodes[s.topology.edges[n.out[0]].to].Kind == vizgraph.KindJoin
 }
 
 // rulesOut tells whether the steps of an edge's nodes speak against it, though a move's path has it.
-func (s *scene) rulesOut(e *edge) bool {
+func (s *walkedRun) rulesOut(e *edge) bool {
 	c := &s.walker.verdicts[e.from]
 	switch {
-	case s.neverRan(e.from) && (e.On != "" || !s.plan.nodes[e.from].mayBeEmpty()), s.neverRan(e.to) && !s.plan.nodes[e.to].mayBeEmpty():
+	case s.neverRan(e.from) && (e.On != "" || !s.topology.nodes[e.from].mayBeEmpty()), s.neverRan(e.to) && !s.topology.nodes[e.to].mayBeEmpty():
 		return true
-	case e.OrExhausted, !s.plan.nodes[e.from].many, c.visits == 0:
+	case e.OrExhausted, !s.topology.nodes[e.from].many, c.visits == 0:
 		return false
 	}
 	// Which item went on is not known, so a move from a fan-out has no verdict of its own.
@@ -83,13 +83,13 @@ func (s *scene) rulesOut(e *edge) bool {
 }
 
 // neverRan tells whether a script's agent is known not to have run. A graph written by hand may be passed by.
-func (s *scene) neverRan(node int) bool {
-	return s.plan.scripted && !s.walker.unmapped && s.plan.nodes[node].HasSteps() && s.walker.verdicts[node].visits == 0
+func (s *walkedRun) neverRan(node int) bool {
+	return s.topology.scripted && !s.walker.unmapped && s.topology.nodes[node].HasSteps() && s.walker.verdicts[node].visits == 0
 }
 
 // paint gives the nodes and edges of g their present state.
-func (s *scene) paint(g *api.Graph) {
-	b := newBoard(s)
+func (s *walkedRun) paint(g *api.Graph) {
+	b := newTotals(s)
 	for _, v := range s.visits() {
 		b.reach(v)
 		if v.shown() {
@@ -107,6 +107,7 @@ func (s *scene) paint(g *api.Graph) {
 	b.settle()
 	for i := range g.Nodes {
 		g.Nodes[i].Status, g.Nodes[i].Round = b.state(i)
+		g.Nodes[i].MayHaveRun = b.fitted.has(i) && g.Nodes[i].Status == run.Pending && !s.walker.awaitsTrace
 		g.Nodes[i].Counts = b.nodes[i].counts()
 	}
 	for i := range g.Edges {
@@ -115,7 +116,7 @@ func (s *scene) paint(g *api.Graph) {
 	s.tally(g)
 }
 
-func (s *scene) tally(g *api.Graph) {
+func (s *walkedRun) tally(g *api.Graph) {
 	type key struct {
 		node int
 		word string
@@ -126,8 +127,9 @@ func (s *scene) tally(g *api.Graph) {
 		// Most nodes have a few words, which are quicker to go through than to hash.
 		place := slices.IndexFunc((*tally)[:min(len(*tally), mostTallied)], func(t api.Tally) bool { return t.Word == word })
 		if place < 0 {
-			var ok bool
-			if place, ok = places[key{node, word}]; !ok {
+			var known bool
+			place, known = places[key{node, word}]
+			if !known {
 				place = len(*tally)
 				places[key{node, word}], *tally = place, append(*tally, api.Tally{Word: word})
 			}

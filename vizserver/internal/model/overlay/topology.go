@@ -6,8 +6,8 @@ import (
 	"github.com/cwviz/cwviz/vizgraph"
 )
 
-// A plan is what is known of a graph before any run.
-type plan struct {
+// A topology is a graph with its nodes, edges and loops numbered and linked, and the searches that need no run.
+type topology struct {
 	graph *vizgraph.Graph
 	nodes []node
 	edges []edge
@@ -15,8 +15,9 @@ type plan struct {
 	loops []loop
 	index map[string]int
 	entry int
-	// scripted marks a graph that was read from the script, whose agents all ran if the run passed them.
-	scripted bool
+	// scripted marks a graph that was read from a script, whose agents all ran if the run passed them.
+	// ofRunScript tells that this was the script of the run itself, and that the graph did not come by way of a file.
+	scripted, ofRunScript bool
 	// paths keeps the answers to queries by where they start: the run's start first, then each node.
 	paths [][]*path
 	forks []int
@@ -50,14 +51,12 @@ type loop struct {
 	// perItem marks a retry loop inside a fan-out, where each item goes round at its own pace
 	// and only labels tell what is being tried again.
 	perItem bool
-	// decides tells that a verdict or a condition picks one of its routes.
-	decides bool
 }
 
 func (l *loop) walksList() bool { return l.Over != "" }
 
-func newPlan(g *vizgraph.Graph) *plan {
-	p := &plan{graph: g, nodes: make([]node, len(g.Nodes)), index: make(map[string]int, len(g.Nodes)), paths: make([][]*path, 1+len(g.Nodes))}
+func newTopology(g *vizgraph.Graph) *topology {
+	p := &topology{graph: g, nodes: make([]node, len(g.Nodes)), index: make(map[string]int, len(g.Nodes)), paths: make([][]*path, 1+len(g.Nodes))}
 	for i := range g.Nodes {
 		n := &g.Nodes[i]
 		p.nodes[i] = node{Node: n, retry: none, list: none, many: n.FanOut != nil || n.Kind == vizgraph.KindWorkflow}
@@ -73,9 +72,6 @@ func newPlan(g *vizgraph.Graph) *plan {
 		from, to := p.index[e.From], p.index[e.To]
 		loop := slices.IndexFunc(p.loops, func(l loop) bool { return e.Back && l.ID == e.Loop })
 		p.edges = append(p.edges, edge{e, from, to, loop})
-		for _, around := range p.nodes[from].loops {
-			p.loops[around].decides = p.loops[around].decides || e.On != "" || e.When != "" || p.nodes[from].Kind == vizgraph.KindBranch
-		}
 		p.nodes[from].out, p.nodes[to].in = append(p.nodes[from].out, i), append(p.nodes[to].in, i)
 	}
 	for i, e := range p.edges {
@@ -88,14 +84,14 @@ func newPlan(g *vizgraph.Graph) *plan {
 	return p
 }
 
-func (p *plan) find(id string) int {
+func (p *topology) find(id string) int {
 	if node, ok := p.index[id]; ok {
 		return node
 	}
 	return none
 }
 
-func (p *plan) addLoops(loops []vizgraph.Loop) {
+func (p *topology) addLoops(loops []vizgraph.Loop) {
 	// Of two loops with the same nodes, the one declared first holds the other.
 	slices.Reverse(loops)
 	slices.SortStableFunc(loops, func(a, b vizgraph.Loop) int { return len(a.Nodes) - len(b.Nodes) })
@@ -132,24 +128,20 @@ func oneIf(condition bool) int {
 	return 0
 }
 
-// hasItems tells whether one round of the node does several pieces of work, which only labels tell apart.
-func (n *node) hasItems() bool {
-	return n.many || n.list != none && (n.retry == none || n.list < n.retry)
-}
-
 // mayBeEmpty tells whether a run goes through the node with no step when a list has no items.
 func (n *node) mayBeEmpty() bool { return n.many || n.list != none }
 
-// onlyCounts tells whether a node's retry loop goes round whatever happens, so that batch-2 may be other work than batch-1.
-func (p *plan) onlyCounts(node int) bool {
-	retry := p.nodes[node].retry
-	return p.scripted && retry != none && p.loops[retry].MaxRounds > 0 && !p.loops[retry].decides
-}
-
 func (n *node) isPipeline() bool { return n.FanOut != nil && n.FanOut.Pipeline }
 
+func (p *topology) findLoop(id string) int {
+	if id == "" {
+		return none
+	}
+	return slices.IndexFunc(p.loops, func(l loop) bool { return l.ID == id })
+}
+
 // roundsByItem tells whether each piece of the node's work has rounds of its own.
-func (p *plan) roundsByItem(n *node) bool {
+func (p *topology) roundsByItem(n *node) bool {
 	if n.retry == none {
 		return n.many
 	}

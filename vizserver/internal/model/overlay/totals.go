@@ -11,9 +11,9 @@ import (
 // byUrgency lists the step statuses so that a node takes the first that one of its steps has.
 var byUrgency = [...]run.Status{run.Waiting, run.Running, run.Error, run.Fail, run.Interrupted, run.Done, run.Pass}
 
-// A board adds up visits and paths to the state of each node. The present and the history use the same sums.
-type board struct {
-	*scene
+// totals add up visits and paths to the state of each node. The present and the history use the same sums.
+type totals struct {
+	*walkedRun
 	nodes []nodeSum
 	taken []bool
 	// takenAt holds what now was when each edge was first taken.
@@ -21,14 +21,16 @@ type board struct {
 	now     run.Millis
 	// crossed are the branches, forks and joins that the run went through.
 	crossed nodeSet
-	// spared holds, for each lane that has started, the nodes that can still run in it.
-	spared []nodeSet
-	// sparedBy counts the slices in which each node can still run, of the slicesStarted.
-	sparedBy      []int
+	// stillReachable holds, for each slice that has started, the nodes that can still run in it.
+	stillReachable []nodeSet
+	// reachableIn counts the slices in which each node can still run, of the slicesStarted.
+	reachableIn   []int
 	slicesStarted int
 	// possible are the nodes that can still run, as of findPossible.
 	possible nodeSet
-	ended    bool
+	// fitted are the nodes that an unmapped step may be on.
+	fitted nodeSet
+	ended  bool
 }
 
 type nodeSum struct {
@@ -40,15 +42,32 @@ type nodeSum struct {
 
 type roundCount struct{ round, count int }
 
-func newBoard(s *scene) *board {
-	return &board{
-		scene: s, nodes: make([]nodeSum, len(s.plan.nodes)), taken: make([]bool, len(s.plan.edges)), takenAt: make([]run.Millis, len(s.plan.edges)),
-		crossed: s.plan.newSet(), spared: make([]nodeSet, len(s.placer.slices)), sparedBy: make([]int, len(s.plan.nodes)), possible: s.plan.newSet(),
+func newTotals(s *walkedRun) *totals {
+	return &totals{
+		walkedRun: s, nodes: make([]nodeSum, len(s.topology.nodes)), taken: make([]bool, len(s.topology.edges)), takenAt: make([]run.Millis, len(s.topology.edges)),
+		crossed: s.topology.newSet(), stillReachable: make([]nodeSet, len(s.placer.slices)), reachableIn: make([]int, len(s.topology.nodes)), possible: s.topology.newSet(),
+		fitted: s.fittedByUnmapped(),
 	}
 }
 
+func (s *walkedRun) fittedByUnmapped() nodeSet {
+	fitted := s.topology.newSet()
+	var last []string
+	for i := range s.placer.steps {
+		step := &s.placer.steps[i]
+		if step.node != none || step.obsolete || !s.showsSlice(step.slice) || slices.Equal(step.fits, last) {
+			continue
+		}
+		last = step.fits
+		for _, id := range step.fits {
+			fitted.add(s.topology.find(id))
+		}
+	}
+	return fitted
+}
+
 // count adds a visit in some status to its node, or takes it off again.
-func (b *board) count(v *visit, status run.Status, change int) {
+func (b *totals) count(v *visit, status run.Status, change int) {
 	sum := &b.nodes[v.node]
 	urgency := slices.Index(byUrgency[:], status)
 	if urgency < 0 {
@@ -69,64 +88,65 @@ func countIn(rounds []roundCount, round, change int) []roundCount {
 	if !found {
 		return slices.Insert(rounds, i, roundCount{round, change})
 	}
-	if rounds[i].count += change; rounds[i].count == 0 {
+	rounds[i].count += change
+	if rounds[i].count == 0 {
 		return slices.Delete(rounds, i, i+1)
 	}
 	return rounds
 }
 
-// reach rules out, in a visit's lane, the nodes that it has left behind.
-func (b *board) reach(v *visit) {
-	spared, lane := b.plan.orderOf(v.node).spared, b.spared[v.lane]
-	if lane != nil && lane.within(spared) {
+// reach rules out, in a visit's slice, the nodes that it has left behind.
+func (b *totals) reach(v *visit) {
+	stillReachable, slice := b.topology.orderOf(v.node).stillReachable, b.stillReachable[v.slice]
+	if slice != nil && slice.within(stillReachable) {
 		return
 	}
-	b.countSpared(v.lane, -1)
-	if lane == nil {
-		b.spared[v.lane] = slices.Clone(spared)
+	b.countReachable(v.slice, -1)
+	if slice == nil {
+		b.stillReachable[v.slice] = slices.Clone(stillReachable)
 	} else {
-		lane.setToBoth(lane, spared)
+		slice.setToBoth(slice, stillReachable)
 	}
-	b.countSpared(v.lane, 1)
+	b.countReachable(v.slice, 1)
 }
 
-func (b *board) countSpared(lane, change int) {
-	if lane == sharedLane || b.spared[lane] == nil {
+func (b *totals) countReachable(slice, change int) {
+	if slice == noSlice || b.stillReachable[slice] == nil {
 		return
 	}
 	b.slicesStarted += change
-	for node := range b.spared[lane].all() {
-		b.sparedBy[node] += change
+	for node := range b.stillReachable[slice].all() {
+		b.reachableIn[node] += change
 	}
 }
 
-func (b *board) light(p *path) {
+func (b *totals) light(p *path) {
 	if p == nil {
 		return
 	}
 	for _, e := range p.edges {
-		if !b.rulesOut(&b.plan.edges[e]) {
+		if !b.rulesOut(&b.topology.edges[e]) {
 			b.take(e)
 		}
 	}
 	for _, node := range p.nodes {
-		if !b.plan.nodes[node].HasSteps() {
+		if !b.topology.nodes[node].HasSteps() {
 			b.crossed.add(node)
 		}
 	}
 }
 
-func (b *board) take(edge int) {
+func (b *totals) take(edge int) {
 	if !b.taken[edge] {
 		b.taken[edge], b.takenAt[edge] = true, b.now
 	}
 }
 
 // lightForks lights the routes of a crossed fork that lead to a node that ran, whatever other ways lead there.
-func (b *board) lightForks() {
-	for _, fork := range b.plan.forks {
-		for _, e := range b.plan.nodes[fork].out {
-			if b.crossed.has(fork) && b.hasReached(b.plan.edges[e].to) {
+func (b *totals) lightForks() {
+	for _, fork := range b.topology.forks {
+		for _, e := range b.topology.nodes[fork].out {
+			if b.crossed.has(fork) && b.hasReached(b.topology.edges[e].to) {
 				b.take(e)
 			}
 		}
@@ -134,9 +154,9 @@ func (b *board) lightForks() {
 }
 
 // lightVerdicts lights the edges that some of a fan-out's items took past nodes which others of them went through.
-func (b *board) lightVerdicts() {
-	for _, i := range b.plan.itemRoutes {
-		e := &b.plan.edges[i]
+func (b *totals) lightVerdicts() {
+	for _, i := range b.topology.itemRoutes {
+		e := &b.topology.edges[i]
 		c := &b.walker.verdicts[e.from]
 		had := e.On == vizgraph.Pass && c.passes > 0 || e.On == vizgraph.Fail && c.fails > 0
 		if had && b.slice == "" && (b.hasReached(e.to) || b.ended && e.to == b.ending.terminal) {
@@ -145,44 +165,44 @@ func (b *board) lightVerdicts() {
 	}
 }
 
-func (b *board) hasReached(node int) bool {
+func (b *totals) hasReached(node int) bool {
 	return len(b.nodes[node].rounds) > 0 || b.crossed.has(node)
 }
 
 // settle works out what follows from the visits and paths so far.
-func (b *board) settle() {
+func (b *totals) settle() {
 	b.lightForks()
 	b.lightVerdicts()
 	b.findPossible()
 }
 
 // end lights the way to the terminal, if the run is over.
-func (b *board) end() {
+func (b *totals) end() {
 	b.ended = b.run.End != nil || b.ending.terminal != none
 	for _, p := range b.ending.paths {
 		b.light(p)
 	}
 }
 
-func (b *board) findPossible() {
+func (b *totals) findPossible() {
 	clear(b.possible)
 	if b.ended {
 		return
 	}
-	shared := b.spared[sharedLane]
+	shared := b.stillReachable[noSlice]
 	for node := range b.nodes {
-		if (shared == nil || shared.has(node)) && (b.slicesStarted == 0 || b.sparedBy[node] > 0) {
+		if (shared == nil || shared.has(node)) && (b.slicesStarted == 0 || b.reachableIn[node] > 0) {
 			b.possible.add(node)
 		}
 		// Open work can lead anywhere, also in a run that does not keep to the graph's order.
 		if len(b.nodes[node].openRounds) > 0 {
-			b.possible.addAll(b.plan.orderOf(node).ahead)
+			b.possible.addAll(b.topology.orderOf(node).ahead)
 		}
 	}
 }
 
 // state returns a node's status and round. Its round is that of its open work, if it has any.
-func (b *board) state(node int) (run.Status, int) {
+func (b *totals) state(node int) (run.Status, int) {
 	sum := &b.nodes[node]
 	switch {
 	case len(sum.rounds) > 0:
@@ -198,7 +218,7 @@ func (b *board) state(node int) (run.Status, int) {
 		return b.ending.status, 0
 	case b.crossed.has(node):
 		return run.Done, 0
-	case b.possible.has(node):
+	case b.possible.has(node), b.fitted.has(node):
 		return run.Pending, 0
 	default:
 		return run.Skipped, 0
