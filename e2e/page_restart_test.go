@@ -92,6 +92,22 @@ func TestPageComesBackAfterARestartAndTellsWhatItMissed(t *testing.T) {
 	is.Equal(fmt.Sprint(raised()), want)
 }
 
+func TestPageFollowsTheLaunchThatStartsTheNextServer(t *testing.T) {
+	t.Parallel()
+	is := is.New(t)
+	scene, ids := newPageScene(t, "fan-out")
+	tab := scene.openAddress(scene.server.PageURL(ids[0]))
+	tab.isLive()
+	scene.server.Stop()
+	tab.shows("[data-state=offline]")
+
+	launched := scene.Player("2.1.358/retry-loop", replay.Options{Hook: scene.Hook})
+	launched.To(600)
+	is.Equal(scene.Server().Port, scene.server.Port) // though any port would do for it
+	tab.isAt("run", launched.RunID)
+	tab.shows(".run-header", "implement", "Running")
+}
+
 func TestPageOfAReadOnlyLink(t *testing.T) {
 	t.Parallel()
 	is := is.New(t)

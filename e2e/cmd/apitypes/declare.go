@@ -40,11 +40,12 @@ func declare(roots, objects []types.Object) (string, error) {
 			d.typeOf(root.Type())
 		}
 	}
-	text := heading
+	var text strings.Builder
+	text.WriteString(heading)
 	for _, name := range slices.Sorted(maps.Keys(d.declarations)) {
-		text += "\n" + d.declarations[name] + "\n"
+		fmt.Fprintf(&text, "\n%s\n", d.declarations[name])
 	}
-	return text, d.err
+	return text.String(), d.err
 }
 
 // typeOf returns the TypeScript for what encoding/json makes of a Go type.

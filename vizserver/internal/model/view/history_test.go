@@ -2,6 +2,7 @@ package view_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/matryer/is"
@@ -28,11 +29,11 @@ func TestStepHistory(t *testing.T) {
 		"of another slice": {api.StepState{Status: run.Pass, StartedAt: 10, EndedAt: 20, Slice: "other"}, nil, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got := ""
+			var got strings.Builder
 			for _, change := range view.StepHistory([]api.Step{{StepState: c.step, Earlier: c.earlier}}, "shown")[0] {
-				got += fmt.Sprintf("%d %s, ", change.At, change.Status)
+				fmt.Fprintf(&got, "%d %s, ", change.At, change.Status)
 			}
-			is.New(t).Equal(got, c.want)
+			is.New(t).Equal(got.String(), c.want)
 		})
 	}
 }
