@@ -26,8 +26,7 @@ async function onHello(hello, lead) {
 
 /** Does what the events would have done that were missed while the server was away. @param {number} lostAt @param {boolean} lead */
 async function catchUp(lostAt, lead) {
-  const rows = await notifyOfMissed(lostAt, lead);
-  const launched = rows.find((row) => row.status === 'running' && (row.started_at ?? 0) >= lostAt);
+  const [launched] = await notifyOfMissed(lostAt, lead);
   if (launched) onLaunch(launched.id, lead);
 }
 

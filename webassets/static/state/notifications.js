@@ -87,7 +87,8 @@ function tell(rows, lead) {
 }
 
 /**
- * Notifies of what happened while the server was away, whatever the run list is filtered by. It gives the rows that it read.
+ * Notifies of what happened while the server was away, whatever the run list is filtered by.
+ * It gives the runs that were launched or resumed in that time and still run, the newest first.
  * @param {number} lostAt
  * @param {boolean} lead
  */
@@ -100,5 +101,5 @@ export async function notifyOfMissed(lostAt, lead) {
   const rows = [...newest, ...found.flat()];
   // Where the stream has given a row meanwhile, that one has been told and may be newer.
   notifyOf(rows.filter((row) => watch.rows.get(row.id) === known.get(row.id)), lead);
-  return rows;
+  return rows.filter((row) => row.status === 'running' && known.get(row.id)?.status !== 'running');
 }
