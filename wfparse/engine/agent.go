@@ -2,7 +2,6 @@ package engine
 
 import (
 	"encoding/json"
-	"fmt"
 	"math"
 	"strings"
 
@@ -17,6 +16,11 @@ const (
 	CapError    = "WorkflowAgentCapError"
 	BudgetError = "WorkflowBudgetExceededError"
 )
+
+// capMessage is Claude Code's own, since a script can put it in a prompt.
+const capMessage = "Workflow agent() call cap reached (1000). This usually means a loop using budget.remaining() never terminates " +
+	"because no token budget was set — remaining() returns Infinity when budget.total is null. " +
+	"Add a hard iteration cap to the loop, or pass a token budget."
 
 // optionError is the name that Claude Code gives most errors in options.
 const optionError = "TelemetrySafeError"
@@ -43,7 +47,7 @@ func (r *Run) agent(call goja.FunctionCall) goja.Value {
 func (r *Run) checkCaps(l *link) {
 	if len(r.calls) >= MaxAgents {
 		r.capped = true
-		panic(r.newFailure(l, CapError, fmt.Sprintf("Workflow agent() call cap reached (%d).", MaxAgents)))
+		panic(r.newFailure(l, CapError, capMessage))
 	}
 	if r.options.Budget > 0 && r.spent >= r.options.Budget {
 		panic(r.newFailure(l, BudgetError, "Workflow token budget exceeded."))

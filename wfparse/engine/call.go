@@ -31,7 +31,7 @@ type TripKind uint8
 // The kinds of trips.
 const (
 	Loop     TripKind = iota + 1 // a loop that counts, or goes on while a condition holds
-	ListLoop                     // a loop over the items of a list: for…of, for…in, or an index up to a length
+	ListLoop                     // a loop over the items of a list: for…of, for…in, an index up to a length, or a queue that it empties
 	Callback                     // an array method such as map()
 	Parallel                     // a job of parallel()
 	Pipeline                     // an item of pipeline()
@@ -175,8 +175,8 @@ type Ending struct {
 	Result json.RawMessage
 	// Throw is set when Kind is Threw.
 	Throw *Throw
-	// Site is the top-level return statement, the site of the throw, or the loop or call that was running at a limit.
-	// It is nil for a script that ran off its end.
+	// Site is the top-level return statement, the last throw statement to pass the error on, where the error arose if none
+	// did, or the loop or call that was running at a limit. It is nil for a script that ran off its end.
 	Site Site
 	// WaitedFor lists the calls that the ending waited for, as in Call.
 	WaitedFor []int

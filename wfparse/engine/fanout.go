@@ -27,24 +27,33 @@ type fanOut struct {
 	results []goja.Value
 	// failures holds the log line of each job that threw. They are logged at the end, in the order of the jobs.
 	failures  []string
-	chains    []chain
 	left      int
 	waitedFor callSet
+	// chains holds the chain of keys of each job. All go on from branchedAt.
+	chains     []chain
+	branchedAt *chainEntry
+}
+
+func (r *Run) newFanOut(name string, kind TripKind, ticks int) *fanOut {
+	f := &fanOut{run: r, name: name, call: r.takeCall(), trip: Trip{Kind: kind}, ticks: ticks}
+	// The mark is left even by a call that then throws.
+	f.branchedAt = r.chainOf(f.call).add(chainEntry{mark: name + "\x00fork"}).previous
+	return f
 }
 
 func (r *Run) parallel(call goja.FunctionCall) goja.Value {
-	f := &fanOut{run: r, name: "parallel", call: r.takeCall(), trip: Trip{Kind: Parallel}, ticks: ticksAfterParallel}
+	f := r.newFanOut("parallel", Parallel, ticksAfterParallel)
 	return r.promised(f.call, func(p *deferred) {
 		jobs := f.listed(call.Argument(0), "parallel() expects an array of functions")
 		functions := f.functions(jobs, "parallel() expects an array of functions, not promises. Wrap each call: () => agent(...)")
 		f.start(p, len(jobs), func(job *link) {
-			f.attempt(job, functions[job.trip.Index], nil, func(result goja.Value) { f.finishJob(job, result) })
+			f.attempt(job, functions[job.trip.Index], nil, 0, func(result goja.Value) { f.finishJob(job, result) })
 		})
 	})
 }
 
 func (r *Run) pipeline(call goja.FunctionCall) goja.Value {
-	f := &fanOut{run: r, name: "pipeline", call: r.takeCall(), trip: Trip{Kind: Pipeline}, ticks: ticksAfterPipeline}
+	f := r.newFanOut("pipeline", Pipeline, ticksAfterPipeline)
 	return r.promised(f.call, func(p *deferred) {
 		items := f.listed(call.Argument(0), "pipeline() expects an array as the first argument")
 		var stages []goja.Callable
@@ -53,7 +62,7 @@ func (r *Run) pipeline(call goja.FunctionCall) goja.Value {
 		}
 		f.start(p, len(items), func(job *link) {
 			item := items[job.trip.Index]
-			r.whenSettled(job.thread, item, func(value goja.Value, threw bool) {
+			r.await(job.thread, item, false, 0, func(value goja.Value, threw bool) {
 				if threw {
 					f.failJob(job, value)
 				} else {
@@ -70,14 +79,14 @@ func (f *fanOut) runStage(job *link, stages []goja.Callable, item, value goja.Va
 		f.finishJob(job, value)
 		return
 	}
-	f.attempt(job, stages[0], []goja.Value{value, item, f.run.vm.ToValue(job.trip.Index)}, func(result goja.Value) {
-		if len(stages) == 1 {
-			f.finishJob(job, result)
-			return
-		}
+	ticks := ticksBetweenStages
+	if len(stages) == 1 {
+		ticks = 0
+	}
+	f.attempt(job, stages[0], []goja.Value{value, item, f.run.vm.ToValue(job.trip.Index)}, ticks, func(result goja.Value) {
 		next := job.on(job.thread)
 		next.trip.Stage++
-		f.run.afterTicks(ticksBetweenStages, func() { f.runStage(next, stages[1:], item, result) })
+		f.runStage(next, stages[1:], item, result)
 	})
 }
 
@@ -108,13 +117,11 @@ func (f *fanOut) start(p *deferred, size int, begin func(job *link)) {
 	r := f.run
 	f.promise, f.left, f.results, f.failures = p, size, make([]goja.Value, size), make([]string, size)
 	f.trip.Group, f.trip.Size = r.newGroup(), size
-	outer := r.chainOf(f.call)
 	f.chains = make([]chain, size)
 	for i := range f.chains {
-		f.chains[i] = *outer
+		f.chains[i].last = f.branchedAt
 		f.chains[i].add(chainEntry{mark: f.name + "\x00slot:" + strconv.Itoa(i)})
 	}
-	outer.add(chainEntry{mark: f.name + "\x00fork"})
 	r.later(p.thread, func() {
 		if size == 0 {
 			f.finish()
@@ -128,16 +135,15 @@ func (f *fanOut) start(p *deferred, size int, begin func(job *link)) {
 	})
 }
 
-// attempt calls a function for a job, and next with its result unless it throws.
-func (f *fanOut) attempt(job *link, function goja.Callable, arguments []goja.Value, next func(goja.Value)) {
+// attempt calls a function for a job, and unless it throws, next with its result after that many ticks.
+func (f *fanOut) attempt(job *link, function goja.Callable, arguments []goja.Value, ticks int, next func(goja.Value)) {
 	r := f.run
 	r.step()
 	value, err := r.invoke(job, function, goja.Undefined(), arguments...)
 	if thrown := thrownBy(err); thrown != nil {
-		r.afterTicks(1, func() { f.failJob(job, thrown) })
-		return
+		value = thrown
 	}
-	r.whenSettled(job.thread, value, func(result goja.Value, threw bool) {
+	r.await(job.thread, value, err != nil, ticks, func(result goja.Value, threw bool) {
 		if threw {
 			f.failJob(job, result)
 		} else {
@@ -166,7 +172,7 @@ func (f *fanOut) finishJob(job *link, result goja.Value) {
 	f.waitedFor.join(&job.thread.after)
 	f.left--
 	if f.left == 0 {
-		f.run.afterTicks(f.ticks, f.finish)
+		f.run.await(job.thread, goja.Undefined(), false, f.ticks-1, func(goja.Value, bool) { f.finish() })
 	}
 }
 

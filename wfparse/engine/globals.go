@@ -23,9 +23,7 @@ func (r *Run) defineGlobals() {
 	codec := vm.Get("JSON").(*goja.Object)
 	r.parse, _ = goja.AssertFunction(codec.Get("parse"))
 	r.stringify, _ = goja.AssertFunction(codec.Get("stringify"))
-	settled, resolve, _ := vm.NewPromise()
-	check(resolve(goja.Undefined()))
-	r.settled = vm.ToValue(settled)
+	r.defineWaiter()
 	r.watchPromises()
 
 	r.define("agent", r.agent)

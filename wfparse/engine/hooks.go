@@ -88,7 +88,7 @@ var hooks = []struct {
 	name string
 	run  func(*scope, goja.FunctionCall) goja.Value
 }{
-	{"enter", (*scope).enter}, {"at", (*scope).at}, {"done", (*scope).done}, {"each", (*scope).each},
+	{"step", (*scope).step}, {"enter", (*scope).enter}, {"at", (*scope).at}, {"done", (*scope).done}, {"each", (*scope).each},
 	{"save", (*scope).save}, {"restore", (*scope).restore},
 	{"trip", (*scope).trip}, {"items", (*scope).items},
 	{"wait", (*scope).wait}, {"return", (*scope).returning}, {"throw", (*scope).throwing},
@@ -110,6 +110,12 @@ func (s *scope) locate(call goja.FunctionCall) (*activation, *link) {
 	return a, s.run.latest
 }
 
+// step() begins a function that needs no %self.
+func (s *scope) step(goja.FunctionCall) goja.Value {
+	s.run.step()
+	return goja.Undefined()
+}
+
 // enter(async) begins a function, and gives its %self.
 func (s *scope) enter(call goja.FunctionCall) goja.Value {
 	r := s.run
@@ -127,6 +133,9 @@ func (s *scope) enter(call goja.FunctionCall) goja.Value {
 func (s *scope) at(call goja.FunctionCall) goja.Value {
 	a, l := s.locate(call)
 	a.call, s.run.announced = l, l
+	if l.point.promises {
+		return s.run.watchExecutor(l, call.Arguments[2])
+	}
 	return call.Arguments[2]
 }
 
@@ -141,16 +150,19 @@ func (s *scope) done(call goja.FunctionCall) goja.Value {
 
 // each(self, point, callback) gives a callback for an array method that announces each of its calls.
 func (s *scope) each(call goja.FunctionCall) goja.Value {
-	_, l := s.locate(call)
+	a, l := s.locate(call)
 	callback, ok := goja.AssertFunction(call.Arguments[2])
 	if !ok {
 		return call.Arguments[2]
 	}
 	r := s.run
 	trip := Trip{Kind: Callback, Group: r.newGroup(), Index: -1}
+	if l.point.sized {
+		trip.Size, a.list = a.list.Size, Trip{}
+	}
 	return r.vm.ToValue(func(call goja.FunctionCall) goja.Value {
 		trip.Index++
-		if trip.Index == 0 {
+		if trip.Index == 0 && !l.point.sized {
 			trip.Size = max(lengthOf(call.Argument(l.point.itemArgument+2)), 0)
 		}
 		return must(r.invoke(l.item(trip, l.thread), callback, call.This, call.Arguments...))
@@ -184,17 +196,17 @@ func (s *scope) trip(call goja.FunctionCall) goja.Value {
 	return goja.Undefined()
 }
 
-// items(self, point, list) comes before a for…of. One over the numbers 0, 1, 2… or 1, 2, 3… only counts.
+// items(self, list) comes before a for…of or Array.from. A loop over the numbers 0, 1, 2… or 1, 2, 3… only counts.
 func (s *scope) items(call goja.FunctionCall) goja.Value {
-	a, items := s.self(call), s.run.itemsOf(call.Arguments[2])
+	a, list := s.self(call), call.Arguments[1]
 	a.list = Trip{}
-	if len(items) > 0 {
-		a.list.Size = len(items)
-		if counts(items, 0) || counts(items, 1) {
-			a.list.Kind = Loop
-		}
+	if object, ok := list.(*goja.Object); ok && goja.IsNumber(object.Get("length")) {
+		a.list.Size = int(object.Get("length").ToInteger())
 	}
-	return call.Arguments[2]
+	if items := s.run.itemsOf(list); len(items) > 0 && (counts(items, 0) || counts(items, 1)) {
+		a.list.Kind = Loop
+	}
+	return list
 }
 
 func counts(items []goja.Value, from int) bool {
@@ -270,6 +282,7 @@ func (r *Run) takeCall() *link {
 // finishCall notes that the promise which a call gave is that of the async function which it started.
 func (r *Run) finishCall(l *link, result goja.Value) {
 	r.announced = nil
+	r.finishedCalls++
 	if l != nil && l.callee != nil {
 		r.setOrigin(result, l.callee)
 	}

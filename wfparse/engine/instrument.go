@@ -33,10 +33,14 @@ type point struct {
 	kind TripKind
 	// itemArgument is the position of the item among the arguments of such a callback. The index follows it.
 	itemArgument int
+	// sized tells that the number of items was noted before the call, as Array.from does not give its callback the list.
+	sized bool
 	// chains marks a call of then, catch or finally.
 	chains bool
 	// constructs marks a new, or a call of a function such as Error that needs none.
 	constructs bool
+	// promises marks a new Promise.
+	promises bool
 }
 
 type rewriter struct {
@@ -145,12 +149,14 @@ func (w *rewriter) inFunction(async bool, parameters *ast.ParameterList, body fu
 	w.function = outer
 }
 
-// functionBody rewrites the statements of a function. One that neither calls, loops nor waits needs no hook.
+// functionBody rewrites the statements of a function. One that neither calls, loops nor waits only counts its step.
 func (w *rewriter) functionBody(body *ast.BlockStatement) {
 	w.block(body)
 	if w.function.usesSelf || w.function.async {
 		enter := hookCall(body.LeftBrace, "enter", boolean(body.LeftBrace, w.function.async))
 		body.List = slices.Insert(body.List, 0, constant(body.LeftBrace, "%self", enter))
+	} else {
+		body.List = slices.Insert(body.List, 0, ast.Statement(&ast.ExpressionStatement{Expression: hookCall(body.LeftBrace, "step")}))
 	}
 }
 
@@ -262,7 +268,7 @@ func (w *rewriter) binding(b *ast.Binding) {
 func (w *rewriter) loop(statement ast.Statement) {
 	switch n := statement.(type) {
 	case *ast.WhileStatement:
-		w.testedLoop(n.While, Loop, &n.Test, nil, n.Body)
+		w.testedLoop(n.While, kindOfLoop(n, n.Test), &n.Test, nil, n.Body)
 	case *ast.ForStatement:
 		switch start := n.Initializer.(type) {
 		case *ast.ForLoopInitializerExpression:
@@ -272,7 +278,7 @@ func (w *rewriter) loop(statement ast.Statement) {
 		case *ast.ForLoopInitializerLexicalDecl:
 			w.declaration(&start.LexicalDeclaration)
 		}
-		w.testedLoop(n.For, kindOfFor(n), &n.Test, &n.Update, n.Body)
+		w.testedLoop(n.For, kindOfLoop(n, n.Test), &n.Test, &n.Update, n.Body)
 	case *ast.DoWhileStatement:
 		w.bodyLoop(n.Do, w.addPoint(n.Do, point{kind: Loop}), &n.Body, &n.Test)
 	case *ast.ForInStatement:
@@ -280,7 +286,7 @@ func (w *rewriter) loop(statement ast.Statement) {
 		w.bodyLoop(n.For, w.addPoint(n.For, point{kind: ListLoop}), &n.Body, nil)
 	case *ast.ForOfStatement:
 		number := w.addPoint(n.For, point{kind: ListLoop})
-		n.Source = w.selfCall(n.For, "items", number, w.expression(n.Source))
+		n.Source = w.selfCall(n.For, "items", w.expression(n.Source))
 		w.bodyLoop(n.For, number, &n.Body, nil)
 		if into, ok := n.Into.(*ast.ForDeclaration); ok {
 			w.expression(into.Target)
@@ -292,15 +298,29 @@ func (w *rewriter) loop(statement ast.Statement) {
 	}
 }
 
-// kindOfFor tells a loop whose own variable runs up to a length from one that counts.
-func kindOfFor(n *ast.ForStatement) TripKind {
-	kind := Loop
+// kindOfLoop tells whether a loop goes through a list: it runs an index up to the list's length, or tests that length
+// and takes items off.
+func kindOfLoop(loop ast.Statement, test ast.Expression) TripKind {
+	kind, measured := Loop, map[string]bool{}
 	syntax.Walk(func(node ast.Node) bool {
-		if test, ok := node.(*ast.BinaryExpression); ok && test.Operator == token.LESS && nameOf(test.Left) != "" && methodName(test.Right) == "length" {
-			kind = ListLoop
+		switch n := node.(type) {
+		case *ast.BinaryExpression:
+			if n.Operator == token.LESS && nameOf(n.Left) != "" && methodName(n.Right) == "length" {
+				kind = ListLoop
+			}
+		case *ast.DotExpression:
+			if methodName(n) == "length" && nameOf(n.Left) != "" {
+				measured[nameOf(n.Left)] = true
+			}
 		}
 		return true
-	}, n.Test)
+	}, test)
+	syntax.Walk(func(node ast.Node) bool {
+		if n, ok := node.(*ast.DotExpression); ok && measured[nameOf(n.Left)] && slices.Contains([]string{"shift", "pop", "splice"}, methodName(n)) {
+			kind = ListLoop
+		}
+		return len(measured) > 0
+	}, loop)
 	return kind
 }
 

@@ -12,7 +12,7 @@ import (
 var (
 	// plainMethods are the common built-in methods that call no function. Their calls need no hook, which saves time.
 	plainMethods = strings.Fields(`push pop shift unshift join slice splice concat includes indexOf startsWith endsWith split trim
-		toLowerCase toUpperCase padStart padEnd repeat test exec match has get set add keys values entries flat isArray
+		toLowerCase toUpperCase padStart padEnd repeat test exec match has get set add values entries flat isArray
 		min max floor ceil round abs toFixed charCodeAt stringify parse`)
 	// listMethods call their first argument for each item.
 	listMethods = strings.Fields("map flatMap forEach filter some every find findIndex findLast findLastIndex reduce reduceRight")
@@ -67,7 +67,7 @@ func (w *rewriter) expression(expression ast.Expression) ast.Expression {
 		w.rewrite(&n.Callee)
 		w.rewriteAll(n.ArgumentList)
 		at := max(n.LeftParenthesis, n.New)
-		return w.finished(at, n, w.announce(at, point{constructs: true}, &n.ArgumentList))
+		return w.finished(at, n, w.announce(at, point{constructs: true, promises: nameOf(n.Callee) == "Promise" && len(n.ArgumentList) == 1}, &n.Callee, n.ArgumentList))
 	case *ast.AwaitExpression:
 		n.Argument = w.selfCall(n.Await, "wait", w.expression(n.Argument))
 	case *ast.FunctionLiteral:
@@ -225,6 +225,10 @@ func (w *rewriter) call(n *ast.CallExpression) bool {
 		callback = 0
 	} else if method == "from" && nameOf(memberOf(n.Callee).Left) == "Array" {
 		callback = 1
+		if len(n.ArgumentList) > 1 && !isSpread(n.ArgumentList[0]) && !w.function.outsideBody {
+			n.ArgumentList[0] = w.selfCall(at, "items", n.ArgumentList[0])
+			p.sized = true
+		}
 	}
 	if callback >= 0 && callback < len(n.ArgumentList) && !slices.ContainsFunc(n.ArgumentList, isSpread) && !w.function.outsideBody {
 		p.kind = Callback
@@ -234,7 +238,7 @@ func (w *rewriter) call(n *ast.CallExpression) bool {
 		n.ArgumentList[callback] = w.selfCall(at, "each", w.addPoint(at, p), n.ArgumentList[callback])
 		return false
 	}
-	return w.announce(at, p, &n.ArgumentList)
+	return w.announce(at, p, &n.Callee, n.ArgumentList)
 }
 
 func isSpread(n ast.Expression) bool {
@@ -257,20 +261,49 @@ func receiverOf(call *ast.CallExpression) *ast.Expression {
 	return slot
 }
 
-// announce makes the last thing that happens before a call a hook that names it, and tells whether it could.
-func (w *rewriter) announce(at file.Idx, p point, arguments *[]ast.Expression) bool {
-	if w.function.outsideBody {
+// announce puts a hook that names a call around the last thing that is evaluated before it, and tells whether it could.
+func (w *rewriter) announce(at file.Idx, p point, callee *ast.Expression, arguments []ast.Expression) bool {
+	last := lastEvaluated(callee)
+	if len(arguments) > 0 {
+		last = &arguments[len(arguments)-1]
+		if spread, ok := (*last).(*ast.SpreadElement); ok {
+			last = &spread.Expression
+		}
+	}
+	if _, isSuper := (*last).(*ast.SuperExpression); isSuper || w.function.outsideBody {
 		return false
-	}
-	if len(*arguments) == 0 {
-		*arguments = append(*arguments, &ast.SpreadElement{Expression: &ast.ArrayLiteral{LeftBracket: at, RightBracket: at}})
-	}
-	last := &(*arguments)[len(*arguments)-1]
-	if spread, ok := (*last).(*ast.SpreadElement); ok {
-		last = &spread.Expression
 	}
 	*last = w.selfCall(at, "at", w.addPoint(at, p), *last)
 	return true
+}
+
+// lastEvaluated returns the last part of a callee that a hook can go around, without a change to the call's this
+// or to where an optional chain ends.
+func lastEvaluated(callee *ast.Expression) *ast.Expression {
+	var object *ast.Expression
+	switch n := (*callee).(type) {
+	case *ast.BracketExpression:
+		return &n.Member
+	case *ast.Optional:
+		return lastEvaluated(&n.Expression)
+	case *ast.OptionalChain:
+		return lastEvaluated(&n.Expression)
+	case *ast.DotExpression:
+		object = &n.Left
+	case *ast.PrivateDotExpression:
+		object = &n.Left
+	case *ast.CallExpression:
+		if mayStop(n) {
+			return lastEvaluated(&n.Callee)
+		}
+	}
+	if object == nil {
+		return callee
+	}
+	if mayStop(*object) {
+		return lastEvaluated(object)
+	}
+	return object
 }
 
 // finished adds the hook that goes around a call.

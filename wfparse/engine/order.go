@@ -11,8 +11,8 @@ import (
 //
 // Each async function, job and callback of a promise is a thread, which knows the calls that it has waited for. It
 // starts with those of the thread that began it. When it goes on after an await, it gains those of the thread behind
-// the awaited promise. It also gains the run's trigger, the answer or timer that set the script going again, which covers
-// promises that the script settles itself, as in a pool of workers.
+// the awaited promise. It also gains the run's trigger, the answer or timer that set the script going again, which is
+// all that is known of a promise that is not watched here, such as one from Promise.withResolvers.
 
 // A callSet is a set of indexes of calls. With each call it holds all that this call waited for.
 type callSet [(MaxAgents + 63) / 64]uint64
@@ -167,35 +167,29 @@ func (r *Run) watchedThen(call goja.FunctionCall) goja.Value {
 	return derived
 }
 
-// whenSettled calls next once a value has settled, as an await in Claude Code's own code would, with t brought up to date.
-func (r *Run) whenSettled(t *thread, value goja.Value, next func(result goja.Value, threw bool)) {
-	t.awaited = value
-	handler := func(threw bool) goja.Value {
+// watchExecutor wraps the function given to new Promise, so that the promise follows the thread that settles it.
+func (r *Run) watchExecutor(l *link, value goja.Value) goja.Value {
+	executor, ok := goja.AssertFunction(value)
+	if !ok {
+		return value
+	}
+	origin, settled := &thread{}, false
+	watch := func(value goja.Value) goja.Value {
+		settle, ok := goja.AssertFunction(value)
+		if !ok {
+			return value
+		}
 		return r.vm.ToValue(func(call goja.FunctionCall) goja.Value {
-			r.resume(t)
-			next(call.Argument(0), threw)
-			return goja.Undefined()
+			if !settled {
+				settled = true
+				*origin = *r.fork(r.takeCall().thread)
+				origin.awaited = call.Argument(0)
+			}
+			return must(settle(call.This, call.Arguments...))
 		})
 	}
-	if promiseOf(value) == nil {
-		promise, resolve, _ := r.vm.NewPromise()
-		check(resolve(value))
-		value = r.vm.ToValue(promise)
-	}
-	must(r.then(value, handler(false), handler(true)))
-}
-
-// afterTicks calls next after that many turns of the microtask queue.
-func (r *Run) afterTicks(ticks int, next func()) {
-	var tick goja.Value
-	tick = r.vm.ToValue(func(goja.FunctionCall) goja.Value {
-		ticks--
-		if ticks > 0 {
-			must(r.then(r.settled, tick))
-		} else {
-			next()
-		}
-		return goja.Undefined()
+	return r.vm.ToValue(func(call goja.FunctionCall) goja.Value {
+		defer func() { l.callee = origin }()
+		return must(r.invoke(l, executor, call.This, watch(call.Argument(0)), watch(call.Argument(1))))
 	})
-	must(r.then(r.settled, tick))
 }

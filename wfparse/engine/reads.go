@@ -27,7 +27,9 @@ type watchedObject struct {
 	source part
 	fields map[string]part
 	// listed holds the keys still to be fetched by whatever listed them, such as a spread or JSON.stringify.
-	listed []string
+	// That is over once a call has finished, which listedAt tells.
+	listed   []string
+	listedAt int
 }
 
 func (w *watchedObject) partAt(key string) part {
@@ -61,7 +63,7 @@ func (r *Run) watchAnswer(value goja.Value, source part) goja.Value {
 func (r *Run) watch(w *watchedObject) *goja.Object {
 	proxy := r.vm.ToValue(r.vm.NewProxy(w.target, &goja.ProxyTrapConfig{
 		OwnKeys: func(target *goja.Object) *goja.Object {
-			w.listed = target.Keys()
+			w.listed, w.listedAt = target.Keys(), r.finishedCalls
 			keys := []any{}
 			for _, name := range target.GetOwnPropertyNames() {
 				keys = append(keys, name)
@@ -87,8 +89,7 @@ func (r *Run) watch(w *watchedObject) *goja.Object {
 func (r *Run) noteGet(w *watchedObject, key string, value goja.Value) {
 	source := w.partAt(key)
 	switch {
-	case source.call == nil && len(w.listed) == 0:
-	case len(w.listed) > 0 && w.listed[0] == key:
+	case len(w.listed) > 0 && w.listedAt == r.finishedCalls && w.listed[0] == key:
 		w.listed = w.listed[1:]
 		if r.merges > 0 && source.call != nil {
 			r.copied = append(r.copied, copiedField{key, value, source})

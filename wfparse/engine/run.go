@@ -49,10 +49,11 @@ type Run struct {
 	vm      *goja.Runtime
 	// The built-ins as they were before the script could change them.
 	then, parse, stringify goja.Callable
-	settled                goja.Value // a fulfilled promise
+	waiter                 goja.Callable
 	hasExtras              bool
 
 	calls, pending []*Call
+	pendingShared  bool // a caller may hold pending
 	logs           []Log
 	failedJobs     []FailedJob
 	assumed        []Site
@@ -78,10 +79,10 @@ type Run struct {
 	stopped  bool
 
 	// announced is the call that is about to reach a function, and latest the link that the script passed last.
-	announced, latest *link
-	groups            int
-	origins           map[*goja.Promise]*thread
-	lastDirect        struct {
+	announced, latest     *link
+	groups, finishedCalls int
+	origins               map[*goja.Promise]*thread
+	lastDirect            struct {
 		set   callSet
 		calls []int
 	}
@@ -93,6 +94,7 @@ type Run struct {
 	merges  int
 
 	thrown     map[any]throwOrigin
+	lastThrows map[any]*link
 	madeErrors map[*goja.Object]bool
 }
 
@@ -109,7 +111,8 @@ func (s *Script) Start(options Options) *Run {
 	r := &Run{
 		options: options, vm: goja.New(), timeLeft: cmp.Or(options.MaxTime, defaultTime),
 		origins: map[*goja.Promise]*thread{}, watched: map[*goja.Object]*watchedObject{}, texts: map[string][]*Call{},
-		thrown: map[any]throwOrigin{}, madeErrors: map[*goja.Object]bool{}, childRuns: map[string]int{}, looks: map[look]bool{},
+		thrown: map[any]throwOrigin{}, lastThrows: map[any]*link{}, madeErrors: map[*goja.Object]bool{},
+		childRuns: map[string]int{}, looks: map[look]bool{},
 	}
 	r.vm.SetMaxCallStackSize(maxDepth)
 	r.define(turnFunction, func(goja.FunctionCall) goja.Value {
@@ -126,7 +129,7 @@ func (s *Script) Start(options Options) *Run {
 		}
 		r.define("args", args)
 		t := r.latest.thread
-		r.whenSettled(t, main.start(r.latest, args), func(result goja.Value, threw bool) { r.finish(main, t, result, threw) })
+		r.await(t, main.start(r.latest, args), false, 0, func(result goja.Value, threw bool) { r.finish(main, t, result, threw) })
 	}})
 	return r
 }
@@ -136,7 +139,10 @@ func (r *Run) Calls() []*Call { return r.calls }
 
 // Pending returns the calls that have no answer yet, in order. A script can end and leave some.
 // The slice stays as it is when calls are answered.
-func (r *Run) Pending() []*Call { return slices.Clip(r.pending) }
+func (r *Run) Pending() []*Call {
+	r.pendingShared = true
+	return slices.Clip(r.pending)
+}
 
 // Running returns the pending calls whose agents Claude Code would have started. The others wait in its queue.
 func (r *Run) Running() []*Call { return r.Pending()[:min(len(r.pending), r.options.Concurrency)] }
@@ -169,10 +175,13 @@ func (r *Run) Answer(c *Call, answer Answer) {
 	if !found || r.pending[at] != c {
 		return
 	}
-	if at == 0 {
+	switch {
+	case at == 0:
 		r.pending = r.pending[1:]
-	} else {
-		r.pending = slices.Concat(r.pending[:at], r.pending[at+1:])
+	case r.pendingShared:
+		r.pending, r.pendingShared = slices.Concat(r.pending[:at], r.pending[at+1:]), false
+	default:
+		r.pending = slices.Delete(r.pending, at, at+1)
 	}
 	r.spent += answer.Tokens
 	switch {
@@ -307,6 +316,9 @@ func (r *Run) finish(main *scope, t *thread, result goja.Value, threw bool) {
 	if threw {
 		throw := r.describe(result)
 		ending = &Ending{Kind: Threw, Throw: &throw, Site: throw.Site}
+		if last := r.lastThrows[throwKey(result)]; last != nil {
+			ending.Site = last.site()
+		}
 	}
 	ending.WaitedFor = r.direct(t.after)
 	if r.ending == nil {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -76,14 +77,19 @@ func malformedKeyword(keyword string, value any, path string) string {
 		known := all(list, func(name any) bool { return is[string](name) && slices.Contains(types, name.(string)) })
 		return wanted(known && len(list) > 0, path, "equal to one of the allowed values")
 	case "required":
-		return wanted(isList && all(list, is[string]), path, "array")
+		return wanted(isList && all(list, is[string]) && isDistinct(list), path, "array of distinct strings")
 	case "enum":
-		return wanted(len(list) > 0, path, "array")
-	case "title", "description", "pattern", "format", "$ref":
+		return wanted(len(list) > 0 && isDistinct(list), path, "array of distinct values")
+	case "title", "description", "pattern", "format", "$ref", "$id", "$comment":
 		return wanted(is[string](value), path, "string")
-	case "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf",
-		"minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties":
+	case "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf":
 		return wanted(is[float64](value), path, "number")
+	case "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties":
+		count, ok := value.(float64)
+		return wanted(ok && count >= 0 && count == math.Trunc(count), path, "integer, 0 or more")
+	case "$schema":
+		name, _ := value.(string)
+		return wanted(slices.Contains(drafts, strings.TrimSuffix(name, "#")), path, "that of draft 7, or left out")
 	case "properties", "patternProperties", "definitions", "$defs":
 		members, ok := value.(map[string]any)
 		for _, name := range slices.Sorted(maps.Keys(members)) {
@@ -102,10 +108,24 @@ func malformedKeyword(keyword string, value any, path string) string {
 			}
 		}
 		return wanted(len(list) > 0, path, "array")
-	case "additionalProperties", "not", "contains", "if", "then", "else":
+	case "additionalProperties", "additionalItems", "propertyNames", "not", "contains", "if", "then", "else":
 		return malformed(value, path)
+	case "const", "default", "examples", "nullable", "uniqueItems", "dependencies", "deprecated", "readOnly", "writeOnly",
+		"contentMediaType", "contentEncoding", "contentSchema", "$vocabulary", "$async":
+		return ""
 	}
-	return ""
+	return fmt.Sprintf("strict mode: unknown keyword: %q", keyword)
+}
+
+// drafts are the values of $schema that Claude Code knows.
+var drafts = []string{"http://json-schema.org/draft-07/schema", "http://json-schema.org/schema"}
+
+func isDistinct(values []any) bool {
+	texts := map[string]bool{}
+	for _, value := range values {
+		texts[fmt.Sprintf("%#v", value)] = true
+	}
+	return len(texts) == len(values)
 }
 
 // unsatisfiable finds an object that must be given, and requires a property which it forbids.

@@ -51,7 +51,7 @@ func (r *Run) workflow(call goja.FunctionCall) goja.Value {
 		r.later(p.thread, func() {
 			child.choosePhase()
 			r.log(ChildPhase+"running dynamic workflow "+child.name, false)
-			r.whenSettled(p.thread, child.start(l.on(p.thread), args), func(result goja.Value, threw bool) {
+			r.await(p.thread, child.start(l.on(p.thread), args), false, 0, func(result goja.Value, threw bool) {
 				p.try(func() { child.finish(l, p, result, threw) })
 			})
 		})
@@ -61,7 +61,8 @@ func (r *Run) workflow(call goja.FunctionCall) goja.Value {
 // findChild returns a scope for the script that workflow() names, or nil if that is not known.
 func (r *Run) findChild(l *link, target goja.Value) *scope {
 	if l.scope.isChild() {
-		panic(r.newFailure(l, "Error", "workflow() cannot be called from within a child workflow — nesting is limited to one level."))
+		panic(r.newFailure(l, "Error", "workflow() cannot be called from within a child workflow — nesting is limited to one level. "+
+			"Inline the inner script or call its agents directly."))
 	}
 	object, isPath := target.(*goja.Object)
 	if isPath {

@@ -33,8 +33,9 @@ func throwKey(value goja.Value) any {
 	return value.String()
 }
 
-// noteThrow notes a throw statement, unless it only passes on what was caught.
+// noteThrow notes a throw statement. It is the origin of the value, unless it only passes on what was caught.
 func (r *Run) noteThrow(value goja.Value, at *link) {
+	r.lastThrows[throwKey(value)] = at
 	_, known := r.thrown[throwKey(value)]
 	if object, ok := value.(*goja.Object); ok && (known || object.ClassName() == "Error" && !r.madeErrors[object]) {
 		return

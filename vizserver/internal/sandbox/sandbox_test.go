@@ -250,3 +250,30 @@ func BenchmarkFeed(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkThousandAgents retraces a finished run in a process that is already there.
+func BenchmarkThousandAgents(b *testing.B) {
+	const source = `const long = 'Port the file with care. '.repeat(40), schema = { type: 'object' }
+		await pipeline(Array.from({ length: 500 }, (_, i) => i),
+			i => agent(long + i, { label: 'port:' + i, schema }), (r, i) => agent(long + r.notes, { label: 'check:' + i, schema }))`
+	script, err := engine.Compile(header + source)
+	if err != nil {
+		b.Fatal(err)
+	}
+	var rows []retrace.Row
+	var keys engine.Keys
+	for run := script.Start(engine.Options{}); run.Ending() == nil; {
+		c := run.Pending()[0]
+		begin, end := started(c.Label), result(c.Label, `{"verdict": "PASS", "notes": "It is done, and the tests pass."}`)
+		begin.Key, end.Key = keys.Of(c), keys.Of(c)
+		rows = append(rows, begin, end)
+		run.Answer(c, engine.Answer{Value: end.Value})
+	}
+	for b.Loop() {
+		r := NewRetrace(Script{Source: header + source})
+		if trace, err := r.Feed(b.Context(), rows...); err != nil || trace.Ending == nil {
+			b.Fatal(err, trace.Parted)
+		}
+		r.Close()
+	}
+}

@@ -14,8 +14,9 @@ const (
 	// maxEffort bounds the calls that those runs may make in all. Each run counts runEffort besides.
 	maxEffort = 30_000
 	runEffort = 20
-	// maxSuspects bounds the calls that are tried one by one.
+	// maxSuspects bounds the calls that are tried one by one, and maxMixed those that are tried in every mix.
 	maxSuspects = 8
+	maxMixed    = 4
 )
 
 // guesses holds what a launch assumes beyond its rows.
@@ -100,10 +101,10 @@ func (l *launch) alternatives(index int) []guesses {
 				undecided = append(undecided, l.pairs[c.Index].key)
 			}
 		}
-		for _, keys := range singlyThenAll(undecided) {
+		for _, keys := range subsets(undecided) {
 			all = append(all, l.guesses.withThrows(keys...))
 		}
-		for _, keys := range singlyThenAll(l.silent(index)) {
+		for _, keys := range subsets(l.silent(index)) {
 			died := l.guesses.withDeaths(index, keys...)
 			all = append(all, died, died.withThrows(keys...))
 		}
@@ -119,10 +120,22 @@ func (l *launch) alternatives(index int) []guesses {
 	return all
 }
 
-func singlyThenAll(keys []string) [][]string {
+// subsets returns the choices among keys that are worth a run: each of the first few, all, and any mix of the first fewer.
+func subsets(keys []string) [][]string {
 	choices := slices.Collect(slices.Chunk(keys[:min(len(keys), maxSuspects)], 1))
 	if len(keys) > 1 {
 		choices = append(choices, keys)
+	}
+	for mix := range uint(1) << min(len(keys), maxMixed) {
+		var choice []string
+		for i := range maxMixed {
+			if mix&(1<<i) != 0 {
+				choice = append(choice, keys[i])
+			}
+		}
+		if len(choice) > 1 && len(choice) < len(keys) {
+			choices = append(choices, choice)
+		}
 	}
 	return choices
 }

@@ -21,6 +21,8 @@ type launch struct {
 	// pairs has an entry for each call, and calls finds a paired call by its key.
 	pairs []pair
 	calls map[string]*engine.Call
+	// firstUnpaired is an index before which all calls are paired.
+	firstUnpaired int
 	// expected finds an unpaired call by the key that it would have.
 	expected map[string]*engine.Call
 	keys     *engine.Keys
@@ -250,7 +252,7 @@ var thrownErrors = []string{"agent(", "agent stalled", "agent abandoned", "agent
 
 func (l *launch) die(c *engine.Call, row Row) {
 	p := &l.pairs[c.Index]
-	throws := row.AgentID == "" || slices.ContainsFunc(thrownErrors, func(start string) bool { return strings.HasPrefix(row.Error, start) })
+	throws := row.AgentID == "" || row.Finished || slices.ContainsFunc(thrownErrors, func(start string) bool { return strings.HasPrefix(row.Error, start) })
 	p.undecided = !throws
 	if throws || slices.Contains(l.guesses.threw, p.key) {
 		l.answer(c, engine.Answer{Throw: cmp.Or(row.Error, noOutput)})

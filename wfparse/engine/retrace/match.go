@@ -20,10 +20,16 @@ func (l *launch) remember(key string) {
 	l.recentKeys = append(l.recentKeys[max(len(l.recentKeys)+1-maxRecentKeys, 0):], key)
 }
 
-func (l *launch) unpaired() []*engine.Call {
+func (l *launch) unpaired() []*engine.Call { return l.unpairedFor(Row{}) }
+
+// unpairedFor returns the calls with no row whose label and phase fit one.
+func (l *launch) unpairedFor(row Row) []*engine.Call {
+	for l.firstUnpaired < len(l.pairs) && l.pairs[l.firstUnpaired].key != "" {
+		l.firstUnpaired++
+	}
 	var calls []*engine.Call
-	for _, c := range l.run.Calls()[:len(l.pairs)] {
-		if l.pairs[c.Index].key == "" {
+	for _, c := range l.run.Calls()[l.firstUnpaired:len(l.pairs)] {
+		if l.pairs[c.Index].key == "" && namesFit(row, c) {
 			calls = append(calls, c)
 		}
 	}
@@ -36,7 +42,7 @@ func (l *launch) match(row Row) *engine.Call {
 		l.pair(c, row.Key, ByKey)
 		return c
 	}
-	named := slices.DeleteFunc(l.unpaired(), func(c *engine.Call) bool { return !namesFit(row, c) })
+	named := l.unpairedFor(row)
 	if l.keyed || len(l.calls) < maxKeylessRows {
 		// Branches that run side by side can have called in another order, so that the key follows another one.
 		keyFits := func(c *engine.Call) bool {

@@ -43,9 +43,10 @@ type redoFinder struct {
 
 type search struct {
 	// next is the first call that has not been compared with the failed one.
-	next     int
-	redo     *engine.Call
-	likeness likeness
+	next      int
+	redo      *engine.Call
+	likeness  likeness
+	namesItem bool
 	// standIn is the success that was made up, once made is set.
 	standIn json.RawMessage
 	made    bool
@@ -101,7 +102,7 @@ func (f *redoFinder) redoOf(failed *engine.Call) *engine.Call {
 	}
 	s := f.searches[failed.Index]
 	if s == nil {
-		s = &search{next: failed.Index + 1}
+		s = &search{next: failed.Index + 1, namesItem: namesItem(f.works[failed.Index], f.works)}
 		f.searches[failed.Index] = s
 	}
 	for ; s.next < len(calls) && s.likeness != samePrompt; s.next++ {
@@ -110,7 +111,7 @@ func (f *redoFinder) redoOf(failed *engine.Call) *engine.Call {
 			continue
 		}
 		// A later call with the very same prompt wins over an earlier one that is merely alike: the item was queued again.
-		if alike := compare(f.works[failed.Index], f.works[c.Index]); alike > s.likeness && (s.redo == nil || !c.Follows(s.redo) || c.Prompt == failed.Prompt) {
+		if alike := compare(f.works[failed.Index], f.works[c.Index], s.namesItem); alike > s.likeness && (s.redo == nil || !c.Follows(s.redo) || c.Prompt == failed.Prompt) {
 			s.redo, s.likeness = c, alike
 		}
 	}

@@ -48,6 +48,8 @@ type Row struct {
 	Value json.RawMessage
 	// Failing tells that the caller judges a Result to be a failure, so that the retrace looks for its redo.
 	Failing bool
+	// Finished tells that the agent of a Failed row came to its end, as the record's "done" does. It gave no output then.
+	Finished bool
 	// Error is the reason for a Failed row, if known, or the error of an Ended script that threw.
 	Error string
 }

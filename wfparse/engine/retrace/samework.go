@@ -43,16 +43,17 @@ func workOf(c *engine.Call) work {
 }
 
 // compare tells whether later could be another attempt at the work of earlier.
-func compare(earlier, later work) likeness {
-	identical := earlier.Prompt == later.Prompt
+// namesItem tells that earlier's label tells it from the other items of its list.
+func compare(earlier, later work, namesItem bool) likeness {
+	repeated := earlier.Prompt == later.Prompt || len(earlier.Prompt) >= minSharedPrompt && containsWhole(later.Prompt, earlier.Prompt)
 	switch {
-	case isOtherItem(earlier, later, identical):
+	case isOtherItem(earlier, later, repeated):
 		return otherWork
 	case earlier.name != "" && later.name != "" && slices.Equal(earlier.Site, later.Site) && !namesAgree(earlier, later):
 		return otherWork
-	case identical || len(earlier.Prompt) >= minSharedPrompt && containsWhole(later.Prompt, earlier.Prompt):
+	case repeated:
 		return samePrompt
-	case !bytes.Equal(earlier.Schema(), later.Schema()) || !sameListPositions(earlier, later) && !namesItem(earlier, later):
+	case !bytes.Equal(earlier.Schema(), later.Schema()) || !sameListPositions(earlier, later) && !namesItem:
 		return otherWork
 	case earlier.name != "" && later.name != "":
 		if namesAgree(earlier, later) {
@@ -77,7 +78,7 @@ func containsWhole(text, part string) bool {
 	return ok && strings.HasSuffix(rest, "\n")
 }
 
-// isOtherItem tells whether two calls are for different items of one list. A loop that sends the very same prompt for
+// isOtherItem tells whether two calls are for different items of one list. A loop that sends the same prompt for
 // each item, as over a list of models or of delays, is a list of attempts.
 func isOtherItem(a, b work, samePrompt bool) bool {
 	for i := range min(len(a.Trips), len(b.Trips)) {
@@ -100,9 +101,16 @@ func sameListPositions(a, b work) bool {
 	return slices.EqualFunc(lists(a), lists(b), func(x, y engine.Trip) bool { return x.Index == y.Index && x.Size == y.Size })
 }
 
-// namesItem tells whether both labels have more than one word, as those do that name the item besides the task.
-func namesItem(a, b work) bool {
-	return strings.Count(a.name, " ") > 1 && strings.Count(b.name, " ") > 1
+// namesItem tells whether a call has a label that no other item of its innermost list has.
+func namesItem(w work, all []work) bool {
+	for i, trip := range slices.Backward(w.Trips) {
+		if trip.Kind != engine.Loop {
+			return w.name != "" && !slices.ContainsFunc(all, func(other work) bool {
+				return other.name == w.name && i < len(other.Trips) && other.Trips[i].Group == trip.Group && other.Trips[i].Index != trip.Index
+			})
+		}
+	}
+	return false
 }
 
 // namesAgree tells whether two labels differ at most in one number, which counts the attempts.

@@ -88,6 +88,10 @@ func (t *trial) omits(s suspect) bool {
 	if failed == nil || failed.State == engine.Pending {
 		return false
 	}
+	// The script must look at the answer. It may only get to it in the trial, where no failure before it cuts a test short.
+	if s.failed.State == engine.Answered && len(s.failed.Reads)+len(failed.Reads) == 0 {
+		return false
+	}
 	// In a loop over a queue, the trip that repeated the failed item goes to the next item instead.
 	return redo == nil || s.redo.Prompt == s.failed.Prompt && !slices.ContainsFunc(t.run.Calls()[failed.Index+1:], func(c *engine.Call) bool {
 		return c.Prompt == s.redo.Prompt && c.Follows(failed)

@@ -1,0 +1,72 @@
+package retrace_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/cwviz/cwviz/wfparse/engine/retrace"
+)
+
+func TestRedoNeedsProof(t *testing.T) {
+	answers := strings.NewReplacer("P", `{"verdict":"PASS"}`, "F", `{"verdict":"FAIL"}`, "p", `"PASS"`, "f", `"FAIL"`, "-", `"Done."`, "x", "die", "t", "throw", "…", "hang")
+	const ask = "const ask = (prompt, label) => agent(prompt, { label, schema }), ok = r => r?.verdict === 'PASS';"
+	for _, c := range []struct{ name, body, answers, want string }{
+		{"a dead agent is tried again", "let r; for (let i = 0; i < 3 && !r; i++) r = await agent('Build')", "x x -", "0>1 1>2"},
+		{"and while that runs", "let r; while (!r) r = await agent('Build')", "x …", "0>1"},
+		{"a throw is tried again", "for (let i = 0; i < 3; i++) try { await ask('Build ' + i, 'build'); break } catch {}", "t P", "0>1"},
+		{"a second call stands by", "(await ask('Build it', 'build')) ?? await ask('Build it, with care', 'build-retry')", "x P", "0>1"},
+		{"recursion", "const go = async n => ok(await ask('Try ' + n, 'try ' + n)) || go(n + 1); await go(1)", "F F P", "0>1 1>2"},
+		{"a list of models", "for (const model of ['haiku', 'opus']) if (await agent('Build', { model })) break", "x -", "0>1"},
+		{"a list of attempts", "for (const n of [1, 2, 3]) if (ok(await ask('Attempt ' + n, 'test'))) break", "F P", "0>1"},
+		{"the first review is outside the loop", "let r = await ask('Review', 'review'); while (!ok(r)) { await agent('Fix'); r = await ask('Review the fix', 're-review') }", "F - F - P", "0>2 2>4"},
+		{"rounds are numbered", "for (let n = 1; n < 4; n++) { if (ok(await ask('Round ' + n, 'review:' + n))) break; await agent('Fix') } await agent('Ship')", "F - P", "0>2"},
+		{"rounds run out", "for (let n = 1; n < 4; n++) if (ok(await ask('Round ' + n, 'review'))) break", "F F F", "0>1 1>2"},
+		{"a flag ends the loop", "let done = false; while (!done) { const r = await ask('Test'); if (ok(r)) { await agent('Merge'); done = true } }", "F P", "0>1"},
+		{"a verdict in text", "while (!(await agent('Test')).includes('PASS'));", "f p", "0>1"},
+		{"each item has its own loop", "await parallel(['a', 'b'].map(f => async () => { while (!ok(await ask('Test ' + f, 'test'))); }))", "F F P F P", "0>2 1>3 3>4"},
+		{"the whole panel sits again", "while (!(await parallel(['a', 'b', 'c'].map(l => () => ask('Judge ' + l, 'judge')))).every(ok));", "F P F P P P", "0>3 2>5"},
+		{"only what failed is run again", "for (let n = 0, todo = ['a', 'b']; todo.length; n++) { const rs = await parallel(todo.map(f => () => ask(n + f, 'test:' + f))); todo = todo.filter((f, i) => !ok(rs[i])) }", "P F P", "1>2"},
+		{"a failed item is queued again", "const q = ['a', 'b']; while (q.length) { const f = q.shift(); if (!ok(await ask('Test ' + f, 'test'))) q.push(f) }", "F P P", "0>2"},
+		{"an item stays first in the queue", "const q = ['a', 'b']; while (q.length) if (ok(await ask('Test ' + q[0], 'test'))) q.shift()", "F P P", "0>1"},
+
+		{"shards", "for (let n = 1; n <= 3; n++) await ask('Shard ' + n, 'test')", "F P P", ""},
+		{"shards that are counted", "let bad = 0; for (let n = 1; n <= 3; n++) if (!ok(await ask('Shard ' + n, 'test'))) bad++", "F x P", ""},
+		{"shards that one verdict stops", "for (let n = 1; n <= 3; n++) if ((await ask('Shard ' + n, 'test')).verdict === 'BLOCKED') break", "F F F", ""},
+		{"shards that are merged if they pass", "for (let n = 1; n <= 2; n++) if (ok(await ask('Shard ' + n, 'test'))) await agent('Merge')", "F P", ""},
+		{"shards whose pass is announced, live", "for (let n = 1; n <= 2; n++) if (ok(await ask('Shard ' + n, 'test'))) await agent('Tell')", "F …", ""},
+		{"a backlog", "for (const q = ['A-1', 'A-2']; q.length; ) { const id = q.shift(); ok(await ask('Test ' + id, 'test:' + id)) }", "F P", ""},
+		{"votes one after another", "let yes = 0; for (let n = 0; n < 3; n++) if (ok(await ask('Vote', 'vote'))) yes++", "F x P", ""},
+		{"the first of a list that passes", "for (const f of ['a', 'b']) if (ok(await ask('Try ' + f, 'try'))) break", "F P", ""},
+		{"the same by index", "const l = ['a', 'b']; for (let i = 0; i < l.length; i++) if (ok(await ask('Try ' + l[i], 'try'))) break", "F P", ""},
+		{"the same from a queue", "const q = ['a', 'b']; while (q.length) if (ok(await ask('Try ' + q.shift(), 'try'))) break", "F P", ""},
+		{"the same with a count", "const l = ['a', 'b']; for (let i = 0; i < 2; i++) if (ok(await ask('Try ' + l[i], 'try:' + l[i]))) break", "F P", ""},
+		{"a fix is other work", "if (!ok(await ask('Review the change'))) await ask('Fix what was found')", "F P", ""},
+		{"voters", "(await parallel([0, 1].map(() => () => ask('Vote', 'vote')))).filter(ok)", "F P", ""},
+		{"one item's retry is not another's", "for (const f of ['a', 'b']) for (let n = 0; n < 2; n++) if (ok(await ask('Test ' + f, 'test'))) break", "F F P", "0>1"},
+		{"a shard is run whatever became of the retried step before it", "for (let n = 0; n < 2; n++) { await ask('Shard ' + n, 'test'); while (!await agent('Save ' + n, { label: 'save' })); }", "F x - P -", "1>2"},
+		{"a failure that was not looked at", "for (let n = 0; ; n++) if (ok((await parallel([() => ask('Lint', 'lint'), () => ask('Test', 'test')]))[1])) break", "F F P P", "1>3"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			script := compile(t, ask+c.body)
+			given := answers.Replace(c.answers)
+			rows, _ := client{answers: strings.Fields(given)}.journal(script)
+			live := retrace.New(script, options)
+			for _, row := range rows {
+				live.Feed(row)
+				live.Trace()
+			}
+			for _, got := range []retrace.Trace{trace(script, rows...), live.Trace()} {
+				var redos []string
+				for i, step := range got.Steps {
+					if step.RedoneBy > 0 {
+						redos = append(redos, fmt.Sprint(i, ">", step.RedoneBy))
+					}
+				}
+				if text := strings.Join(redos, " "); text != c.want || got.Parted != nil {
+					t.Errorf("got %q, want %q; parted: %v", text, c.want, got.Parted)
+				}
+			}
+		})
+	}
+}
