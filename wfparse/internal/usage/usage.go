@@ -1,0 +1,154 @@
+// Package usage tells, from a script's text alone, what the script does with its arguments and with each agent's answer.
+//
+//	const reply = await agent(prompt)           the answer is text that is searched for "LGTM",
+//	if (reply.trim().includes('LGTM')) …        and args is an object whose field files
+//	for (const file of args.files) file.path    is a list of objects with a path
+//
+// Each expression and variable is a value. One pass over the tree notes what is done to each value and where it flows
+// (expression.go, call.go). What is done to a value anywhere that it can flow to is its [Use]. The order of statements
+// and the callers of a function are not told apart, so a Use is a hint and never a proof.
+package usage
+
+import (
+	"strings"
+
+	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/file"
+
+	"github.com/cwviz/cwviz/wfparse/internal/syntax"
+)
+
+// A Position is a line and a column, both from 1. That of a call is its opening parenthesis.
+type Position struct{ Line, Column int }
+
+// A Script holds what was learned of one script.
+type Script struct {
+	source *syntax.Script
+	args   *value
+	// answers has the result of each call of agent(), and agents their positions in order.
+	answers map[Position]*value
+	agents  []Position
+	// byName has every read of a field, whatever it is read from.
+	byName   map[string][]*value
+	operands map[Position]Operand
+	gaps     []Gap
+	literals []string
+	// counted has the loops that count up to a bound.
+	counted map[Position]bool
+
+	sources map[Origin][]*value
+	origins map[*value]Origin
+	reached map[*value][]*value
+}
+
+// Read analyses a script. One that does not parse gives a Script that knows nothing.
+func Read(source string) *Script {
+	parsed, fault := syntax.Parse(source)
+	s := &Script{
+		source: parsed, args: &value{}, answers: map[Position]*value{}, byName: map[string][]*value{},
+		operands: map[Position]Operand{}, counted: map[Position]bool{}, sources: map[Origin][]*value{}, reached: map[*value][]*value{},
+	}
+	if fault != nil || !syntax.Walk(func(ast.Node) bool { return true }, parsed.Body...) {
+		return s
+	}
+	r := &reader{Script: s, scope: &scope{names: map[string]*value{"args": s.args}}, result: &value{}}
+	r.block(parsed.Body)
+	r.connect()
+	s.sources[FromArgs] = []*value{s.args}
+	s.markOrigins()
+	return s
+}
+
+// Args returns the use of args.
+func (s *Script) Args() Use { return s.useOf(s.args) }
+
+// Answer returns the use of what a call of agent() gives.
+func (s *Script) Answer(call Position) Use { return s.useOf(s.answers[call]) }
+
+// Named returns the use of all fields of a name. It serves where the way of an answer could not be followed.
+func (s *Script) Named(field string) Use { return s.useOf(s.byName[field]...) }
+
+// Agents returns the positions of the calls of agent().
+func (s *Script) Agents() []Position { return s.agents }
+
+// Counted tells whether the loop with its keyword at a position counts up or down to a bound.
+func (s *Script) Counted(loop Position) bool { return s.counted[loop] }
+
+// Literals returns the script's strings, and the fixed parts of its templates.
+func (s *Script) Literals() []string { return s.literals }
+
+// An Origin is a set of places that a value may come from.
+type Origin uint8
+
+// The origins that are told apart.
+const (
+	FromArgs   Origin = 1 << iota
+	FromLookup        // find(), get() or a computed key, which may find nothing
+	FromText          // text that was matched, split or parsed
+	FromChild         // the result of workflow()
+	FromNull          // a null that the script wrote itself
+)
+
+// An Operand is an expression that the script reads a field of, calls, iterates over or puts in a text.
+type Operand struct {
+	// Code is its source, or empty where that is long.
+	Code string
+	// Field is the name of the field that is read of it, if any.
+	Field string
+	value *value
+}
+
+// Operand returns what the operation at a position works on. The position is that of an error that it threw.
+func (s *Script) Operand(at Position) Operand { return s.operands[at] }
+
+// Origin tells where an operand may come from.
+func (s *Script) Origin(o Operand) Origin { return s.origins[o.value] }
+
+// A Gap is an expression within a template, or between the terms of a sum of strings.
+type Gap struct {
+	Operand
+	Position
+	// Before and After are the fixed text on either side of it.
+	Before, After string
+}
+
+// Gaps returns all gaps of the script.
+func (s *Script) Gaps() []Gap { return s.gaps }
+
+func (s *Script) position(at file.Idx) Position {
+	return Position{s.source.Line(at), s.source.Column(at)}
+}
+
+func (s *Script) operand(n ast.Node, v *value) Operand {
+	const longest = 48
+	if n.Idx1()-n.Idx0() > longest {
+		return Operand{value: v}
+	}
+	code := s.source.Text(n)
+	// The tree does not keep parentheses, so the text of a node can begin or end within a pair.
+	if strings.ContainsAny(code, "`\r\n") || strings.Count(code, "(") != strings.Count(code, ")") || opensLate(code) {
+		code = ""
+	}
+	return Operand{Code: code, value: v}
+}
+
+func opensLate(code string) bool { return strings.Index(code, ")") < strings.Index(code, "(") }
+
+// markOrigins follows each source to all that it flows to. Every origin but a lookup's and a null's also holds for the
+// parts of a value.
+func (s *Script) markOrigins() {
+	s.origins = map[*value]Origin{}
+	for origin := FromArgs; origin <= FromNull; origin <<= 1 {
+		for queue := s.sources[origin]; len(queue) > 0; queue = queue[1:] {
+			for _, v := range s.reach(queue[0]) {
+				if s.origins[v]&origin != 0 {
+					continue
+				}
+				s.origins[v] |= origin
+				if origin != FromLookup && origin != FromNull {
+					queue = append(queue, v.parts()...)
+				}
+			}
+		}
+	}
+}

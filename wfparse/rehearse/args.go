@@ -1,0 +1,123 @@
+package rehearse
+
+import (
+	"cmp"
+	"encoding/json"
+
+	"github.com/cwviz/cwviz/wfparse/internal/usage"
+)
+
+// An argsForm is a type to try for args.
+type argsForm struct {
+	name string
+	// asText gives the value as JSON in a string, as models often do.
+	asText bool
+}
+
+// inferArgs plays the script with the arguments that its use of args suggests. It returns the trial that got furthest,
+// and every trial that it made, of which the first has no arguments.
+func (r *rehearsal) inferArgs() (best *trial, all []*trial) {
+	best = r.play(route{})
+	all = []*trial{best}
+	played := map[string]*trial{"": best}
+	try := func(form argsForm, fixed map[choiceKey]int) (*trial, []choice) {
+		args, choices := r.makeArgs(form, fixed)
+		if played[string(args)] == nil {
+			played[string(args)] = r.play(route{args: args})
+			all = append(all, played[string(args)])
+		}
+		return played[string(args)], choices
+	}
+	limit := r.effort + argsEffort
+	for _, form := range r.argsForms() {
+		var chosen route
+		leader, choices := try(form, nil)
+		// Each option is tried once, and kept if the script gets further with it. The list grows with what is kept.
+		for i := 0; i < len(choices) && r.effort < limit && !r.isComplete(leader); i++ {
+			for option := 1; option < len(choices[i].options); option++ {
+				varied := chosen.with(choices[i].key, option)
+				if t, more := try(form, varied.fixed); r.compareProgress(t, leader) > 0 {
+					leader, chosen, choices = t, varied, more
+				}
+			}
+		}
+		if r.compareProgress(leader, best) > 0 {
+			best = leader
+		}
+	}
+	// What runs soundly without arguments is most often run so, whatever more they could make it do.
+	if bare := all[0]; len(bare.sites) > 0 && bare.crash() == nil && r.blanksIn(bare) <= r.blanksIn(best) && 2*bare.reach() > best.reach() {
+		best = bare
+	}
+	return best, all
+}
+
+func (r *rehearsal) argsUse() usage.Use {
+	use := r.main.usage.Args()
+	return use.And(use.Parsed())
+}
+
+func (r *rehearsal) argsForms() (forms []argsForm) {
+	use := r.argsUse()
+	if len(use.Fields()) > 0 || use.Is(usage.Object) {
+		forms = append(forms, argsForm{name: "object"})
+	}
+	if use.Is(usage.List) || use.Is(usage.Sequence) && !use.Is(usage.Text) {
+		forms = append(forms, argsForm{name: "array"})
+	}
+	if len(forms) > 0 && r.main.usage.Args().Parsed().Known() {
+		forms = append(forms, argsForm{forms[0].name, true})
+	}
+	if use.Is(usage.Text | usage.Sequence | usage.Shown | usage.Tested) {
+		forms = append(forms, argsForm{name: "string"})
+	}
+	if use.Is(usage.Number) {
+		forms = append(forms, argsForm{name: "number"})
+	}
+	return forms
+}
+
+// makeArgs returns arguments of a form, and the choices in them.
+func (r *rehearsal) makeArgs(form argsForm, fixed map[choiceKey]int) (args json.RawMessage, choices []choice) {
+	met := map[choiceKey]bool{}
+	s := &standIn{choose: func(at part, kind choiceKind, options []string) int {
+		key := choiceKey{path: at.path, kind: kind}
+		if !met[key] && kind != lengthChoice {
+			met[key], choices = true, append(choices, choice{key, options})
+		}
+		return min(fixed[key], len(options)-1)
+	}}
+	root := part{name: "input", use: r.argsUse()}
+	if form.name == "string" {
+		good, bad := soughtWords(root.use)
+		return s.oneOf(root, wordChoice, encodeAll(append(append([]string{"example"}, good...), bad...))), choices
+	}
+	args = s.typed(form.name, newSchema(nil), root)
+	if form.asText {
+		args = encode(string(args))
+	}
+	return args, choices
+}
+
+// isComplete tells whether other arguments could take a trial no further.
+func (r *rehearsal) isComplete(t *trial) bool {
+	return t.crash() == nil && len(r.unreached([]*trial{t})) == 0 && r.blanksIn(t) == 0
+}
+
+// compareProgress is positive if a got further than b.
+func (r *rehearsal) compareProgress(a, b *trial) int {
+	sound := func(t *trial) int {
+		if t.crash() != nil {
+			return -1 - len(t.run.FailedJobs())
+		}
+		return -len(t.run.FailedJobs())
+	}
+	// Of two runs that start no agents, the one that stops later has passed more of the checks of its arguments.
+	stop := func(t *trial) int {
+		if site := t.run.Ending().Site; len(t.sites) == 0 && len(site) > 0 {
+			return site[0].Line<<16 + site.Last().Line
+		}
+		return 0
+	}
+	return cmp.Or(a.reach()-b.reach(), sound(a)-sound(b), r.blanksIn(b)-r.blanksIn(a), stop(a)-stop(b))
+}

@@ -1,0 +1,221 @@
+package rehearse
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/cwviz/cwviz/wfparse/engine"
+)
+
+// The trips of a loop after which stand-ins give up their route's answers and look for those that end it.
+const (
+	shortPatience = 4
+	longPatience  = 60
+)
+
+const (
+	// maxSteps ends a loop that starts no agents. A run of 1,000 agents takes about a tenth of it.
+	maxSteps = 500_000
+	// answerTokens is what each answer adds to budget.spent(), and someBudget a budget that lasts for a few of them.
+	answerTokens = 25_000
+	someBudget   = 20 * answerTokens
+)
+
+// A route says how stand-ins answer in one run.
+type route struct {
+	args json.RawMessage
+	// fixed has the options that the route takes, and mood takes all others. seed is for the mixed mood.
+	fixed map[choiceKey]int
+	mood  mood
+	seed  int
+	// patient lets loops go on for longPatience trips.
+	patient bool
+	budget  int
+	death   *death
+}
+
+// with returns the route with one more option fixed.
+func (r route) with(key choiceKey, option int) route {
+	fixed := map[choiceKey]int{}
+	maps.Copy(fixed, r.fixed)
+	fixed[key] = option
+	r.fixed = fixed
+	return r
+}
+
+// A death names the call that gives null, or throws: the one with that many before it at its site.
+type death struct {
+	site    string
+	ordinal int
+	throws  bool
+}
+
+// A trial is a route that was played.
+type trial struct {
+	route route
+	// from is the trial that this one varies, if any, and change the one way in which it does.
+	from   *trial
+	change *change
+
+	run *engine.Run
+	// sites has the siteKey of each call, and answers its answer.
+	sites   []string
+	answers map[int]json.RawMessage
+	// choices are those that the stand-ins met, each once.
+	choices []choice
+	// dead is the call that died.
+	dead *engine.Call
+	// relented has the loops that the stand-ins had to end.
+	relented []engine.Place
+	// incomplete tells that an answer lacked an optional field or had a null.
+	incomplete bool
+}
+
+// A change is one option taken in place of another.
+type change struct {
+	choice
+	option int
+}
+
+// play runs the script on a route.
+func (r *rehearsal) play(route route) *trial {
+	// The time is only a last resort against built-in operations, which take no steps.
+	options := engine.Options{Args: route.args, Child: r.child, Budget: route.budget, MaxSteps: maxSteps, MaxTime: 10 * time.Second}
+	t := &trial{route: route, run: r.main.script.Start(options), answers: map[int]json.RawMessage{}}
+	var ordinals []int
+	atSite, met := map[string]int{}, map[choiceKey]bool{}
+	for {
+		for _, call := range t.run.Calls()[len(t.sites):] {
+			site := siteKey(call.Site)
+			t.sites, ordinals = append(t.sites, site), append(ordinals, atSite[site])
+			atSite[site]++
+		}
+		if t.run.Ending() != nil {
+			break
+		}
+		call := t.run.Pending()[0]
+		answer := engine.Answer{Tokens: answerTokens}
+		switch d := route.death; {
+		case d == nil || d.site != t.sites[call.Index] || d.ordinal != ordinals[call.Index]:
+			answer.Value = r.answer(t, call, ordinals[call.Index], met)
+		case d.throws:
+			t.dead, answer.Throw = call, "agent({schema}): the agent ended without its structured output"
+		default:
+			t.dead = call
+		}
+		t.answers[call.Index] = answer.Value
+		t.run.Answer(call, answer)
+	}
+	r.effort += effortOf(t.run)
+	return t
+}
+
+// effortOf measures a run in units of about a microsecond.
+func effortOf(run *engine.Run) int {
+	effort := 500 + 3*run.Steps()
+	for _, call := range run.Calls() {
+		effort += 150 + len(call.Prompt)/100 + len(call.Schema())/4
+	}
+	return effort
+}
+
+// answer makes up the answer to a call, and notes on the trial what was chosen for it.
+func (r *rehearsal) answer(t *trial, call *engine.Call, ordinal int, met map[choiceKey]bool) json.RawMessage {
+	site, route := t.sites[call.Index], t.route
+	if loop, overdue := overdueLoop(call, route.patient); overdue >= 0 {
+		route = relenting(overdue)
+		t.relented = distinct(append(t.relented, loop))
+	}
+	place := call.Site.Last()
+	script := r.scriptAt(place).usage
+	s := &standIn{named: script.Named, serial: ordinal + 1}
+	if call.Schema() == nil {
+		s.serial = call.Index + 1
+	}
+	s.choose = func(at part, kind choiceKind, options []string) int {
+		if len(options) == 1 || !at.use.Known() {
+			return 0
+		}
+		key := choiceKey{site, at.path, kind}
+		if !met[key] {
+			met[key], t.choices = true, append(t.choices, choice{key, options})
+		}
+		option, isFixed := route.fixed[key]
+		if !isFixed {
+			option = route.mood.take(kind, len(options), func() uint64 { return draw(route.seed, key, ordinal, at.numbers) })
+		}
+		t.incomplete = t.incomplete || option > 0 && (kind == presenceChoice || kind == typeChoice)
+		return min(option, len(options)-1)
+	}
+	use := script.Answer(position(place))
+	if call.Schema() == nil {
+		return s.reply(use)
+	}
+	text := string(call.Schema())
+	if r.schemas[text] == nil {
+		r.schemas[text] = newSchema(call.Schema(), call.Schema())
+	}
+	return s.value(r.schemas[text], part{use: use})
+}
+
+// overdueLoop returns the outermost loop or recursion around a call that has outlasted the stand-ins' patience, and by
+// how many trips. That is negative if there is none.
+func overdueLoop(call *engine.Call, patient bool) (loop engine.Place, overdue int) {
+	patience := shortPatience
+	if patient {
+		patience = longPatience
+	}
+	overdue = -1
+	note := func(place engine.Place, trips int) {
+		if trips >= patience {
+			if overdue < 0 {
+				loop = place
+			}
+			overdue = max(overdue, 0) + trips - patience
+		}
+	}
+	for _, trip := range call.Trips {
+		// A loop over a list ends by itself, unless the list grows.
+		if trip.Kind == engine.Loop || trip.Kind == engine.ListLoop && trip.Index >= trip.Size {
+			note(trip.Place, trip.Index)
+		}
+	}
+	if len(call.Site) > patience {
+		depths := map[engine.Place]int{}
+		for _, place := range call.Site {
+			depths[place]++
+		}
+		deepest := slices.MaxFunc(call.Site, func(a, b engine.Place) int { return depths[a] - depths[b] })
+		note(deepest, depths[deepest])
+	}
+	return loop, overdue
+}
+
+// relenting returns the answers to try on an overdue trip. Each mood lasts for a few trips, since some loops end only
+// when they have heard the same thing several times.
+func relenting(overdue int) route {
+	const held = 4
+	if moods := []mood{sparse, curt, usual, contrary}; overdue/held < len(moods) {
+		return route{mood: moods[overdue/held]}
+	}
+	return route{mood: mixed, seed: overdue}
+}
+
+// crash returns what the run threw, unless the script meant it.
+func (t *trial) crash() *engine.Throw {
+	if throw := t.run.Ending().Throw; throw != nil && !throw.Deliberate {
+		return throw
+	}
+	return nil
+}
+
+// ended tells whether the script came to an end of its own.
+func (t *trial) ended() bool {
+	kind := t.run.Ending().Kind
+	return (kind == engine.Returned || kind == engine.Threw) && !t.run.Capped()
+}
+
+// reach is the number of sites at which the trial made calls.
+func (t *trial) reach() int { return len(distinct(t.sites)) }
