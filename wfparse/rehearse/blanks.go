@@ -110,8 +110,8 @@ func (r *rehearsal) checkPrompts(t *trial) {
 func (r *rehearsal) checkBlank(t *trial, b blank, call *engine.Call) {
 	at := call.Site.Last()
 	if b.word == "[object]" && call.Prompt == b.word && r.once("blank", at) {
-		message := "This agent's prompt is an object, so all that it is told is “[object]”. Give `agent()` the text first and the options second."
-		r.add(Finding{Code: CodeNullInPrompt, Message: message}, at, call)
+		message := "This agent's prompt is an object, so all that it is told is “[object]”."
+		r.add(Finding{Code: CodeNullInPrompt, Message: message, Mend: "Give `agent()` the text first and the options second."}, at, call)
 	}
 	// A null in the JSON of a value is the script's own data.
 	gap, located := r.gapOf(b, call)
@@ -142,6 +142,6 @@ func (r *rehearsal) checkBlank(t *trial, b blank, call *engine.Call) {
 	default:
 		mend = "Check its name against the schema or the object that it comes from, or give it a default."
 	}
-	message := fmt.Sprintf("%s %s reaches this agent's prompt as “%s”%s. %s", capitalised(value), onLine(effect), b.word, r.condition(t), mend)
-	r.add(Finding{Code: code, Message: message, Effect: new(Place(effect))}, at, call)
+	message := fmt.Sprintf("%s %s reaches this agent's prompt as “%s”%s.", capitalised(value), onLine(effect), b.word, r.condition(t))
+	r.add(Finding{Code: code, Message: message, Mend: mend, Effect: new(Place(effect))}, at, call)
 }

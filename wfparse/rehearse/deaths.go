@@ -78,8 +78,8 @@ func (r *rehearsal) tryDeath(v victim) (fatal bool) {
 	case v.death.throws:
 		return crash != nil && crash.Call < 0 && r.isNewCrash(t, v.base) && r.reportThrownDeath(t)
 	case !t.ended() && len(t.relented) == 0 || !t.ended() && t.run.Ending().Kind != engine.Threw:
-		message := fmt.Sprintf("If %s dies, the script never ends: it stays %s. Allow for a null answer there.", r.deadName(t), onLine(t.run.Ending().Site.Last()))
-		r.add(Finding{Code: CodeNeverEnds, Message: message, Fatal: true, Effect: effectAt(t.run.Ending().Site)}, t.dead.Site.Last(), t.dead)
+		message := fmt.Sprintf("If %s dies, the script never ends: it stays %s.", r.deadName(t), onLine(t.run.Ending().Site.Last()))
+		r.add(Finding{Code: CodeNeverEnds, Message: message, Mend: "Allow for a null answer there.", Fatal: true, Effect: effectAt(t.run.Ending().Site)}, t.dead.Site.Last(), t.dead)
 		return true
 	case crash != nil && crash.Call < 0 && t.ended() && r.isNewCrash(t, v.base):
 		r.reportCrash(t)
@@ -136,7 +136,7 @@ func (r *rehearsal) reportCrash(t *trial) {
 	} else {
 		what += ", which ends the run"
 	}
-	r.add(Finding{Code: CodeCrashOnDeadAgent, Message: what + ". " + mend, Fatal: true, Effect: effectAt(crash.Site)}, t.dead.Site.Last(), t.dead)
+	r.add(Finding{Code: CodeCrashOnDeadAgent, Message: what + ".", Mend: mend, Fatal: true, Effect: effectAt(crash.Site)}, t.dead.Site.Last(), t.dead)
 }
 
 // isWrapped tells whether the null that a crash read was a field of something else.
@@ -165,9 +165,9 @@ func (r *rehearsal) reportThrownDeath(t *trial) (fatal bool) {
 		}
 		return false
 	}
-	message := fmt.Sprintf("If %s is stopped or gives no output, it throws. The script catches that, but then %s. Allow for the missing answer there too.",
-		r.deadName(t), r.whatThrew(crash))
-	r.add(Finding{Code: CodeCrashOnDeadAgent, Message: message, Fatal: true, Effect: effectAt(crash.Site)}, t.dead.Site.Last(), t.dead)
+	message := fmt.Sprintf("If %s is stopped or gives no output, it throws. The script catches that, but then %s.", r.deadName(t), r.whatThrew(crash))
+	mend := "Allow for the missing answer there too."
+	r.add(Finding{Code: CodeCrashOnDeadAgent, Message: message, Mend: mend, Fatal: true, Effect: effectAt(crash.Site)}, t.dead.Site.Last(), t.dead)
 	return true
 }
 
@@ -188,9 +188,9 @@ func (r *rehearsal) checkLeak(t, base *trial) {
 	if isInJob(t.dead) && !isInJob(call) {
 		mend = "Drop the missing answers, or say in words that they are missing."
 	}
-	message := fmt.Sprintf("If %s dies, the prompt of %s says “%s”%s, and that agent works on as if it were an answer. %s",
-		r.deadName(t), r.agentName(call), b.word, where, mend)
-	r.add(Finding{Code: CodeNullInPrompt, Message: message, Effect: new(Place(at))}, t.dead.Site.Last(), t.dead)
+	message := fmt.Sprintf("If %s dies, the prompt of %s says “%s”%s, and that agent works on as if it were an answer.",
+		r.deadName(t), r.agentName(call), b.word, where)
+	r.add(Finding{Code: CodeNullInPrompt, Message: message, Mend: mend, Effect: new(Place(at))}, t.dead.Site.Last(), t.dead)
 }
 
 // newBlank finds a prompt of a trial with more blanks than any at the same site of another trial has.

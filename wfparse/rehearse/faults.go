@@ -27,8 +27,8 @@ func (r *rehearsal) checkOptions(t *trial) {
 			if meant := nearest(name, agentOptions); meant != "" {
 				mend = fmt.Sprintf("Did you mean `%s`?", meant)
 			}
-			message := fmt.Sprintf("`agent()` has no option `%s`, and Claude Code ignores it without a word. %s", shortened(name), mend)
-			r.add(Finding{Code: CodeUnknownOption, Message: message}, at, call)
+			message := fmt.Sprintf("`agent()` has no option `%s`, and Claude Code ignores it without a word.", shortened(name))
+			r.add(Finding{Code: CodeUnknownOption, Message: message, Mend: mend}, at, call)
 		}
 		// Options that the script takes from made-up arguments are not its fault.
 		if call.State != engine.Refused || r.isMadeUpOption(t, call) || !r.once("refused", at) {
@@ -95,11 +95,11 @@ func (r *rehearsal) checkNeedForArgs(bare, inferred *trial) {
 	}
 	mend := fmt.Sprintf("Launch it with arguments such as `%s`, and have it check for them first.", shortened(string(inferred.route.args)))
 	if crash := bare.crash(); crash != nil && !sameThrow(crash, inferred.crash()) {
-		r.add(Finding{Code: CodeNeedsArgs, Message: fmt.Sprintf("Without arguments, %s. %s", r.whatThrew(crash), mend)}, crash.Site.Last(), nil)
+		r.add(Finding{Code: CodeNeedsArgs, Message: fmt.Sprintf("Without arguments, %s.", r.whatThrew(crash)), Mend: mend}, crash.Site.Last(), nil)
 		return
 	}
 	if call, b := r.newBlank(bare, inferred); call != nil {
-		r.add(Finding{Code: CodeNeedsArgs, Message: fmt.Sprintf("Without arguments, this agent's prompt says “%s”. %s", b.word, mend)}, call.Site.Last(), call)
+		r.add(Finding{Code: CodeNeedsArgs, Message: fmt.Sprintf("Without arguments, this agent's prompt says “%s”.", b.word), Mend: mend}, call.Site.Last(), call)
 	}
 }
 
@@ -115,12 +115,12 @@ func (r *rehearsal) checkEnding(t, first *trial) {
 		r.checkCap(t, first)
 		return
 	case ending.Kind == engine.Stuck && r.once(CodeNeverEnds):
-		message := fmt.Sprintf("The script waits here for a promise that nothing settles%s, so the run never ends. Resolve or reject it on every route.", r.condition(t))
-		r.add(Finding{Code: CodeNeverEnds, Message: message, Fatal: true}, ending.Site.Last(), nil)
+		message := fmt.Sprintf("The script waits here for a promise that nothing settles%s, so the run never ends.", r.condition(t))
+		r.add(Finding{Code: CodeNeverEnds, Message: message, Mend: "Resolve or reject it on every route.", Fatal: true}, ending.Site.Last(), nil)
 	// A loop that steps through a list by a made-up size of 0 never ends either.
 	case !t.ended() && r.hasReportedArgs(t) && t.route.mood == usual && r.once(CodeNeverEnds):
-		message := fmt.Sprintf("The script goes round here without end%s, and starts no more agents. Make sure that the loop's condition changes, or bound it.", r.condition(t))
-		r.add(Finding{Code: CodeNeverEnds, Message: message, Fatal: true}, ending.Site.Last(), nil)
+		message := fmt.Sprintf("The script goes round here without end%s, and starts no more agents.", r.condition(t))
+		r.add(Finding{Code: CodeNeverEnds, Message: message, Mend: "Make sure that the loop's condition changes, or bound it.", Fatal: true}, ending.Site.Last(), nil)
 	}
 	for _, job := range t.run.FailedJobs() {
 		if !job.Deliberate {
@@ -143,18 +143,20 @@ func (r *rehearsal) checkCap(t, first *trial) {
 	case isEndless && t.route.patient:
 		// The same route with less patience tells whether the stand-ins can end the loop.
 	case isEndless && (t == first || t.from == first) && !r.waitsForMadeUpText(t, loop) && r.once(CodeNeverEnds):
-		message := "Whatever its agents answer, this loop goes on until Claude Code stops the run at 1,000 agents. Give it a way out, and a limit on its rounds."
+		message := "Whatever its agents answer, this loop goes on until Claude Code stops the run at 1,000 agents."
+		mend := "Give it a way out, and a limit on its rounds."
 		if t.run.ReadBudget() {
-			message = "With no token budget, `budget.remaining()` is infinite, so this loop goes on until Claude Code stops the run at 1,000 agents. " +
-				"Check `budget.total` first, or limit its rounds."
+			message = "With no token budget, `budget.remaining()` is infinite, so this loop goes on until Claude Code stops the run at 1,000 agents."
+			mend = "Check `budget.total` first, or limit its rounds."
 		}
-		r.add(Finding{Code: CodeNeverEnds, Message: message, Fatal: true}, loop, last)
+		r.add(Finding{Code: CodeNeverEnds, Message: message, Mend: mend, Fatal: true}, loop, last)
 	case isEndless:
 		r.report.Agents.Unbounded = true
 		r.note("No stand-in's answer ended the loop %s before the limit of 1,000 agents. Make sure that a real one can.", onLine(loop))
 	case t == first:
-		message := "The script asks for more than 1,000 agents, and Claude Code throws at the next call. Give each agent a batch of items, or split the work over several runs."
-		r.add(Finding{Code: CodeTooManyAgents, Message: message, Fatal: true}, last.Site.Last(), last)
+		message := "The script asks for more than 1,000 agents, and Claude Code throws at the next call."
+		mend := "Give each agent a batch of items, or split the work over several runs."
+		r.add(Finding{Code: CodeTooManyAgents, Message: message, Mend: mend, Fatal: true}, last.Site.Last(), last)
 	default:
 		r.note("When its agents give long lists, the script asks for more than the 1,000 agents that a run may have.")
 	}
@@ -182,23 +184,23 @@ func (r *rehearsal) checkThrow(t *trial, throw *engine.Throw, aftermath string) 
 	code, mend := CodeCrash, ""
 	switch {
 	case throw.Name == "ReferenceError" && strings.Contains(throw.Message, "meta is"):
-		mend = " The body of a script cannot see `meta`: repeat the value."
+		mend = "The body of a script cannot see `meta`: repeat the value."
 	case throw.Name == "ReferenceError" && strings.Contains(throw.Message, "not defined"):
-		mend = " Declare it or mend its spelling; a script has none of Node's globals."
+		mend = "Declare it or mend its spelling; a script has none of Node's globals."
 	case throw.Name != "TypeError":
 	case t.change != nil && t.change.key.kind == presenceChoice:
-		mend = " Add the field to the schema's `required`, or allow for its absence."
+		mend = "Add the field to the schema's `required`, or allow for its absence."
 	case t.change != nil && t.change.key.kind == lengthChoice:
-		mend = " Check the length first, or give the schema `minItems`."
+		mend = "Check the length first, or give the schema `minItems`."
 	case t.change != nil:
-		mend = " Allow for that answer, or rule it out in the schema."
+		mend = "Allow for that answer, or rule it out in the schema."
 	case origin&usage.FromArgs != 0 && isNullish(throw):
-		code, mend = CodeNeedsArgs, " Pass it in the arguments, or give it a default."
+		code, mend = CodeNeedsArgs, "Pass it in the arguments, or give it a default."
 	case isNullish(throw):
-		mend = " Check that the value is awaited, and that the schema or object that it comes from has that field."
+		mend = "Check that the value is awaited, and that the schema or object that it comes from has that field."
 	}
-	message := sentence(capitalised(r.whatThrew(throw))+r.condition(t)) + aftermath + mend
-	r.add(Finding{Code: code, Message: message, Fatal: true}, throw.Site.Last(), nil)
+	message := sentence(capitalised(r.whatThrew(throw))+r.condition(t)) + aftermath
+	r.add(Finding{Code: code, Message: message, Mend: mend, Fatal: true}, throw.Site.Last(), nil)
 }
 
 // isNonsense tells whether a throw may come only from a value that no real agent or caller would give.

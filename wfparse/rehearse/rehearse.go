@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cwviz/cwviz/wfparse"
 	"github.com/cwviz/cwviz/wfparse/engine"
@@ -144,9 +145,10 @@ func (r *rehearsal) once(key ...any) bool {
 	return isFirst
 }
 
-// add reports a finding at a place. The call, if any, gives its node.
+// add reports a finding at a place, with its Mend after its Message. The call, if any, gives its node.
 func (r *rehearsal) add(f Finding, at engine.Place, call *engine.Call) {
 	f.Script, f.Line, f.Column = at.Script, max(at.Line, 1), max(at.Column, 1)
+	f.Message = strings.TrimSpace(f.Message + " " + f.Mend)
 	if call != nil {
 		f.Node = nodeOf(call, r.plan.Locator)
 	}

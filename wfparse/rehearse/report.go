@@ -11,7 +11,7 @@ type Report struct {
 	Name string `json:"name"`
 	// Agents is the number of agents in a whole run, over the routes on which none died.
 	Agents Range `json:"agents"`
-	// Nodes has the same for each node of the graph that wfparse.Parse draws, in the order of the script.
+	// Nodes has the same for each node of the graph that wfparse.Parse draws, in the order of their first calls.
 	Nodes []Node `json:"nodes"`
 	// Findings has the fatal ones first, and is otherwise in the order of the lines.
 	Findings []Finding `json:"findings"`
@@ -81,6 +81,8 @@ type Finding struct {
 	Column int    `json:"column"`
 	// Message says what happened and then how to mend it. Code in it stands between backticks.
 	Message string `json:"message"`
+	// Mend is the end of Message that says how to mend it, where that can be set apart.
+	Mend string `json:"mend,omitempty"`
 	// Fatal marks a crash, a run that does not end, and a script that Claude Code would refuse.
 	Fatal bool `json:"fatal"`
 	// Node is the id of the node that the finding is about, if any.

@@ -11,6 +11,17 @@ var tripKinds = map[engine.TripKind]string{
 	engine.Loop: "loop", engine.ListLoop: "list-loop", engine.Callback: "callback", engine.Parallel: "parallel", engine.Pipeline: "pipeline",
 }
 
+// Engine returns the trip as the engine has it.
+func (t Trip) Engine() engine.Trip {
+	trip := engine.Trip{Place: engine.Place(t.Place), Group: t.Group, Index: t.Index, Size: t.Size, Stage: t.Stage}
+	for kind, name := range tripKinds {
+		if name == t.Kind {
+			trip.Kind = kind
+		}
+	}
+	return trip
+}
+
 // describeRun gives a run of the engine, with the answers by the index of their calls, as a report has it.
 func describeRun(run *engine.Run, answers map[int]json.RawMessage, locator *wfparse.Locator) *Run {
 	described := &Run{Calls: []Call{}, Logs: []Log{}, Ending: describeEnding(run.Ending(), locator)}
