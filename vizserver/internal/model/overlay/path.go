@@ -168,6 +168,8 @@ func (s *search) follows(i int, at place, first bool) bool {
 		return false
 	case first && s.outcome == vizgraph.Pass && e.Exhausted && e.On == "" && s.hasVerdictRoutes(at.node):
 		return false
+	case !first && s.needsResult(e):
+		return false
 	case e.loop == none:
 		return true
 	case e.loop == s.loop:
@@ -176,6 +178,14 @@ func (s *search) follows(i int, at place, first bool) bool {
 		// A loop that tests its condition at the top is left by way of its back edge.
 		return !s.loops[e.loop].members.has(s.to) || !at.tripped && e.loop < s.loop
 	}
+}
+
+// needsResult tells whether only an item's result can pick an edge out of a fan-out. A path that goes through the
+// fan-out with no item cannot take it.
+func (p *topology) needsResult(e *edge) bool {
+	from, to := &p.nodes[e.from], &p.nodes[e.to]
+	isPlain := func(e int) bool { return p.edges[e].On == "" && p.edges[e].When == "" }
+	return p.scripted && from.FanOut != nil && to.FanOut != nil && (e.On != "" || e.When != "") && slices.ContainsFunc(from.out, isPlain)
 }
 
 // givesUp tells whether a failure in a loop's last round takes the edge, whichever verdict it is for.

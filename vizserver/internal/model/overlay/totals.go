@@ -182,6 +182,17 @@ func (b *totals) end() {
 	for _, p := range b.ending.paths {
 		b.light(p)
 	}
+	if b.ending.terminal == none || !b.topology.scripted {
+		return
+	}
+	// The script can have waited for an agent on its way to a later one, while the graph leads straight to the end.
+	for _, e := range b.topology.nodes[b.ending.terminal].in {
+		from := b.topology.edges[e].from
+		status, _ := b.state(from)
+		if len(b.topology.nodes[from].out) == 1 && b.hasReached(from) && status != run.Interrupted {
+			b.take(e)
+		}
+	}
 }
 
 func (b *totals) findPossible() {
