@@ -124,20 +124,7 @@ func TestAGateOnTheSecondOfTwoLookAlikeFanOuts(t *testing.T) {
 	is.Equal(c.actOnNode("note", nodeAt[4], "Write nothing"), http.StatusOK)
 	c.release()
 
-	// Unless their node is proved, the agents of the first fan-out are held too.
-	harness.Eventually(t, func() error {
-		var now controlledRun
-		w.Server().GetJSON(c.path, &now)
-		for _, step := range now.Steps {
-			if step.Label[0] == 'r' && step.Status == "waiting" {
-				c.act("approve", step.AgentID, "")
-			}
-		}
-		if len(now.Steps) < 5 {
-			return fmt.Errorf("the second fan-out has not begun: %v", now.Steps)
-		}
-		return nil
-	})
+	// Only a retrace at each agent's first tool call can tell the two fan-outs apart.
 	steps := c.await("draft=done r1=done r2=done w1=waiting w2=waiting").Steps
 	is.Equal(c.made(), "r1 r2")
 	is.True(steps[3].Node != nodeAt[3] && steps[4].Node != nodeAt[3])
@@ -146,7 +133,8 @@ func TestAGateOnTheSecondOfTwoLookAlikeFanOuts(t *testing.T) {
 	note := c.await("draft=done r1=done r2=done w1=done w2=error").Actions[1]
 	is.Equal(c.made(), "r1 r2 w1")
 	is.Equal(c.timesSeen("r1", "Write nothing")+c.timesSeen("r2", "Write nothing"), 0)
-	is.Equal(note.Delivery, []string{"withheld", "delivered"}[c.timesSeen("w1", "Write nothing")])
+	is.Equal(note.Delivery, "delivered")
+	is.Equal(c.timesSeen("w1", "Write nothing"), 1)
 }
 
 func TestAnAgentWithNoToolCallPassesAndHoldsWhatFollows(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/model/view"
 )
 
@@ -32,10 +33,12 @@ func (r *Run) countAll(m *model) {
 }
 
 // queueCount has a listed run's tokens counted and its script retraced in the background, once for each revision.
-// A run that is being followed is counted by its follower.
+// A run that is being followed is counted by its follower, which may be gone before a retrace is done.
 func (r *Run) queueCount(row *api.Summary) {
 	h := r.hub
-	if row.Tokens != nil && !row.Provisional || !r.traits.Stored || r.queuedAt.Load() > row.Revision || !h.followers.started() || h.followers.has(r.entry) {
+	needsCount := row.Tokens == nil && !h.followers.has(r.entry)
+	needsTrace := row.Provisional && row.Status != run.Running
+	if !needsCount && !needsTrace || !r.traits.Stored || r.queuedAt.Load() > row.Revision || !h.followers.started() {
 		return
 	}
 	select {
