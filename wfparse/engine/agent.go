@@ -40,7 +40,7 @@ func (r *Run) agent(call goja.FunctionCall) goja.Value {
 			c.State, c.Error = Refused, message
 			panic(r.callFailure(c, name))
 		}
-		r.pending = append(r.pending, c)
+		r.pending, p.thread.awaitsAnswer = append(r.pending, c), true
 	})
 }
 
@@ -107,6 +107,7 @@ func (r *Run) callFailure(c *Call, name string) *goja.Object {
 
 // settle gives the script the answer to a call.
 func (r *Run) settle(c *Call, text json.RawMessage) {
+	c.promise.thread.awaitsAnswer = false
 	switch c.State {
 	case Thrown:
 		check(c.promise.reject(r.callFailure(c, "Error")))

@@ -223,6 +223,10 @@ func counts(items []goja.Value, from int) bool {
 func (s *scope) wait(call goja.FunctionCall) goja.Value {
 	s.self(call).thread.awaited = call.Arguments[1]
 	s.run.announced = nil
+	if origin := s.run.origins[promiseOf(call.Arguments[1])]; origin != nil && origin.awaitsAnswer {
+		// Such a promise cannot settle in this turn. So one that follows it takes as many ticks, and costs far less.
+		return must(s.run.then(call.Arguments[1]))
+	}
 	promise, resolve, _ := s.run.vm.NewPromise()
 	check(resolve(call.Arguments[1]))
 	return s.run.vm.ToValue(promise)

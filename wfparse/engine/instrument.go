@@ -94,7 +94,7 @@ func (w *rewriter) survey(body *ast.FunctionLiteral) {
 		case *ast.AssignExpression:
 			w.ownMethods[methodName(n.Left)] = true
 		case *ast.StringLiteral:
-			if text := n.Value.String(); !words[text] && shortText.MatchString(text) {
+			if text := n.Value.String(); !words[text] && isWord(text) {
 				words[text] = true
 				w.script.words = append(w.script.words, text)
 			}

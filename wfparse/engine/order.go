@@ -63,6 +63,8 @@ type thread struct {
 	turn int
 	// awaited is what the thread awaits or has returned, until it is counted in after.
 	awaited goja.Value
+	// awaitsAnswer tells that the thread stands for a call of agent() that is pending.
+	awaitsAnswer bool
 	// inputs holds the promises given to Promise.all or the like, where the thread stands for that call.
 	inputs []goja.Value
 	// needsAll tells that the promise of such a call is fulfilled only when all inputs have settled.

@@ -3,8 +3,9 @@ package engine
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"sort"
+	"strings"
+	"unicode"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
@@ -67,7 +68,10 @@ func Compile(source string) (script *Script, err error) {
 // Name returns the name in the script's meta.
 func (s *Script) Name() string { return s.name }
 
-var shortText = regexp.MustCompile(`^[\pL][\pL_: -]{0,39}$`)
+// isWord tells whether a text is short, and made of letters and what stands between words.
+func isWord(text string) bool {
+	return text != "" && len(text) <= 40 && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !strings.ContainsRune("_-: ", r) })
+}
 
 // Words returns the short strings in the script's text, each once. They include whatever it compares answers with.
 func (s *Script) Words() []string { return s.words }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math"
 	"slices"
 	"sort"
 
@@ -30,7 +31,7 @@ func (t *timers) next() task {
 func (r *Run) setTimeout(call goja.FunctionCall) goja.Value {
 	l, t := r.takeCall(), &r.timers
 	delay := call.Argument(1).ToFloat()
-	if !(delay >= 1) { // also for NaN
+	if !(delay >= 1 && delay <= math.MaxInt32) { // also for NaN
 		delay = 1
 	}
 	t.lastID++

@@ -9,6 +9,9 @@ import (
 	"time"
 )
 
+// idleTime is how long a child waits for a request before it gives its spare memory back.
+const idleTime = 10 * time.Second
+
 // A server is a child, as it sees itself.
 type server[In, Out any] struct {
 	requests chan request[In]
@@ -27,8 +30,11 @@ func serveIfAsked[In, Out any](name string, work func(In, *server[In, Out]) (Out
 	debug.SetGCPercent(400)
 	s := &server[In, Out]{requests: make(chan request[In], 1), encoder: gob.NewEncoder(os.Stdout)}
 	go s.listen()
+	// A run that is followed spends nearly all its time waiting for agents.
+	tidy := time.AfterFunc(idleTime, debug.FreeOSMemory)
 	for {
 		next := <-s.requests
+		tidy.Stop()
 		done := make(chan struct{})
 		go watchMemory(done)
 		out, err := work(next.In, s)
@@ -38,6 +44,7 @@ func serveIfAsked[In, Out any](name string, work func(In, *server[In, Out]) (Out
 		}
 		exitOn(s.encoder.Encode(answer))
 		close(done)
+		tidy.Reset(idleTime)
 	}
 }
 

@@ -11,13 +11,16 @@ import (
 // resume began. So when a row does not fit, the script is run again under each guess at these, until one makes it fit.
 
 const (
-	// maxEffort bounds the calls that those runs may make in all. Each run counts runEffort besides.
+	// maxEffort bounds the effort of those runs in all.
 	maxEffort = 30_000
-	runEffort = 20
 	// maxSuspects bounds the calls that are tried one by one, and maxMixed those that are tried in every mix.
 	maxSuspects = 8
 	maxMixed    = 4
 )
+
+// effortOf measures the work of a run in calls of agent(), counting its start and its other steps as some more.
+// It is no measure of time, so that a retrace finds the same on every machine.
+func effortOf(run *engine.Run) int { return 20 + len(run.Calls()) + run.Steps()/30 }
 
 // guesses holds what a launch assumes beyond its rows.
 type guesses struct {
@@ -49,7 +52,7 @@ func (g guesses) withDeaths(row int, keys ...string) guesses {
 // rerun launches the script under guesses, and returns the launch if it takes every row before end.
 func (r *Retrace) rerun(g guesses, end int) *launch {
 	l := r.newLaunch(g)
-	defer func() { r.effort += runEffort + len(l.pairs) }()
+	defer func() { r.effort += effortOf(l.run) }()
 	for index := g.firstRow; index < end; index++ {
 		if !l.take(index) {
 			return nil

@@ -1,6 +1,7 @@
 package retrace
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 
@@ -15,20 +16,32 @@ import (
 // So a suspected redo is put to a test. The script is run again with a success in place of the failure, and the redo is
 // proved if the script then goes on without making that call.
 
-// maxRedoEffort bounds the calls that such runs may make in all. Past it, no more redos are proved.
-const maxRedoEffort = 40_000
+// maxRedoEffort bounds the effort of such runs for one trace. Suspects that it leaves untested are not proved.
+const maxRedoEffort = 20_000
 
 // A suspect is a failed call with the first later call that does the same work.
 type suspect struct {
 	failed, redo *engine.Call
-	// success is what stands in for the failure.
-	success json.RawMessage
+}
+
+// isLaterTripOf tells whether s failed in a later trip of the very loop that went round for other.
+func (s suspect) isLaterTripOf(other suspect) bool {
+	if !s.failed.Follows(other.failed) || other.redo.Follows(s.failed) {
+		return false
+	}
+	// Trips that the failure and its redo have in common are not what repeated.
+	from, to := other.failed.Trips, other.redo.Trips
+	shared := 0
+	for shared < min(len(from), len(to)) && from[shared] == to[shared] {
+		shared++
+	}
+	return shared == 0 || len(s.failed.Trips) >= shared && s.failed.Trips[shared-1] == from[shared-1]
 }
 
 // An outcome is what the test of a suspect found, and with which success.
 type outcome struct {
 	redo    int
-	success string
+	success json.RawMessage
 	proved  bool
 }
 
@@ -38,7 +51,9 @@ type redoFinder struct {
 	works  []work
 	// searches has an entry for each failed call.
 	searches map[int]*search
-	effort   int
+	// successes holds the real success after each failure, and effort that of the trials, for the current trace.
+	successes map[int]json.RawMessage
+	effort    int
 }
 
 type search struct {
@@ -56,33 +71,93 @@ type search struct {
 // find returns, for the index of each failed call that was redone, that of its redo.
 func (f *redoFinder) find(l *launch) map[int]int {
 	if f.launch != l {
-		*f = redoFinder{launch: l, searches: map[int]*search{}, effort: f.effort}
+		*f = redoFinder{launch: l, searches: map[int]*search{}}
 	}
+	f.effort, f.successes = 0, map[int]json.RawMessage{}
 	var suspects []suspect
 	for _, c := range l.run.Calls() {
-		if redo := f.redoOf(c); redo != nil {
-			if success := f.successFor(c); success != nil {
-				suspects = append(suspects, suspect{c, redo, success})
-			}
+		if redo := f.redoOf(c); redo != nil && f.successFor(c) != nil {
+			suspects = append(suspects, suspect{c, redo})
 		}
 	}
-	for _, round := range rounds(suspects) {
-		if f.effort < maxRedoEffort && slices.ContainsFunc(round, f.needsTest) {
-			f.test(round)
+	for open := slices.Clone(suspects); f.effort < maxRedoEffort; {
+		open = slices.DeleteFunc(open, f.isDecided)
+		if len(open) == 0 {
+			break
 		}
+		f.test(open)
 	}
 	redos := map[int]int{}
 	for _, s := range suspects {
-		if o := f.searches[s.failed.Index].outcome; o.proved && o.redo == s.redo.Index {
-			redos[s.failed.Index] = o.redo
+		if f.isDecided(s) && f.searches[s.failed.Index].outcome.proved {
+			redos[s.failed.Index] = s.redo.Index
 		}
 	}
 	return redos
 }
 
-func (f *redoFinder) needsTest(s suspect) bool {
+// isDecided tells whether a suspect has been tested. One that was not proved is tested again with a better success.
+func (f *redoFinder) isDecided(s suspect) bool {
 	o := f.searches[s.failed.Index].outcome
-	return o.redo != s.redo.Index || !o.proved && o.success != string(s.success)
+	return o.redo == s.redo.Index && (o.proved || bytes.Equal(o.success, f.successFor(s.failed)))
+}
+
+// test decides the first of the suspects, and as many others as one run can tell of.
+func (f *redoFinder) test(suspects []suspect) {
+	t := f.try(suspects, nil)
+	if !t.sound && len(suspects) > 1 {
+		suspects = suspects[:1]
+		t = f.try(suspects, nil)
+	}
+	for i, s := range suspects {
+		proved := t.sound && t.omits(s)
+		// The successes before a later suspect may have kept the script from its failure, or have ended its loop early.
+		if i > 0 && (!t.reaches(s) || proved && slices.ContainsFunc(suspects[:i], s.isLaterTripOf)) {
+			continue
+		}
+		if proved && f.needsControl(s) {
+			control := f.try([]suspect{s}, s.failed)
+			proved = control.sound && control.counterparts[s.redo.Index] != nil
+		}
+		f.searches[s.failed.Index].outcome = outcome{redo: s.redo.Index, success: f.successFor(s.failed), proved: proved}
+		if f.effort >= maxRedoEffort {
+			return
+		}
+	}
+}
+
+// needsControl tells whether another failure may be the only reason for a redo whose prompt does not show that it is the
+// same work. The script must then be seen to make the redo when that other failure is gone and this one is left.
+func (f *redoFinder) needsControl(s suspect) bool {
+	return f.searches[s.failed.Index].likeness != samePrompt && slices.ContainsFunc(f.launch.run.Calls()[:s.redo.Index], func(c *engine.Call) bool {
+		return c != s.failed && f.launch.hasFailed(c) && f.stands(c, s)
+	})
+}
+
+// stands tells whether a failure is of the same round as a suspect's: it came before the redo, and had not been
+// redone itself before the suspect failed.
+func (f *redoFinder) stands(failure *engine.Call, s suspect) bool {
+	if !s.failed.Follows(failure) {
+		return s.redo.Follows(failure)
+	}
+	search := f.searches[failure.Index]
+	return search != nil && search.redo != nil && search.redo.Follows(s.failed)
+}
+
+// try runs the script with a success for every failure of the suspects' rounds, except for kept. A script that repeats
+// a round until all of it passes goes back for as long as one failure is left.
+func (f *redoFinder) try(suspects []suspect, kept *engine.Call) *trial {
+	successes := map[int]json.RawMessage{}
+	for _, c := range f.launch.answered {
+		if c != kept && f.launch.hasFailed(c) && slices.ContainsFunc(suspects, func(s suspect) bool { return f.stands(c, s) }) {
+			if success := f.successFor(c); success != nil {
+				successes[c.Index] = success
+			}
+		}
+	}
+	t := runTrial(f.launch, suspects, successes)
+	f.effort += effortOf(t.run)
+	return t
 }
 
 func (l *launch) hasFailed(c *engine.Call) bool {
@@ -125,32 +200,29 @@ func (f *redoFinder) redoOf(failed *engine.Call) *engine.Call {
 // successFor returns what a failed call could have given instead: the answer of the first attempt that did not fail,
 // or else one that is made up.
 func (f *redoFinder) successFor(failed *engine.Call) json.RawMessage {
-	l := f.launch
-	for attempt := f.redoOf(failed); attempt != nil; attempt = f.redoOf(attempt) {
-		if attempt.State == engine.Answered && !l.hasFailed(attempt) {
-			return l.pairs[attempt.Index].answer.Value
-		}
+	if success := f.realSuccess(failed); success != nil {
+		return success
 	}
 	s := f.searches[failed.Index]
+	if s == nil {
+		return nil
+	}
 	if !s.made {
-		s.standIn, s.made = l.madeUpSuccess(failed), true
+		s.standIn, s.made = f.launch.madeUpSuccess(failed), true
 	}
 	return s.standIn
 }
 
-// rounds groups suspects so that none waited for another of its group. A group is tested in one run, since a script that
-// repeats a whole fan-out until all of it passes goes back for as long as one failure is left.
-func rounds(suspects []suspect) [][]suspect {
-	var groups [][]suspect
-	for _, s := range suspects {
-		round := len(groups)
-		for round > 0 && !slices.ContainsFunc(groups[round-1], func(other suspect) bool { return s.failed.Follows(other.failed) }) {
-			round--
-		}
-		if round == len(groups) {
-			groups = append(groups, nil)
-		}
-		groups[round] = append(groups[round], s)
+func (f *redoFinder) realSuccess(failed *engine.Call) json.RawMessage {
+	success, known := f.successes[failed.Index]
+	if known {
+		return success
 	}
-	return groups
+	if redo := f.redoOf(failed); redo != nil && f.launch.hasFailed(redo) {
+		success = f.realSuccess(redo)
+	} else if redo != nil {
+		success = f.launch.pairs[redo.Index].answer.Value
+	}
+	f.successes[failed.Index] = success
+	return success
 }

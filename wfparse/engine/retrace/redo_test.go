@@ -2,6 +2,7 @@ package retrace_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,7 +30,12 @@ func TestRedoNeedsProof(t *testing.T) {
 		{"only what failed is run again", "for (let n = 0, todo = ['a', 'b']; todo.length; n++) { const rs = await parallel(todo.map(f => () => ask(n + f, 'test:' + f))); todo = todo.filter((f, i) => !ok(rs[i])) }", "P F P", "1>2"},
 		{"a failed item is queued again", "const q = ['a', 'b']; while (q.length) { const f = q.shift(); if (!ok(await ask('Test ' + f, 'test'))) q.push(f) }", "F P P", "0>2"},
 		{"an item stays first in the queue", "const q = ['a', 'b']; while (q.length) if (ok(await ask('Test ' + q[0], 'test'))) q.shift()", "F P P", "0>1"},
+		{"two checks must both pass", "for (let n = 0; ; n++) { const lint = await ask('Lint ' + n, 'lint'), test = await ask('Test ' + n, 'test'); if (ok(test) & ok(lint)) break }", "F F P P", "0>2 1>3"},
+		{"items one after another", "for (const f of 'abc') while (!ok(await ask('Test ' + f, 'test')));", "F P P F F P", "0>1 3>4 4>5"},
+		{"two items are queued again", "const q = ['a', 'b', 'c']; while (q.length) { const f = q.shift(); if (!ok(await ask('Test ' + f, 'test'))) q.push(f) }", "F F P P P", "0>3 1>4"},
 
+		{"the next ticket comes because the backlog is not empty", "for (let n = 7; ; n++) { ok(await ask('Ticket ' + n, 'test')); if (ok(await ask('Is that all?', 'ask'))) break }", "F F P P", "1>3"},
+		{"three must pass, whichever", "for (let n = 0, good = 0; good < 3; n++) if (ok(await ask('Idea ' + n, 'idea'))) good++", "F P F P P", ""},
 		{"shards", "for (let n = 1; n <= 3; n++) await ask('Shard ' + n, 'test')", "F P P", ""},
 		{"shards that are counted", "let bad = 0; for (let n = 1; n <= 3; n++) if (!ok(await ask('Shard ' + n, 'test'))) bad++", "F x P", ""},
 		{"shards that one verdict stops", "for (let n = 1; n <= 3; n++) if ((await ask('Shard ' + n, 'test')).verdict === 'BLOCKED') break", "F F F", ""},
@@ -67,6 +73,26 @@ func TestRedoNeedsProof(t *testing.T) {
 					t.Errorf("got %q, want %q; parted: %v", text, c.want, got.Parted)
 				}
 			}
+		})
+	}
+}
+
+// BenchmarkRedos retraces about 1,000 agents, of which every third fails.
+func BenchmarkRedos(b *testing.B) {
+	const test = "const passes = async f => (await agent('Test ' + f, { label: 'test', schema })).verdict === 'PASS', items = Array.from({ length: 660 }, (_, i) => 'f' + i);"
+	for name, body := range map[string]string{
+		"side by side":      "await parallel(items.map(f => async () => { while (!await passes(f)); }))",
+		"one after another": "for (const f of items) while (!await passes(f));",
+		"shards":            "for (let n = 0; n < 1000; n++) await passes(n)",
+	} {
+		script := compile(b, test+body)
+		rows, _ := client{answers: slices.Repeat([]string{`{"verdict":"FAIL"}`, `{"verdict":"PASS"}`, `{"verdict":"PASS"}`}, 334)}.journal(script)
+		b.Run(name, func(b *testing.B) {
+			var steps []retrace.Step
+			for b.Loop() {
+				steps = trace(script, rows...).Steps
+			}
+			b.ReportMetric(float64(len(slices.DeleteFunc(steps, func(s retrace.Step) bool { return s.RedoneBy == 0 }))), "redos")
 		})
 	}
 }

@@ -152,7 +152,7 @@ type Retrace struct {
 	// After a parting, resumeKeys holds the keys that a resume would begin with, and searched counts the rows searched for them.
 	resumeKeys map[string]*engine.Call
 	searched   int
-	// effort counts the calls made by all runs besides the first, which bounds the search for explanations.
+	// effort is that of all runs besides the first, which bounds the search for explanations.
 	effort int
 	redos  redoFinder
 }

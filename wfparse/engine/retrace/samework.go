@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/cwviz/cwviz/wfparse/engine"
 )
@@ -24,19 +25,21 @@ type work struct {
 	*engine.Call
 	// name is the label without the words and numbers that count attempts. It is empty where the script gave no label.
 	name string
+	// lists holds the trips that are items of lists.
+	lists []engine.Trip
 }
 
 var (
-	labelWord    = regexp.MustCompile(`\pL+|\pN+`)
+	labelWord    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\pL+|\pN+`) })
 	attemptWords = strings.Fields("re retry retried again redo rerun attempt try round pass iteration iter cycle take r v first second initial final fallback")
 )
 
 func workOf(c *engine.Call) work {
-	w := work{Call: c}
+	w := work{Call: c, lists: slices.DeleteFunc(slices.Clone(c.Trips), func(t engine.Trip) bool { return t.Kind == engine.Loop })}
 	if label, given := c.Options["label"]; !given || string(label) == "null" {
 		return w
 	}
-	words := labelWord.FindAllString(strings.ToLower(c.Label), -1)
+	words := labelWord().FindAllString(strings.ToLower(c.Label), -1)
 	words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains(attemptWords, word) })
 	w.name = " " + strings.Join(words, " ")
 	return w
@@ -95,10 +98,7 @@ func isOtherItem(a, b work, samePrompt bool) bool {
 
 // sameListPositions tells whether two calls are at the same index in lists of the same size, for all lists around them.
 func sameListPositions(a, b work) bool {
-	lists := func(w work) []engine.Trip {
-		return slices.DeleteFunc(slices.Clone(w.Trips), func(t engine.Trip) bool { return t.Kind == engine.Loop })
-	}
-	return slices.EqualFunc(lists(a), lists(b), func(x, y engine.Trip) bool { return x.Index == y.Index && x.Size == y.Size })
+	return slices.EqualFunc(a.lists, b.lists, func(x, y engine.Trip) bool { return x.Index == y.Index && x.Size == y.Size })
 }
 
 // namesItem tells whether a call has a label that no other item of its innermost list has.

@@ -38,10 +38,11 @@ type trial struct {
 	// originals finds a call of the launch by its identity.
 	originals map[identity]*engine.Call
 	seen      identities
-	// counterparts holds, for the index of a call of the launch, the same call in the trial. novel holds the trial's others.
+	// counterparts holds, for the index of a call of the launch, the same call in the trial.
 	counterparts map[int]*engine.Call
-	novel        []*engine.Call
 	noted        int
+	// sound is false for a script that crashed on a success, and so has not shown what it does after one.
+	sound bool
 }
 
 func (t *trial) answer(c *engine.Call, answer engine.Answer) {
@@ -51,43 +52,47 @@ func (t *trial) answer(c *engine.Call, answer engine.Answer) {
 	for _, c := range t.run.Calls()[t.noted:] {
 		if original := t.originals[t.seen.of(c)]; original != nil {
 			t.counterparts[original.Index] = c
-		} else {
-			t.novel = append(t.novel, c)
 		}
 	}
 	t.noted = len(t.run.Calls())
 }
 
-// test runs the script with successes for a round of suspects, and records which redos it then does not make.
-func (f *redoFinder) test(round []suspect) {
-	l := f.launch
-	t := &trial{launch: l, run: l.script.Start(l.options.Options), originals: map[identity]*engine.Call{}, seen: identities{}, counterparts: map[int]*engine.Call{}}
-	successes, last := map[int]json.RawMessage{}, 0
-	for _, s := range round {
-		successes[s.failed.Index], last = s.success, max(last, s.redo.Index)
+// runTrial runs the script of a launch with successes, by the index of the call, until it has passed the suspects' redos.
+func runTrial(l *launch, suspects []suspect, successes map[int]json.RawMessage) *trial {
+	t := &trial{
+		launch: l, run: l.script.Start(l.options.Options),
+		originals: map[identity]*engine.Call{}, seen: identities{}, counterparts: map[int]*engine.Call{},
 	}
 	seen := identities{}
-	for _, c := range l.run.Calls()[:last+1] {
+	for _, c := range l.run.Calls() {
 		t.originals[seen.of(c)] = c
 	}
 	t.answer(nil, engine.Answer{})
-	complete := t.advance(round, successes)
-	f.effort += runEffort + t.noted
-
-	// A script that crashes on a success has not shown what it does after one.
+	t.advance(suspects, successes)
 	ending := t.run.Ending()
-	sound := complete && (ending == nil || ending.Kind == engine.Returned) && len(t.run.FailedJobs()) <= len(l.run.FailedJobs())
-	for _, s := range round {
-		f.searches[s.failed.Index].outcome = outcome{redo: s.redo.Index, success: string(s.success), proved: sound && t.omits(s)}
-	}
+	t.sound = (ending == nil || ending.Kind == engine.Returned) && !t.run.Capped() && !slices.ContainsFunc(t.run.FailedJobs(), t.isNew)
+	return t
+}
+
+// isNew tells whether a job threw in the trial that did not in the run.
+func (t *trial) isNew(job engine.FailedJob) bool {
+	return !slices.ContainsFunc(t.launch.run.FailedJobs(), func(other engine.FailedJob) bool {
+		return slices.EqualFunc(job.Trips, other.Trips, func(a, b engine.Trip) bool { return a.Place == b.Place && a.Index == b.Index })
+	})
+}
+
+// reaches tells whether the trial made a suspect's failed call as the run did, and answered it.
+func (t *trial) reaches(s suspect) bool {
+	failed := t.counterparts[s.failed.Index]
+	return failed != nil && failed.State != engine.Pending && failed.Prompt == s.failed.Prompt
 }
 
 // omits tells whether the trial got past a suspect's failure without making its redo.
 func (t *trial) omits(s suspect) bool {
-	failed, redo := t.counterparts[s.failed.Index], t.counterparts[s.redo.Index]
-	if failed == nil || failed.State == engine.Pending {
+	if !t.reaches(s) {
 		return false
 	}
+	failed, redo := t.counterparts[s.failed.Index], t.counterparts[s.redo.Index]
 	// The script must look at the answer. It may only get to it in the trial, where no failure before it cuts a test short.
 	if s.failed.State == engine.Answered && len(s.failed.Reads)+len(failed.Reads) == 0 {
 		return false
@@ -101,15 +106,15 @@ func (t *trial) omits(s suspect) bool {
 // maxTrialTimers bounds the timers that fire in a trial.
 const maxTrialTimers = 200
 
-// advance answers every call that could stand between the failures and their redos, and tells whether it could.
-func (t *trial) advance(round []suspect, successes map[int]json.RawMessage) bool {
+// advance answers every call that could stand between the failures and their redos.
+func (t *trial) advance(suspects []suspect, successes map[int]json.RawMessage) {
 	l := t.launch
 	needed := slices.DeleteFunc(slices.Clone(l.answered), func(c *engine.Call) bool {
-		return !slices.ContainsFunc(round, func(s suspect) bool { return s.redo.Follows(c) })
+		return !slices.ContainsFunc(suspects, func(s suspect) bool { return s.redo.Follows(c) })
 	})
 	for timers := 0; t.run.Ending() == nil; {
-		if !slices.ContainsFunc(round, func(s suspect) bool { return t.counterparts[s.redo.Index] == nil }) {
-			return true
+		if !slices.ContainsFunc(suspects, func(s suspect) bool { return t.counterparts[s.redo.Index] == nil }) {
+			return
 		}
 		// The answers keep their order, as far as the trial makes their calls.
 		if i := slices.IndexFunc(needed, func(c *engine.Call) bool { return t.counterparts[c.Index] != nil }); i >= 0 {
@@ -121,23 +126,22 @@ func (t *trial) advance(round []suspect, successes map[int]json.RawMessage) bool
 			t.answer(t.counterparts[original.Index], answer)
 			continue
 		}
-		if c := t.nextInTheWay(round); c != nil {
+		if c := t.nextInTheWay(suspects); c != nil {
 			t.answer(c, engine.Answer{Value: l.typicalAnswer(c)})
 			continue
 		}
 		if timers == maxTrialTimers || !t.run.FireTimer() {
-			return !t.run.Capped()
+			return
 		}
 		timers++
 		t.answer(nil, engine.Answer{})
 	}
-	return !t.run.Capped()
 }
 
 // nextInTheWay returns a pending call after which the script could still make a redo, or nil.
-func (t *trial) nextInTheWay(round []suspect) *engine.Call {
+func (t *trial) nextInTheWay(suspects []suspect) *engine.Call {
 	for _, c := range t.run.Pending() {
-		for _, s := range round {
+		for _, s := range suspects {
 			failed := t.counterparts[s.failed.Index]
 			if failed != nil && t.counterparts[s.redo.Index] == nil && c.Follows(failed) && mayLeadTo(c, s.redo) {
 				return c
@@ -147,11 +151,15 @@ func (t *trial) nextInTheWay(round []suspect) *engine.Call {
 	return nil
 }
 
-// mayLeadTo tells whether a call is within a loop around another, or comes before it in the script.
+// mayLeadTo tells whether a call comes before another: in an earlier trip of a loop, or else earlier in the script.
 func mayLeadTo(c, target *engine.Call) bool {
-	for _, trip := range target.Trips {
-		if trip.Kind <= engine.ListLoop && slices.ContainsFunc(c.Trips, func(t engine.Trip) bool { return t.Place == trip.Place && t.Index <= trip.Index }) {
-			return true
+	for i := range min(len(c.Trips), len(target.Trips)) {
+		own, wanted := c.Trips[i], target.Trips[i]
+		if own.Place != wanted.Place {
+			break
+		}
+		if own.Index != wanted.Index {
+			return own.Index < wanted.Index && (own.Kind == engine.Loop || own.Kind == engine.ListLoop)
 		}
 	}
 	return slices.CompareFunc(c.Site, target.Site, func(a, b engine.Place) int {
