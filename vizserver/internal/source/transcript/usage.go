@@ -44,6 +44,8 @@ func decodeUsage(usage gjson.Result) (tokens run.Tokens, iterations gjson.Result
 			tokens.CacheRead = value.Int()
 		case "cache_creation_input_tokens":
 			tokens.CacheWrite = value.Int()
+		case "cache_creation":
+			tokens.CacheWrite1h = value.Get("ephemeral_1h_input_tokens").Int()
 		case "iterations":
 			iterations = value
 		}
@@ -108,7 +110,7 @@ func (c *usageCounter) noteFinish(wasUnfinished, isUnfinished bool) {
 func largest(a, b run.Tokens) run.Tokens {
 	return run.Tokens{
 		Input: max(a.Input, b.Input), Output: max(a.Output, b.Output),
-		CacheRead: max(a.CacheRead, b.CacheRead), CacheWrite: max(a.CacheWrite, b.CacheWrite),
+		CacheRead: max(a.CacheRead, b.CacheRead), CacheWrite: max(a.CacheWrite, b.CacheWrite), CacheWrite1h: max(a.CacheWrite1h, b.CacheWrite1h),
 	}
 }
 
