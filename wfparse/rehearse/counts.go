@@ -86,7 +86,7 @@ func (n *nodeTable) of(call *engine.Call, site string) *Node {
 	id, place := nodeOf(call, n.plan.Locator), call.Site.Last()
 	name := cmp.Or(id, fmt.Sprint(" ", site))
 	if n.byID[name] == nil {
-		n.byID[name] = &Node{ID: id, Label: n.labelOf(call), Script: place.Script, Line: place.Line}
+		n.byID[name] = &Node{ID: id, Label: n.labelOf(call), FromPrompt: !isLabelled(call), Script: place.Script, Line: place.Line}
 		n.all = append(n.all, n.byID[name])
 	}
 	n.byCall[key] = n.byID[name]
@@ -103,6 +103,10 @@ func (r *rehearsal) labelOf(call *engine.Call) string {
 		}
 	}
 	return call.Label
+}
+
+func isLabelled(call *engine.Call) bool {
+	return call.Options["label"] != nil && string(call.Options["label"]) != "null"
 }
 
 // noteLimits says what the rehearsal could not see.

@@ -104,7 +104,10 @@ func (r *rehearsal) isNewCrash(t, base *trial) bool {
 
 // deadName names the call that died. One in a helper is named with the line that calls the helper.
 func (r *rehearsal) deadName(t *trial) string {
-	name := quoted(r.labelOf(t.dead))
+	name := "this agent"
+	if isLabelled(t.dead) {
+		name = quoted(r.labelOf(t.dead))
+	}
 	if top := t.dead.Site[0]; top.Line != t.dead.Site.Last().Line && !isInJob(t.dead) {
 		name += ", called from " + lineOf(top) + ","
 	}

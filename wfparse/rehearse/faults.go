@@ -254,5 +254,8 @@ func (r *rehearsal) condition(t *trial) string {
 }
 
 func (r *rehearsal) agentName(call *engine.Call) string {
+	if !isLabelled(call) {
+		return "the agent " + onLine(call.Site.Last())
+	}
 	return fmt.Sprintf("%s (%s)", quoted(r.labelOf(call)), lineOf(call.Site.Last()))
 }

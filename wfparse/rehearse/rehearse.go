@@ -52,6 +52,14 @@ func newWorkflow(source string) *workflow {
 	return w
 }
 
+// newChild is newWorkflow for a file that a script named. One with no meta may be anything, so it is neither run nor quoted.
+func newChild(source string) *workflow {
+	if wfparse.ReadMeta(source).Name == "" {
+		return &workflow{err: errors.New("the child is no workflow: it does not begin with export const meta")}
+	}
+	return newWorkflow(source)
+}
+
 // Script rehearses a script. The same script and options always give the same report.
 func Script(source string, options Options) *Report {
 	report := &Report{Nodes: []Node{}, Findings: []Finding{}, Notes: []string{}, Args: options.Args}
@@ -119,7 +127,7 @@ func (r *rehearsal) child(reference string, isPath bool) (*engine.Script, error)
 			ref = wfparse.Ref{ScriptPath: reference}
 		}
 		if source, ok := r.options.Resolve(ref); ok {
-			child = newWorkflow(source)
+			child = newChild(source)
 		}
 	}
 	r.children[reference] = child

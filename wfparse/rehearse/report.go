@@ -45,6 +45,8 @@ type Node struct {
 	// ID is empty for a call that the graph has no node for.
 	ID    string `json:"id"`
 	Label string `json:"label"`
+	// FromPrompt tells that the call has no label, so that Label is the start of its prompt. No message quotes such a label.
+	FromPrompt bool `json:"from_prompt,omitempty"`
 	// Script and Line are those of the agent( call, as in Place.
 	Script string `json:"script,omitempty"`
 	Line   int    `json:"line"`

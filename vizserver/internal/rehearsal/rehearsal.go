@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 
+	"github.com/cwviz/cwviz/vizserver/internal/graphs"
 	"github.com/cwviz/cwviz/vizserver/internal/sandbox"
 	"github.com/cwviz/cwviz/wfparse"
 	"github.com/cwviz/cwviz/wfparse/rehearse"
@@ -17,6 +18,12 @@ type Script struct {
 	// Args is the JSON of args. Without it they are inferred.
 	Args     json.RawMessage
 	Children sandbox.Children
+}
+
+// Read reads a script from a file, with the child workflows that its graph has.
+func Read(path, configDir string) (Script, error) {
+	source, children, err := graphs.ReadScript(path, configDir)
+	return Script{Source: source, Children: children.Find}, err
 }
 
 type request struct {
