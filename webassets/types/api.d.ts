@@ -31,6 +31,12 @@ type ActionRequest = {
   key?: string;
 };
 
+type AgentRange = {
+  min: number;
+  max: number;
+  unbounded?: boolean;
+};
+
 type Attempt = {
   agent_id: string;
   status: Status;
@@ -186,6 +192,7 @@ type Head = {
   graph_file?: string;
   findings?: Array<Finding>;
   retrace?: Retrace;
+  rehearsal?: Rehearsal;
   queued?: number;
   log_count?: number;
   last_log?: string;
@@ -236,6 +243,7 @@ type Phase = {
 
 type PreviewFile = {
   path?: string;
+  args?: RawMessage;
   id?: string;
 };
 
@@ -246,6 +254,30 @@ type QueuedAgent = {
 };
 
 type RawMessage = unknown;
+
+type Rehearsal = {
+  state: RehearsalState;
+  findings?: Array<RehearsalFinding>;
+  notes?: Array<string>;
+  agents?: AgentRange;
+  nodes?: Partial<Record<string, AgentRange>>;
+  args_inferred?: boolean;
+  routes?: number;
+  deaths?: number;
+};
+
+type RehearsalFinding = {
+  code: string;
+  script?: string;
+  line: number;
+  message: string;
+  mend?: string;
+  fatal?: boolean;
+  node?: string;
+  effect?: ScriptLine;
+};
+
+type RehearsalState = 'finished' | 'pending' | 'refused' | 'unavailable';
 
 type Renewal = {
   sealed_token: string;
@@ -313,6 +345,7 @@ type RunResponse = {
   graph_file?: string;
   findings?: Array<Finding>;
   retrace?: Retrace;
+  rehearsal?: Rehearsal;
   queued?: number;
   log_count?: number;
   last_log?: string;
@@ -321,7 +354,12 @@ type RunResponse = {
   actions?: Array<Action>;
 };
 
-type Status = 'completed' | 'done' | 'error' | 'fail' | 'failed' | 'interrupted' | 'pass' | 'pending' | 'preview' | 'retry' | 'running' | 'skipped' | 'stopped' | 'waiting';
+type ScriptLine = {
+  script?: string;
+  line: number;
+};
+
+type Status = 'completed' | 'done' | 'error' | 'fail' | 'failed' | 'interrupted' | 'pass' | 'pending' | 'preview' | 'rehearsed' | 'retry' | 'running' | 'skipped' | 'stopped' | 'waiting';
 
 type Step = {
   index: number;
@@ -364,6 +402,7 @@ type StepDetails = {
   result_cut?: boolean;
   worktree?: string;
   agent_type?: string;
+  options?: RawMessage;
   waited_for: Array<number>;
   redone_by?: number;
 };

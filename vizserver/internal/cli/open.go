@@ -31,7 +31,8 @@ func (a *app) openCommand() *ff.Command {
 		ShortHelp: "open the page, starting a server if need be",
 		LongHelp: runHelp + `
 SCRIPT is a script, a .viz.yaml or a saved workflow's name; it is drawn with no run,
-and again each time it is saved. Under SSH or with no display the link is printed.
+and again each time it is saved. A script is also rehearsed, as by rehearse --open.
+Under SSH or with no display the link is printed.
 
 Examples:
   cwviz-serve open

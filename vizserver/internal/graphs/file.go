@@ -20,8 +20,7 @@ func FromFile(path, configDir string) (Choice, string, error) {
 	if err != nil {
 		return Choice{}, "", err
 	}
-	extension := strings.ToLower(filepath.Ext(path))
-	isGraph, limit := extension == ".yaml" || extension == ".yml", wfparse.MaxScriptBytes
+	isGraph, limit := IsGraphFile(path), wfparse.MaxScriptBytes
 	if isGraph {
 		limit = vizgraph.MaxFileBytes
 	}
@@ -38,6 +37,12 @@ func FromFile(path, configDir string) (Choice, string, error) {
 	}
 	choice.File = path
 	return choice, text, nil
+}
+
+// IsGraphFile reports whether FromFile reads a path as a graph, and not as a script.
+func IsGraphFile(path string) bool {
+	extension := strings.ToLower(filepath.Ext(path))
+	return extension == ".yaml" || extension == ".yml"
 }
 
 // addRefusals puts first the reasons why Claude Code would not launch a script. They matter only before a run:

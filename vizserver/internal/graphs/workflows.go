@@ -82,14 +82,24 @@ type childFinder struct {
 	launchedAt time.Time
 	// edited lists the files found that are newer than the launch.
 	edited []string
+	// stamps cover the files and folders that have been looked at.
+	stamps stamps
 }
 
 func newChildFinder(cwd, configDir string, launchedAt time.Time) *childFinder {
-	return &childFinder{cwd: cwd, launchedAt: launchedAt, saved: sync.OnceValue(func() []Saved { return SavedWorkflows(cwd, configDir) })}
+	f := &childFinder{cwd: cwd, launchedAt: launchedAt, stamps: stamps{}}
+	f.saved = sync.OnceValue(func() []Saved {
+		for _, dir := range workflowFolders(cwd, configDir) {
+			f.stamps.addFolder(dir)
+		}
+		return SavedWorkflows(cwd, configDir)
+	})
+	return f
 }
 
 func (f *childFinder) find(ref wfparse.Ref) (string, bool) {
 	path := f.pathOf(ref)
+	f.stamps.add(path)
 	text, ok := readScript(path)
 	if !ok {
 		return "", false

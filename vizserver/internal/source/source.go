@@ -11,6 +11,7 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/graphs"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/model/trace"
 )
 
 // Source is one run's supply of events and texts. It need not be safe for concurrent use.
@@ -66,6 +67,10 @@ type Facts struct {
 	Announced bool
 	// Graph is set by a source that brings its own graph. For any other, one is chosen by name and script.
 	Graph *graphs.Choice
+	// Trace is set by a source that knows its own calls, and so needs no retrace. It changes only with a Reset.
+	Trace *trace.Trace
+	// Rehearsal is set by the preview of a script. It changes only with a Reset.
+	Rehearsal *api.Rehearsal
 }
 
 // Site is where a run takes place. What a source does not know is empty.

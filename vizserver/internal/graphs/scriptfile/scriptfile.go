@@ -47,6 +47,9 @@ func looksLikeScript(text string) bool {
 	return strings.Contains(packed, "exportconstmeta={") && (strings.Contains(packed, "agent(") || strings.Contains(packed, "workflow("))
 }
 
+// IsScript tells a script from a graph file.
+func (f *File) IsScript() bool { return !graphs.IsGraphFile(f.File) }
+
 // Check refuses a file that is no workflow.
 func (f *File) Check() error {
 	if f.IsWorkflow {

@@ -50,6 +50,8 @@ type StepDetails struct {
 	ResultCut bool   `json:"result_cut,omitempty"`
 	Worktree  string `json:"worktree,omitempty"`
 	AgentType string `json:"agent_type,omitempty"`
+	// Options are those that the script gave to agent(). Only a rehearsed step has them.
+	Options json.RawMessage `json:"options,omitempty"`
 	// WaitedFor holds the indexes of the steps whose results the script needed before it made this call, less those that
 	// another of them had waited for. It is empty for a first step, and null for one that was not retraced.
 	WaitedFor []int `json:"waited_for"`
@@ -126,5 +128,7 @@ type Access struct {
 // PreviewFile is the request and the answer of the route that makes a preview.
 type PreviewFile struct {
 	Path string `json:"path,omitempty"`
-	ID   string `json:"id,omitempty"`
+	// Args are what a script is rehearsed with. Without them they are inferred from the script.
+	Args json.RawMessage `json:"args,omitempty"`
+	ID   string          `json:"id,omitempty"`
 }

@@ -29,6 +29,8 @@ type Head struct {
 	Findings  []Finding `json:"findings,omitempty"`
 	// Retrace is null for a run that has no script to retrace, such as a posted one.
 	Retrace *Retrace `json:"retrace,omitempty"`
+	// Rehearsal is given only for the preview of a script. Its steps are then those of one rehearsed route.
+	Rehearsal *Rehearsal `json:"rehearsal,omitempty"`
 	// Queued counts the agents that the script has called and Claude Code has not started. Details.Queue lists them.
 	Queued int `json:"queued,omitempty"`
 	// LogCount is how many lines the script has logged as far as it was retraced, and LastLog the start of the newest.

@@ -43,6 +43,8 @@ type Input struct {
 	Graph    GraphOrigin
 	// Controls is nil for a run that cannot be controlled.
 	Controls *Controls
+	// Rehearsal is nil except in the preview of a script.
+	Rehearsal *api.Rehearsal
 }
 
 // GraphOrigin tells where a run's graph came from. Its fields are those of api.Head.
@@ -64,7 +66,7 @@ func addContext(in *Input, full *api.Run) {
 	full.GraphSource, full.GraphNote, full.GraphFile, full.Findings = in.Graph.Source, in.Graph.Note, in.Graph.File, in.Graph.Findings
 	addRetrace(in, full)
 	if in.Source == FromPreview {
-		full.Status, full.Outcome = api.Preview, run.Pending
+		showAsPreview(full, in.Rehearsal)
 	}
 	if in.Controls != nil {
 		in.Controls.addTo(full, in.Rules.IsFallback())

@@ -34,6 +34,7 @@ type archivedStep struct {
 	ResultCut bool            `json:"result_cut,omitempty"`
 	Worktree  string          `json:"worktree,omitempty"`
 	AgentType string          `json:"agent_type,omitempty"`
+	Options   json.RawMessage `json:"options,omitempty"`
 }
 
 func encodeJSON(s *hub.Snapshot) ([]byte, error) {
@@ -43,7 +44,7 @@ func encodeJSON(s *hub.Snapshot) ([]byte, error) {
 	}
 	steps := make([]archivedStep, len(s.Steps))
 	for i, step := range s.Steps {
-		steps[i] = archivedStep{step.Step, step.Prompt, step.Result, step.ResultCut, step.Worktree, step.AgentType}
+		steps[i] = archivedStep{step.Step, step.Prompt, step.Result, step.ResultCut, step.Worktree, step.AgentType, step.Options}
 	}
 	return jsonLine(archive{1, s.Run.Head, s.Details, s.Run.Graph, steps, s.Run.Actions, transcripts})
 }

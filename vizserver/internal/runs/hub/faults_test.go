@@ -154,11 +154,11 @@ func TestOnlyAWorkflowIsPreviewed(t *testing.T) {
 	r, h, _ := ownedRun(t)
 	is, path := is.New(t), filepath.Join(r.Cwd, "flow.js")
 	r.Write(path, "const password = 'secret'")
-	_, err := h.Preview(path)
+	_, err := h.Preview(path, nil)
 	is.True(err != nil)
 	script := "export const meta = {name: 'flow', description: ''}\nawait agent('Go.', {label: 'go'})"
 	r.Write(path, script)
-	id, err := h.Preview(path)
+	id, err := h.Preview(path, nil)
 	is.NoErr(err)
 	p := openPage(t, h, id)
 	p.shows(t, "preview:")

@@ -74,6 +74,7 @@ func (f *follower) poll(m *model, since time.Time) (moreToCount bool) {
 		f.liveAt, f.recounted = time.Now(), false
 	}
 	if !r.traits.Stored {
+		h.watcher.Set(f.wake, m.source.Watched())
 		return false
 	}
 	f.publish(m)

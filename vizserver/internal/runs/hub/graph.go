@@ -55,7 +55,7 @@ func (m *model) rules() *verdict.Rules {
 
 // layOver lays the run over its graph, and returns that graph too.
 func (m *model) layOver(options overlay.Options) (overlay.Result, *vizgraph.Graph) {
-	if m.facts.Graph != nil && m.facts.Graph.Graph == nil {
+	if m.facts.Graph != nil && m.facts.Graph.Graph == nil && len(m.run.Steps) == 0 {
 		// The source's own file could not be drawn, and it has no steps to make a line of.
 		return overlay.Result{Graph: api.Graph{Groups: []api.Group{}, Nodes: []api.Node{}, Edges: []api.Edge{}}}, nil
 	}
@@ -75,6 +75,9 @@ func (m *model) overlay() *overlay.Result {
 func (m *model) history(steps []api.Step, slice string) (api.Graph, *vizgraph.Graph) {
 	result, plan := m.layOver(overlay.Options{Slice: slice, History: true})
 	graph := view.WithTokens(result.Graph, steps, slice)
+	if m.source.Traits().Kind == view.FromPreview {
+		return view.PreviewGraph(graph), plan
+	}
 	graph.StepHistory = view.StepHistory(steps, slice)
 	return graph, plan
 }

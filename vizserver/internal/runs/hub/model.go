@@ -100,6 +100,9 @@ func (m *model) fold(update source.Update) (changed bool) {
 func (m *model) updateFacts() (changed bool) {
 	last := m.facts
 	m.facts = m.source.Facts()
+	if m.retrace.from == nil {
+		m.retrace.trace = m.facts.Trace
+	}
 	m.unpublished.noteLive(m.run.End == nil || m.facts.Announced)
 	if m.facts.Site == last.Site && m.facts.UnseenSince == last.UnseenSince && slices.Equal(m.facts.Problems, last.Problems) {
 		return false
@@ -155,7 +158,7 @@ func (m *model) view(revision int64) *api.Run {
 	}
 	graph, choice := m.overlay().Graph, m.chosen()
 	in := m.input()
-	in.Revision = revision
+	in.Revision, in.Rehearsal = revision, m.facts.Rehearsal
 	in.Graph = view.GraphOrigin{Source: choice.Source, File: choice.File, Note: choice.Note, Description: choice.Description, Findings: choice.Findings}
 	if m.controls != nil {
 		in.Controls = new(m.controls.State(m.facts.Site, m.run.Status() == run.Running))

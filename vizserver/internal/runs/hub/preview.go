@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"encoding/json"
 	"slices"
 
 	"github.com/cwviz/cwviz/vizserver/internal/source/preview"
@@ -9,15 +10,22 @@ import (
 // MaxPreviews is how many previews a server remembers.
 const MaxPreviews = 32
 
-// Preview makes a script or graph file readable as a run with no steps, and returns that run's id.
-func (h *Hub) Preview(path string) (string, error) {
-	file, err := preview.Open(path, h.Config)
+// Preview makes a script or graph file readable as a run, and returns that run's id. A script is rehearsed when it is
+// first read and after each save, with the given arguments or else with inferred ones.
+func (h *Hub) Preview(path string, args json.RawMessage) (string, error) {
+	// postMu guards r, which is set before anyone can read the preview and so start a rehearsal.
+	var r *Run
+	file, err := preview.Open(preview.Options{Path: path, ConfigDir: h.Config, Args: args, Rehearsed: func() {
+		h.postMu.Lock()
+		defer h.postMu.Unlock()
+		h.followers.wake(r)
+	}})
 	if err != nil {
 		return "", err
 	}
 	h.postMu.Lock()
 	defer h.postMu.Unlock()
-	r := h.add(file.ID(), false, file)
+	r = h.add(file.ID(), false, file)
 	if slices.Contains(h.previews, r) {
 		return r.ID(), nil
 	}

@@ -1,54 +1,76 @@
 // Package preview is the source of a script or graph file that is shown with no run.
+//
+// Each save is drawn at once, without running anything. A script is then rehearsed in the background, and when that has
+// ended, the preview has the findings and the steps of one rehearsed route.
 package preview
 
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"os"
+	"encoding/json"
 	"path/filepath"
 	"time"
 
+	"github.com/cwviz/cwviz/vizserver/internal/graphs"
 	"github.com/cwviz/cwviz/vizserver/internal/graphs/scriptfile"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/model/view"
 	"github.com/cwviz/cwviz/vizserver/internal/source"
+	"github.com/cwviz/cwviz/vizserver/internal/source/rehearsed"
 )
 
-// Source draws a file, and again each time that it is saved.
-type Source struct {
-	source.InMemory
-	path, configDir string
-	// seen describes the file as it was when it was last drawn.
-	seen     os.FileInfo
-	file     scriptfile.File
-	name     string
-	problems []string
-	// told is the state of the file that Poll last reported.
-	told os.FileInfo
+// saveTime is how long an editor may take to save. Many remove or empty a file before they write it.
+const saveTime = 500 * time.Millisecond
+
+// Options say what to preview.
+type Options struct {
+	Path, ConfigDir string
+	// Args is the JSON of the arguments to rehearse with. Without it they are inferred.
+	Args json.RawMessage
+	// Rehearsed is called, from another goroutine, when a rehearsal has ended and so a Poll has news.
+	Rehearsed func()
 }
 
-// Open draws the file at a path. It refuses one that is neither a script nor a graph.
-func Open(path, configDir string) (*Source, error) {
-	s := &Source{path: filepath.Clean(path), configDir: configDir, name: filepath.Base(path)}
+// Source draws and rehearses a file, and again each time that it or one of its child workflows is saved.
+type Source struct {
+	source.InMemory
+	options Options
+
+	// stamp is that of the file when it was last drawn.
+	stamp graphs.Stamp
+	file  *scriptfile.File
+	name  string
+	// unreadableSince is zero while the file can be read.
+	unreadableSince time.Time
+	problems        []string
+
+	// told is the file as Poll last reported it, and outcome its rehearsal as far as that had come.
+	told    *scriptfile.File
+	outcome outcome
+	// job is nil unless a rehearsal is under way.
+	job *job
+}
+
+// Open draws the file at a path. It refuses one that is neither a script nor a graph. Nothing runs until the first Poll.
+func Open(options Options) (*Source, error) {
+	options.Path = filepath.Clean(options.Path)
+	s := &Source{options: options, name: filepath.Base(options.Path)}
 	return s, s.load()
 }
 
-// ID returns the id under which the file is shown. It is the same for each preview of one path.
+// ID returns the id under which the file is shown. It is the same for each preview of one path with the same arguments.
 func (s *Source) ID() string {
-	sum := sha256.Sum256([]byte(s.path))
+	sum := sha256.Sum256([]byte(s.options.Path + "\x00" + string(s.options.Args)))
 	return "preview-" + hex.EncodeToString(sum[:6])
 }
 
 func (s *Source) load() error {
-	info, err := os.Stat(s.path)
-	if err != nil {
-		return err
-	}
-	if s.seen != nil && info.Size() == s.seen.Size() && info.ModTime().Equal(s.seen.ModTime()) {
+	stamp := graphs.StampOf(s.options.Path)
+	if s.file != nil && stamp == s.stamp && !s.file.Children.Edited() {
 		return nil
 	}
-	file, err := scriptfile.Read(s.path, s.configDir)
+	file, err := scriptfile.Read(s.options.Path, s.options.ConfigDir)
 	if err != nil {
 		return err
 	}
@@ -56,46 +78,72 @@ func (s *Source) load() error {
 	if err := file.Check(); err != nil {
 		return err
 	}
-	s.seen, s.file = info, file
+	s.stamp, s.file = stamp, &file
 	if file.Graph != nil {
 		s.name = file.Graph.Name
 	}
 	return nil
 }
 
+// reload keeps the last picture while the file cannot be read, and says so unless a save may still be going on.
+func (s *Source) reload() {
+	err := s.load()
+	switch {
+	case err == nil:
+		s.unreadableSince, s.problems = time.Time{}, nil
+	case s.unreadableSince.IsZero():
+		s.unreadableSince = time.Now()
+	case time.Since(s.unreadableSince) > saveTime:
+		s.problems = []string{"The file could not be read again: " + err.Error() + "."}
+	}
+}
+
 // Traits implements source.Source.
 func (s *Source) Traits() source.Traits { return source.Traits{Kind: view.FromPreview} }
 
-// Poll reads the file again if it has changed. While it cannot be read the last picture stays, because many editors
-// remove a file in order to save it.
+// Poll reads the file again if it has changed, and takes the outcome of a rehearsal that has ended. It waits for none.
 func (s *Source) Poll(time.Time) source.Update {
-	s.problems = nil
-	if err := s.load(); err != nil {
-		s.problems = []string{"The file could not be read again: " + err.Error() + "."}
-	}
-	if s.told == s.seen {
+	s.reload()
+	switch {
+	case s.told != s.file:
+		s.job.cancel()
+		s.told = s.file
+		s.outcome, s.job = startRehearsal(s.file, &s.options)
+	case s.job.hasEnded():
+		s.outcome, s.job = s.job.outcome, nil
+	default:
 		return source.Update{}
 	}
-	s.told = s.seen
-	return source.Update{Reset: true, Events: []run.Event{{Kind: run.RunStart, Workflow: s.name}}}
+	events := []run.Event{{Kind: run.RunStart, Workflow: s.name}}
+	if route := s.outcome.report.Run; route != nil {
+		events = append(events, rehearsed.Events(route)...)
+	}
+	return source.Update{Reset: true, Events: events}
 }
 
-// Facts gives the file's own graph.
+// Facts gives the file's own graph, and its rehearsal.
 func (s *Source) Facts() source.Facts {
-	site := source.Site{ConfigDir: s.configDir, Project: source.ProjectOf(filepath.Dir(s.path))}
-	return source.Facts{Site: site, Problems: s.problems, Graph: &s.file.Choice}
+	site := source.Site{ConfigDir: s.options.ConfigDir, Project: source.ProjectOf(filepath.Dir(s.options.Path))}
+	return source.Facts{Site: site, Problems: s.problems, Graph: &s.file.Choice, Trace: s.outcome.trace, Rehearsal: s.outcome.summary}
 }
 
 // Script returns the file's text.
 func (s *Source) Script() source.Script { return source.Script{Source: s.file.Text} }
 
-// Details returns the file's text and path.
+// Details returns the file's text and path, with the arguments, logs and end of its rehearsed run.
 func (s *Source) Details() api.Details {
-	return api.Details{Script: s.file.Text, ScriptPath: s.path, Logs: []string{}}
+	details := rehearsed.Details(&s.outcome.report)
+	details.Script, details.ScriptPath = s.file.Text, s.options.Path
+	return details
 }
 
-// Step returns nothing, as a preview has no steps.
-func (s *Source) Step(*run.Step) api.StepDetails { return api.StepDetails{} }
+// Step returns the prompt, the options and the stand-in's answer of a rehearsed step.
+func (s *Source) Step(step *run.Step) api.StepDetails {
+	return rehearsed.Step(&s.outcome.report.Run.Calls[step.Index])
+}
 
-// Result returns nothing, as a preview has no steps.
+// Result returns nothing, as a stand-in's answer is no result.
 func (s *Source) Result(*run.Step) string { return "" }
+
+// Watched returns the file. Its children are left to polling.
+func (s *Source) Watched() []string { return []string{s.options.Path} }

@@ -3,6 +3,7 @@ package client
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/url"
 	"os"
@@ -48,7 +49,9 @@ type Target struct {
 	// Run is a run's id, a unique start of one, or "last".
 	Run string
 	// File is the absolute path of a script or a .viz.yaml.
-	File     string
+	File string
+	// Args is the JSON of the arguments that a script is rehearsed with.
+	Args     json.RawMessage
 	ReadOnly bool
 }
 
@@ -58,7 +61,7 @@ func Link(ctx context.Context, server state.Server, target Target) (link string,
 		ID string `json:"id"`
 	}
 	if target.File != "" {
-		err = Post(ctx, server, "/api/previews", api.PreviewFile{Path: target.File}, &shown)
+		err = Post(ctx, server, "/api/previews", api.PreviewFile{Path: target.File, Args: target.Args}, &shown)
 	} else if target.Run != "" {
 		err = Get(ctx, server, "/api/runs/"+url.PathEscape(target.Run)+"?wait=false", &shown)
 	}

@@ -58,7 +58,7 @@ func (s *Server) addPreview(w http.ResponseWriter, r *http.Request) {
 		refuse(w, http.StatusBadRequest, &api.Fault{Code: "bad_path", Field: "path", Message: "path must be absolute"})
 		return
 	}
-	id, err := s.Hub.Preview(asked.Path)
+	id, err := s.Hub.Preview(asked.Path, asked.Args)
 	if err != nil {
 		err = &api.Fault{Code: "unreadable", Field: "path", Message: err.Error()}
 	}
