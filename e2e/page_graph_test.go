@@ -1,9 +1,7 @@
 package e2e
 
 import (
-	"encoding/json"
 	"fmt"
-	"net/http"
 	"os"
 	"strings"
 	"testing"
@@ -143,17 +141,15 @@ func TestPageDrawsAPreviewAgainWhenItIsSaved(t *testing.T) {
 		return scene.WriteFile("draft.js", "export const meta = { name: 'draft', description: 'A draft' }\n"+body)
 	}
 	path := save("await agent('One.', { label: 'first' })\n")
-	var preview struct{ ID string }
-	is.New(t).NoErr(json.Unmarshal(scene.server.Do(http.MethodPost, "/api/previews", jsLiteral(map[string]string{"path": path})).Body, &preview))
-	tab := scene.open(preview.ID, "")
-	tab.shows(".run-header", "draft", "Preview")
+	tab := scene.open(scene.preview(path), "")
+	tab.shows(".run-header", "draft", "Rehearsal")
 	tab.lists(".card .node-label", "first")
 
 	save("await agent('One.', { label: 'first' })\nawait agent('Two.', { label: 'second' })\n")
 	tab.lists(".card .node-label", "first", "second")
 	save("await agent('One.', {{ })\n")
-	tab.shows("[data-state=no-graph]", "cannot be drawn", "line 2")
-	tab.Click(".findings a")
+	tab.shows("[data-state=no-graph]", "cannot be drawn")
+	tab.clickText("[data-finding=syntax-error] a", "Line 2")
 	tab.shows(".source-line[aria-current]", "{{")
 	save("await agent('Mended.')\n")
 	tab.shows(".source-line[aria-current]", "Mended.")

@@ -1,9 +1,7 @@
 package e2e
 
 import (
-	"encoding/json"
 	"fmt"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -93,9 +91,7 @@ func TestPageListsAlikeFindingsOnce(t *testing.T) {
 	scene, _ := newPageScene(t)
 	path := scene.WriteFile("parent.js", "export const meta = { name: 'parent', description: 'Two children' }\n"+
 		"await agent('Plan.')\nawait workflow(args.first)\nawait workflow(args.second)\n")
-	var preview struct{ ID string }
-	is.New(t).NoErr(json.Unmarshal(scene.server.Do(http.MethodPost, "/api/previews", jsLiteral(map[string]string{"path": path})).Body, &preview))
-	tab := scene.open(preview.ID, "")
+	tab := scene.open(scene.preview(path), "")
 	tab.Click("#graph-source")
 	tab.shows(".findings li", "line 3", "line 4")
 }

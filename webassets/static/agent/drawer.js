@@ -1,5 +1,6 @@
 import { useElement } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
+import { RehearsedStepPanel } from '../rehearsal/step-panel.js';
 import { useLayoutEffect } from '../third_party/preact.js';
 import { AgentPanel } from './agent-panel.js';
 import { DrawerHead } from './drawer-head.js';
@@ -17,7 +18,8 @@ export function Drawer({ run, place }) {
   const step = place.step ? run.steps[Number(place.step)] : undefined;
   const node = run.graph.nodes.find(({ id }) => id === place.node);
   let body = html`<${DrawerHead} status="skipped" title="Not in this run" /><p class="note">Close this and pick another from the graph.</p>`;
-  if (step) body = html`<${AgentPanel} key=${step.index} run=${run} step=${step} agent=${place.agent} />`;
+  const StepPanel = run.rehearsal ? RehearsedStepPanel : AgentPanel;
+  if (step) body = html`<${StepPanel} key=${step.index} run=${run} step=${step} agent=${place.agent} />`;
   else if (node) body = html`<${NodePanel} key=${node.id} run=${run} nodeId=${node.id} place=${place} />`;
   return html`<aside class="drawer" ref=${element} tabindex="-1" aria-label=${place.step ? 'Agent' : 'Node'}>${body}</aside>`;
 }

@@ -4,6 +4,8 @@ import { useShownGraph } from '../graph/shown.js';
 import { dotted } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { tokensWithUnit } from '../lib/tokens.js';
+import { FindingList } from '../rehearsal/finding-list.js';
+import { findingsAt, rangeWords } from '../rehearsal/words.js';
 import { Section } from '../ui/section.js';
 import { StatusCounts } from '../ui/status-counts.js';
 import { StatusPill } from '../ui/status-pill.js';
@@ -22,15 +24,18 @@ export function NodePanel({ run, nodeId, place }) {
   if (!node) return null;
   const phase = graph.groups.find(({ id }) => id === node.group);
   const tokens = tokensWithUnit(node);
+  const listsSteps = hasSteps(node) && (run.status !== 'preview' || node.status === 'rehearsed');
+  const range = run.rehearsal?.nodes?.[nodeId];
   return html`
     <${DrawerHead} status=${node.status} title=${node.label || node.kind}>
       ${run.status !== 'preview' && html`<${StatusPill} status=${node.status}>${nodeWords(node)}<//>`}
       <${StatusCounts} counts=${node.counts} />
       <span class="muted">
-        ${dotted(phase?.label, phase?.detail, node.gate && 'gated', roundWords(node), node.fan_out && fanOutWords(node), tokens)}
+        ${dotted(range && rangeWords(range), phase?.label, phase?.detail, node.gate && 'gated', roundWords(node), node.fan_out && fanOutWords(node), tokens)}
       </span>
     <//>
     <div class="node-panel">
+      <${FindingList} findings=${findingsAt(run.rehearsal, nodeId)} />
       ${hasSteps(node) && html`<${NodeControls} run=${run} nodeId=${nodeId} />`}
       ${!!node.tally?.length && node.fan_out && html`
         <${Section} title="Results">
@@ -39,7 +44,7 @@ export function NodePanel({ run, nodeId, place }) {
       `}
       ${!!node.queued && html`<${NodeQueue} run=${run} node=${node} />`}
       <${NodeSource} run=${run} node=${node} />
-      ${hasSteps(node) && run.status !== 'preview' && html`<${NodeSteps} node=${node} steps=${steps.get(nodeId) ?? []} at=${at} />`}
+      ${listsSteps && html`<${NodeSteps} node=${node} steps=${steps.get(nodeId) ?? []} at=${at} />`}
     </div>
   `;
 }

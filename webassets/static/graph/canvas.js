@@ -21,9 +21,9 @@ const troubledNode = (graph) => ['error', 'fail', 'interrupted'].map((status) =>
 
 /**
  * The graph in a viewport that pans and zooms. It is laid out only when its shape changes.
- * @param {{graph: Graph, steps: Map<string, Step[]>, at: number, selected?: string, live: boolean, inset?: boolean}} props
+ * @param {{graph: Graph, steps: Map<string, Step[]>, at: number, selected?: string, live: boolean, inset?: boolean, rehearsal?: Rehearsal}} props
  */
-export function Canvas({ graph, steps, at, selected = '', live, inset = false }) {
+export function Canvas({ graph, steps, at, selected = '', live, inset = false, rehearsal }) {
   const viewport = useElement();
   const stage = useElement();
   const size = useSize(viewport);
@@ -59,10 +59,10 @@ export function Canvas({ graph, steps, at, selected = '', live, inset = false })
   return html`
     <div class="graph-viewport" ref=${viewport} role="group" aria-label="Flowchart" onfocusin=${onFocusIn}>
       <div class="graph-stage" ref=${stage}>
-        ${layout && html`<${Drawing} graph=${graph} layout=${layout} steps=${steps} at=${at} selected=${selected} live=${live} />`}
+        ${layout && html`<${Drawing} graph=${graph} layout=${layout} steps=${steps} at=${at} selected=${selected} live=${live} rehearsal=${rehearsal} />`}
       </div>
     </div>
-    ${!inset && layout && html`<${Minimap} graph=${graph} layout=${layout} room=${size} camera=${camera} onPan=${stopFollowing} />`}
-    ${!inset && html`<${GraphControls} camera=${camera} following=${following} onFollow=${setFollowing} />`}
+    ${!inset && layout && html`<${Minimap} graph=${graph} layout=${layout} room=${size} camera=${camera} onPan=${stopFollowing} rehearsal=${rehearsal} />`}
+    ${!inset && html`<${GraphControls} camera=${camera} following=${following} onFollow=${setFollowing} rehearsed=${Boolean(rehearsal)} />`}
   `;
 }

@@ -7,8 +7,8 @@ import { Legend } from './legend.js';
 const ZOOM_STEP = 1.25;
 const PAN_STEP = 120;
 
-/** @param {{camera: import('./camera.js').Camera, following: boolean, onFollow: (following: boolean) => void}} props */
-export function GraphControls({ camera, following, onFollow }) {
+/** @param {{camera: import('./camera.js').Camera, following: boolean, onFollow: (following: boolean) => void, rehearsed: boolean}} props */
+export function GraphControls({ camera, following, onFollow, rehearsed }) {
   const [legend, setLegend] = useState(false);
   const zoomIn = () => camera.zoom(ZOOM_STEP);
   const zoomOut = () => camera.zoom(1 / ZOOM_STEP);
@@ -26,7 +26,7 @@ export function GraphControls({ camera, following, onFollow }) {
   });
   return html`
     <div class="graph-corner bottom-right">
-      ${legend && html`<${Legend} />`}
+      ${legend && html`<${Legend} rehearsed=${rehearsed} />`}
       <div class="toolbar floating">
         <${IconButton} icon="minus" label="Zoom out" shortcut="-" onClick=${zoomOut} />
         <${IconButton} icon="plus" label="Zoom in" shortcut="+" onClick=${zoomIn} />

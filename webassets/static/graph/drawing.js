@@ -1,6 +1,7 @@
 import { dotted } from '../lib/format.js';
 import { boxStyle, html, memo } from '../lib/html.js';
 import { isOpen } from '../lib/status.js';
+import { RehearsalCard } from '../rehearsal/card.js';
 import { useRunNow } from '../state/current.js';
 import { Icon } from '../ui/icon.js';
 import { AgentCard } from './agent-card.js';
@@ -45,17 +46,18 @@ const Routes = memo((/** @type {{groups: Group[], edges: Edge[], layout: Layout}
 /** @type {Step[]} */
 const NO_STEPS = [];
 
-/** @param {{graph: Graph, layout: Layout, steps: Map<string, Step[]>, at: number, selected: string, live: boolean}} props */
-export function Drawing({ graph, layout, steps, at, selected, live }) {
+/** @param {{graph: Graph, layout: Layout, steps: Map<string, Step[]>, at: number, selected: string, live: boolean, rehearsal?: Rehearsal}} props */
+export function Drawing({ graph, layout, steps, at, selected, live, rehearsal }) {
   const now = useRunNow(live && !at);
+  const Card = rehearsal ? RehearsalCard : AgentCard;
   return html`
     <${Routes} groups=${graph.groups} edges=${graph.edges} layout=${layout} />
     ${graph.nodes.map((node) => {
       const box = layout.nodes.get(node.id);
       return hasSteps(node)
         ? html`
-          <${AgentCard} key=${node.id} node=${node} box=${box} selected=${node.id === selected} steps=${steps.get(node.id) ?? NO_STEPS}
-            now=${isOpen(node.status) ? at || now : 0} />
+          <${Card} key=${node.id} node=${node} box=${box} selected=${node.id === selected} steps=${steps.get(node.id) ?? NO_STEPS}
+            now=${isOpen(node.status) ? at || now : 0} rehearsal=${rehearsal} />
         `
         : html`<${FlowMark} key=${node.id} node=${node} box=${box} selected=${node.id === selected} />`;
     })}

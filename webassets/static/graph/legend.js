@@ -16,13 +16,17 @@ const MEANINGS = [
   ['skipped', 'bypassed'],
 ];
 
+/** @type {[Status, string][]} */
+const REHEARSED_MEANINGS = [['rehearsed', 'a stand-in answered'], ['pending', 'not on the rehearsed route']];
+
 /** @type {[string, boolean, string][]} */
 const EDGES = [['edge', true, 'Route taken'], ['edge', false, 'Route not taken'], ['edge back', true, 'Loop to the next round']];
 
-export function Legend() {
+/** @param {{rehearsed: boolean}} props */
+export function Legend({ rehearsed }) {
   return html`
     <ul class="legend floating" aria-label="Legend">
-      ${MEANINGS.map(([status, meaning]) => html`
+      ${(rehearsed ? REHEARSED_MEANINGS : MEANINGS).map(([status, meaning]) => html`
         <li>
           <${StatusIcon} status=${status} label="" />
           <span class="squares">${status !== 'retry' && status !== 'skipped' && html`<i data-look=${status}></i>`}</span>

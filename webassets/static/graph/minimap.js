@@ -1,4 +1,5 @@
 import { html } from '../lib/html.js';
+import { nodeLook } from '../rehearsal/words.js';
 
 /** @import { Camera } from './camera.js' */
 
@@ -22,9 +23,9 @@ export function markViewOnMinimap(graph, { x, y, scale, viewport, drawing }) {
 
 /**
  * The whole graph in small, for one that does not fit. It repeats the graph, so screen readers skip it.
- * @param {{graph: Graph, layout: Layout, room: {width: number, height: number}, camera: Camera, onPan: () => void}} props
+ * @param {{graph: Graph, layout: Layout, room: {width: number, height: number}, camera: Camera, onPan: () => void, rehearsal?: Rehearsal}} props
  */
-export function Minimap({ graph, layout, room, camera, onPan }) {
+export function Minimap({ graph, layout, room, camera, onPan, rehearsal }) {
   const scale = Math.min(...SIDES.map((side) => Math.min(MOST[side], room[side] * MOST_SHARE[side]) / layout[side]));
   /** @param {PointerEvent & {currentTarget: Element}} event */
   const moveTo = (event) => {
@@ -40,7 +41,7 @@ export function Minimap({ graph, layout, room, camera, onPan }) {
       <svg viewBox=${`0 0 ${layout.width} ${layout.height}`} width=${layout.width * scale} height=${layout.height * scale}
         onPointerDown=${moveTo} onPointerMove=${moveTo}>
         ${[...layout.groups.values()].map(({ x, y, width, height }) => html`<rect class="minimap-group" rx="12" ...${{ x, y, width, height }} />`)}
-        ${graph.nodes.map((node) => html`<rect key=${node.id} data-look=${node.status} rx="10" ...${layout.nodes.get(node.id)} />`)}
+        ${graph.nodes.map((node) => html`<rect key=${node.id} data-look=${nodeLook(node, rehearsal)} rx="10" ...${layout.nodes.get(node.id)} />`)}
         <rect class="minimap-sight" />
       </svg>
     </div>

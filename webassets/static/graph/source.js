@@ -2,7 +2,7 @@ import { baseName, plural } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { Icon } from '../ui/icon.js';
 import { Popover } from '../ui/popover.js';
-import { Findings } from './findings.js';
+import { Findings, graphFindings } from './findings.js';
 
 /** @type {Record<string, {icon: string, title: string, about: string}>} */
 const SOURCES = {
@@ -15,21 +15,23 @@ const SOURCES = {
 export function GraphSource({ run }) {
   const { icon, title, about } = SOURCES[run.graph_source] ?? SOURCES.linear;
   const file = run.graph_source === 'config' && run.graph_file;
-  const note = run.graph_note || run.retrace?.note;
+  const findings = graphFindings(run);
+  // The note of a refused script repeats what the rehearsal's banner says.
+  const notes = [run.rehearsal?.state !== 'refused' && run.graph_note, run.retrace?.note].filter(Boolean);
+  const [note] = notes;
   const button = html`
     <${Icon} name=${icon} />
     <span data-graph-source=${run.graph_source}>${file ? `From ${baseName(file)}` : title}</span>
     ${note && html`<span class="muted clip">${note}</span>`}
-    ${!!run.findings?.length && html`<span class="badge">${plural(run.findings.length, 'finding')}</span>`}
+    ${findings.length > 0 && html`<span class="badge">${plural(findings.length, run.rehearsal ? 'caveat' : 'finding')}</span>`}
   `;
   return html`
     <${Popover} id="graph-source" buttonClass="button quiet" button=${button}>
       <div class="explanation">
         <p>${about}</p>
         ${file && html`<p><code>${file}</code></p>`}
-        ${run.graph_note && html`<p>${run.graph_note}</p>`}
-        ${run.retrace?.note && html`<p>${run.retrace.note}</p>`}
-        <${Findings} findings=${run.findings} />
+        ${notes.map((text) => html`<p>${text}</p>`)}
+        <${Findings} findings=${findings} />
       </div>
     <//>
   `;

@@ -7,7 +7,7 @@ import { Link } from '../ui/link.js';
 import { Pending } from '../ui/pending.js';
 import { Select } from '../ui/select.js';
 import { Canvas } from './canvas.js';
-import { Findings } from './findings.js';
+import { Findings, graphFindings } from './findings.js';
 import { hasSteps } from './nodes.js';
 import { useShownGraph } from './shown.js';
 import { GraphSource } from './source.js';
@@ -23,7 +23,8 @@ export function GraphView({ run, place, inset }) {
   const selected = place.node || (place.step ? run.steps[Number(place.step)]?.node : '');
   return html`
     <div class="graph" data-inset=${inset ? '' : undefined} data-preview=${run.status === 'preview' ? '' : undefined}>
-      <${Canvas} graph=${graph} steps=${steps} at=${at} selected=${selected} live=${run.status === 'running'} inset=${inset} />
+      <${Canvas} graph=${graph} steps=${steps} at=${at} selected=${selected} live=${run.status === 'running'} inset=${inset}
+        rehearsal=${run.rehearsal} />
       <div class="graph-corner top-left">
         ${at > 0 && html`<span class="replay-mark">As it was at ${timeOfDay(at)}</span>`}
         ${error && html`<${Pending} what="this state of the graph" error=${error} />`}
@@ -56,7 +57,7 @@ function NoGraph({ run }) {
   return html`
     <${Empty} state="no-graph" icon="flow" title=${preview ? 'This file cannot be drawn' : 'Nothing to draw'}>
       ${run.graph_note && !run.findings?.length && html`<p>${run.graph_note}</p>`}
-      <${Findings} findings=${run.findings} />
+      <${Findings} findings=${graphFindings(run)} />
       <p>${next}</p>
     <//>
   `;

@@ -12,10 +12,11 @@ const CHOICES = [
     about: 'Transcripts may hold source code and secrets',
     ending: 'html',
     query: { format: 'html', transcripts: 'true' },
+    needsRun: true,
   },
   { title: 'Mermaid', about: 'The graph with its statuses, for GitHub', ending: 'mmd', query: { format: 'mermaid' } },
   { title: 'JSON', about: 'The run and its steps', ending: 'json', query: { format: 'json' } },
-  { title: 'OpenTelemetry', about: 'A trace in OTLP/JSON', ending: 'otlp.json', query: { format: 'otlp' } },
+  { title: 'OpenTelemetry', about: 'A trace in OTLP/JSON', ending: 'otlp.json', query: { format: 'otlp' }, needsRun: true },
 ];
 
 /**
@@ -54,10 +55,11 @@ export function ExportMenu({ run }) {
       setProgress(`The export failed: ${/** @type {Error} */ (error).message}`);
     }
   };
+  const choices = CHOICES.filter(({ needsRun }) => !needsRun || run.status !== 'preview');
   return html`
     <${Popover} id="export-menu" button=${html`<${Icon} name="download" />Export`}>
       <div class="menu">
-        ${CHOICES.map((choice) => html`<button onClick=${() => save(choice)}><b>${choice.title}</b><span class="muted">${choice.about}</span></button>`)}
+        ${choices.map((choice) => html`<button onClick=${() => save(choice)}><b>${choice.title}</b><span class="muted">${choice.about}</span></button>`)}
         ${progress && html`<p class="note" role="status">${progress}</p>`}
       </div>
     <//>

@@ -24,7 +24,7 @@ export function RunHeader({ run }) {
   const counted = countAll(run.counts);
   const replaced = run.steps.length - counted;
   /** @type {[string, Children][]} */
-  const facts = run.status === 'preview' ? [['File, drawn again when it is saved', run.graph_file]] : [
+  const facts = run.status === 'preview' ? [[`File, ${run.rehearsal ? 'drawn and rehearsed' : 'drawn'} again when it is saved`, run.graph_file]] : [
     ['Agents', html`
       ${exact(counted)}<${StatusCounts} counts=${run.counts} />
       ${!!run.queued && html`<span class="muted">and ${exact(run.queued)} queued</span>`}

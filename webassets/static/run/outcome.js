@@ -16,6 +16,8 @@ export function Outcome({ run }) {
   const { data, error } = useDetails(run, run.log_count);
   if (!data) return html`<${Pending} what="the result" error=${error} />`;
   const noResult = run.status === 'running' ? `The result ${data.logs?.length ? 'comes' : 'and the logs come'} when the run ends.` : 'This run gave no result.';
+  const resultTitle = run.rehearsal ? 'Result, made from stand-in answers' : 'Result';
+  const argsTitle = run.rehearsal?.args_inferred ? 'Arguments, made up for the rehearsal' : 'Arguments';
   return html`
     <div class="document" tabindex="0" role="group" aria-label="Result">
       ${data.error && html`
@@ -26,10 +28,10 @@ export function Outcome({ run }) {
       `}
       ${data.resume_steps && html`<${Resume} steps=${data.resume_steps} />`}
       ${data.result !== undefined
-        ? html`<${ValueSection} title="Result" value=${data.result} cut=${data.result_cut} lines=${40} />`
+        ? html`<${ValueSection} title=${resultTitle} value=${data.result} cut=${data.result_cut} lines=${40} />`
         : !data.error && html`<${Section} title="Result"><p class="note">${noResult}</p><//>`}
       ${!!data.logs?.length && html`<${ValueSection} title="Logs" value=${data.logs.join('\n')} lines=${20} />`}
-      ${data.args !== undefined && html`<${ValueSection} title="Arguments" value=${data.args} />`}
+      ${data.args !== undefined && html`<${ValueSection} title=${argsTitle} value=${data.args} />`}
       <${Section} title="About">
         <${Facts} rows=${[
           ['Description', run.description],

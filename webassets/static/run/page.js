@@ -5,6 +5,9 @@ import { useKeys } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { neighbour } from '../lib/lists.js';
 import { useStore } from '../lib/store.js';
+import { RehearsalBanner } from '../rehearsal/banner.js';
+import { NoRoute } from '../rehearsal/no-route.js';
+import { useSteadyRehearsal } from '../rehearsal/steady.js';
 import { serverNow } from '../state/connection.js';
 import { navigate, NO_DRAWER, route, toStep } from '../state/route.js';
 import { Scrubber } from '../steps/scrubber.js';
@@ -22,10 +25,13 @@ import { TokensView } from './tokens.js';
 const VIEWS = { '': GraphView, timeline: Timeline, steps: StepTable, tokens: TokensView, result: Outcome, script: ScriptView };
 
 /** @param {{run: Run}} props */
-export function RunPage({ run }) {
+export function RunPage({ run: latest }) {
+  const run = useSteadyRehearsal(latest);
+  const { rehearsal } = run;
   const place = useStore(route);
   const view = viewsOf(run).some(({ id }) => id === place.view) ? place.view : '';
-  const replayable = run.steps.length > 0 && (view === '' || view === 'timeline');
+  const lacksRoute = rehearsal && rehearsal.state !== 'finished' && (view === 'steps' || view === 'result');
+  const replayable = !rehearsal && run.steps.length > 0 && (view === '' || view === 'timeline');
 
   /** @param {1 | -1} direction */
   const move = (direction) => {
@@ -37,13 +43,14 @@ export function RunPage({ run }) {
 
   return html`
     <${RunHeader} run=${run} />
-    <div class="workspace">
+    <div class="workspace" data-rehearsed=${rehearsal ? '' : undefined}>
       <div class="centre">
+        ${rehearsal && html`<${RehearsalBanner} run=${run} rehearsal=${rehearsal} />`}
         <${Attention} run=${run} openStep=${place.step} />
         <${Tabs} run=${run} view=${view} />
         <div class="view" data-view=${view || 'graph'}>
           ${view === 'timeline' && place.at && html`<${GraphView} run=${run} place=${place} inset />`}
-          <${VIEWS[view]} run=${run} place=${place} />
+          ${lacksRoute ? html`<${NoRoute} rehearsal=${rehearsal} />` : html`<${VIEWS[view]} run=${run} place=${place} />`}
         </div>
         ${replayable && html`<${Scrubber} run=${run} at=${Number(place.at)} />`}
       </div>

@@ -1,6 +1,7 @@
 import { childWorkflowOf } from '../graph/nodes.js';
 import { html } from '../lib/html.js';
 import { STATUS_WORDS } from '../lib/status.js';
+import { LineNote, MarginMark, marksByLine } from '../rehearsal/line-marks.js';
 import { useDetails } from '../state/resource.js';
 import { toNode } from '../state/route.js';
 import { useMemo } from '../third_party/preact.js';
@@ -31,12 +32,15 @@ export function ScriptView({ run, place }) {
   }
 
   const nodes = nodesByLine(run);
+  const findings = marksByLine(run.rehearsal);
   /** @param {{text: string, number: number}} line */
   const row = ({ text, number }) => {
-    const node = nodes.get(number);
+    const marks = findings.get(number);
+    const node = !marks && nodes.get(number);
     return html`
-      <${SourceLine} number=${number} text=${text} marked=${String(number) === place.line}>
+      <${SourceLine} number=${number} text=${text} marked=${String(number) === place.line} note=${marks && html`<${LineNote} marks=${marks} />`}>
         <span class="line-margin">
+          ${marks && html`<${MarginMark} marks=${marks} />`}
           ${node && html`
             <${Link} to=${toNode(node.id)} title=${node.label}>
               <${StatusIcon} status=${node.status} label=${`${node.label}: ${STATUS_WORDS[node.status]}`} />

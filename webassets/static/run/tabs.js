@@ -8,14 +8,14 @@ import { Link } from '../ui/link.js';
 const VIEWS = [
   { id: '', label: 'Graph', icon: 'flow', previewed: true },
   { id: 'timeline', label: 'Timeline', icon: 'timeline' },
-  { id: 'steps', label: 'Steps', icon: 'table' },
+  { id: 'steps', label: 'Steps', icon: 'table', rehearsed: true },
   { id: 'tokens', label: 'Tokens', icon: 'tokens' },
-  { id: 'result', label: 'Result', icon: 'file' },
+  { id: 'result', label: 'Result', icon: 'file', rehearsed: true },
   { id: 'script', label: 'Script', icon: 'code', previewed: true },
 ];
 
 /** The views that a run has. @param {Run} run */
-export const viewsOf = (run) => VIEWS.filter(({ previewed }) => previewed || run.status !== 'preview');
+export const viewsOf = (run) => VIEWS.filter(({ previewed, rehearsed }) => run.status !== 'preview' || previewed || (rehearsed && run.rehearsal));
 
 /** @param {{run: Run, view: string}} props */
 export function Tabs({ run, view }) {

@@ -29,11 +29,11 @@ export function StepFilters({ run, place, shown, sortable }) {
   return html`
     <div class="view-bar">
       <${SearchField} id="step-search" label="Filter steps" value=${place.label} onInput=${(/** @type {string} */ label) => adjust({ label })} />
-      ${menu('status', 'Step status', STATUSES)}
+      ${!run.rehearsal && menu('status', 'Step status', STATUSES)}
       ${menu('phase', 'Phase', [['', 'Phase'], ...run.phases.map(({ title }) => [title || NO_PHASE, phaseName(title)])])}
       ${(slices.length > 1 || place.slice) && menu('slice', 'Slice', [['', 'Slice'], ...slices.map((slice) => [slice, slice])])}
-      ${menu('longer', 'Least duration', DURATIONS)}
-      ${menu('heavier', 'Least tokens', TOKENS)}
+      ${!run.rehearsal && menu('longer', 'Least duration', DURATIONS)}
+      ${!run.rehearsal && menu('heavier', 'Least tokens', TOKENS)}
       ${sortable && menu('sort', 'Order', SORTS)}
       ${shown < run.steps.length && html`
         <span class="muted end" role="status">${exact(shown)} of ${exact(run.steps.length)} · <${Link} to=${unfiltered(place)}>Clear<//></span>

@@ -6,7 +6,7 @@ import { totalTokens } from '../lib/tokens.js';
 
 /** @type {Record<string, {label: string, test: (step: Step) => unknown}>} */
 export const STEP_KINDS = {
-  ...Object.fromEntries(WORST_FIRST.map((status) => [
+  ...Object.fromEntries(WORST_FIRST.filter((status) => status !== 'rehearsed').map((status) => [
     status,
     { label: STATUS_WORDS[status], test: (/** @type {Step} */ step) => step.status === status && !step.replaced },
   ])),

@@ -1,0 +1,45 @@
+import { fanOutWords, roundWords } from '../graph/nodes.js';
+import { FAN_OUT } from '../graph/sizes.js';
+import { Squares } from '../graph/squares.js';
+import { dotted } from '../lib/format.js';
+import { boxStyle, html } from '../lib/html.js';
+import { navigate, toNode } from '../state/route.js';
+import { StatusIcon } from '../ui/status-icon.js';
+import { FindingIcon } from './finding-list.js';
+import { findingsAt, findingTitle, nodeLook, rangeSign, rangeWords } from './words.js';
+
+/**
+ * The card of one agent() call in a script's preview: how many agents it can start, and what was found there.
+ * @param {{node: GraphNode, box: Box, steps: Step[], selected: boolean, rehearsal: Rehearsal}} props
+ */
+export function RehearsalCard({ node, box, steps, selected, rehearsal }) {
+  const [worst, ...others] = findingsAt(rehearsal, node.id);
+  const range = rehearsal.nodes?.[node.id] ?? (node.expected ? { min: node.expected, max: node.expected } : undefined);
+  const detail = dotted(
+    range?.max === 0 && 'no route that was tried came here',
+    // The bound of a loop holds for every route, and the round that this one came to does not.
+    roundWords({ ...node, round: 0 }),
+    node.kind === 'workflow' && 'child workflow',
+    node.fan_out && steps.length > 0 && fanOutWords(node),
+  );
+  return html`
+    <button class="node card" data-node=${node.id} data-status=${node.status} data-look=${nodeLook(node, rehearsal)}
+      data-marked=${worst ? '' : undefined} data-fan-out=${node.fan_out ? '' : undefined} aria-current=${selected} style=${boxStyle(box)}
+      onClick=${() => navigate(toNode(node.id))}>
+      <span class="card-line">
+        <${StatusIcon} status=${node.status} />
+        <b class="clip node-label" title=${node.label}>${node.label}</b>
+        ${!!range?.max && html`<span class="muted end agent-range" title=${rangeWords(range)}>${rangeSign(range)}</span>`}
+      </span>
+      ${node.fan_out && html`<${Squares} steps=${steps} width=${box.width - 2 * FAN_OUT.padding - 2} hint=${fanOutWords(node)} />`}
+      <span class="card-line card-detail">
+        ${worst && html`
+          <span class="finding-mark clip" title=${[worst, ...others].map(findingTitle).join('\n')}>
+            <${FindingIcon} finding=${worst} /><span class="clip">${findingTitle(worst)}</span>${others.length > 0 && `+${others.length}`}
+          </span>
+        `}
+        <span class="clip muted" title=${detail}>${detail}</span>
+      </span>
+    </button>
+  `;
+}
