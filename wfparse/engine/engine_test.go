@@ -138,11 +138,11 @@ func TestWaitedFor(t *testing.T) {
 		"let open; const gate = new Promise(r => { open = r }); agent('a').then(() => open()); await agent('b'); await gate; await agent('c')": "a; b; c<a<b",
 		"const q = ['a', 'b', 'c', 'd']; await Promise.all([1, 2].map(async () => { while (q.length) await agent(q.shift()) }))":               "a; b; c<a; d<b",
 	}, func(run *engine.Run, c *engine.Call) string {
-		text := c.Prompt
+		prompts := []string{c.Prompt}
 		for _, index := range c.WaitedFor {
-			text += "<" + run.Calls()[index].Prompt
+			prompts = append(prompts, run.Calls()[index].Prompt)
 		}
-		return text
+		return strings.Join(prompts, "<")
 	})
 }
 

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/dop251/goja"
@@ -46,8 +47,10 @@ func (r *Run) parallel(call goja.FunctionCall) goja.Value {
 	return r.promised(f.call, func(p *deferred) {
 		jobs := f.listed(call.Argument(0), "parallel() expects an array of functions")
 		functions := f.functions(jobs, "parallel() expects an array of functions, not promises. Wrap each call: () => agent(...)")
-		f.start(p, len(jobs), func(job *link) {
-			f.attempt(job, functions[job.trip.Index], nil, 0, func(result goja.Value) { f.finishJob(job, result) })
+		f.start(p, len(jobs), func(jobs []*link) {
+			for i, job := range jobs {
+				f.attempt(job, functions[i], nil, 0, func(result goja.Value) { f.finishJob(job, result) })
+			}
 		})
 	})
 }
@@ -60,17 +63,29 @@ func (r *Run) pipeline(call goja.FunctionCall) goja.Value {
 		if len(items) > 0 {
 			stages = f.functions(call.Arguments[1:], "pipeline() stages must be functions: pipeline(items, item => ..., result => ...)")
 		}
-		f.start(p, len(items), func(job *link) {
-			item := items[job.trip.Index]
-			r.await(job.thread, item, false, 0, func(value goja.Value, threw bool) {
-				if threw {
-					f.failJob(job, value)
-				} else {
-					f.runStage(job, stages, item, value)
-				}
-			})
-		})
+		f.start(p, len(items), func(jobs []*link) { f.awaitItems(jobs, stages, items) })
 	})
+}
+
+// awaitItems starts each job of a pipeline once its item has settled. Items that are no promises all take one tick.
+func (f *fanOut) awaitItems(jobs []*link, stages []goja.Callable, items []goja.Value) {
+	if !slices.ContainsFunc(items, func(item goja.Value) bool { return promiseOf(item) != nil }) {
+		f.run.await(jobs[0].thread, goja.Undefined(), false, 0, func(goja.Value, bool) {
+			for i, job := range jobs {
+				f.runStage(job, stages, items[i], items[i])
+			}
+		})
+		return
+	}
+	for i, job := range jobs {
+		f.run.await(job.thread, items[i], false, 0, func(value goja.Value, threw bool) {
+			if threw {
+				f.failJob(job, value)
+			} else {
+				f.runStage(job, stages, items[i], value)
+			}
+		})
+	}
 }
 
 // runStage takes an item through the stage that its job names, and those after it.
@@ -113,7 +128,7 @@ func (f *fanOut) functions(values []goja.Value, complaint string) []goja.Callabl
 }
 
 // start begins all jobs in the next turn of the event loop.
-func (f *fanOut) start(p *deferred, size int, begin func(job *link)) {
+func (f *fanOut) start(p *deferred, size int, begin func(jobs []*link)) {
 	r := f.run
 	f.promise, f.left, f.results, f.failures = p, size, make([]goja.Value, size), make([]string, size)
 	f.trip.Group, f.trip.Size = r.newGroup(), size
@@ -125,13 +140,15 @@ func (f *fanOut) start(p *deferred, size int, begin func(job *link)) {
 	r.later(p.thread, func() {
 		if size == 0 {
 			f.finish()
+			return
 		}
-		for i := range size {
+		jobs := make([]*link, size)
+		for i := range jobs {
 			f.trip.Index = i
-			job := f.call.item(f.trip, r.fork(p.thread))
-			job.chain = &f.chains[i]
-			begin(job)
+			jobs[i] = f.call.item(f.trip, r.fork(p.thread))
+			jobs[i].chain = &f.chains[i]
 		}
+		begin(jobs)
 	})
 }
 

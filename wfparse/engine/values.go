@@ -1,11 +1,13 @@
 package engine
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
 	"strconv"
+	"strings"
 
 	"github.com/dop251/goja"
 )
@@ -95,6 +97,9 @@ func plainText(value goja.Value) string {
 
 // toJSON returns the JSON of a value, or nil if it has none.
 func (r *Run) toJSON(value goja.Value) json.RawMessage {
+	if goja.IsString(value) && isPlain(value.String()) {
+		return json.RawMessage(`"` + value.String() + `"`)
+	}
 	text := must(r.stringify(goja.Undefined(), value))
 	if goja.IsUndefined(text) {
 		return nil
@@ -102,7 +107,16 @@ func (r *Run) toJSON(value goja.Value) json.RawMessage {
 	return json.RawMessage(text.String())
 }
 
+// isPlain tells whether a text is the same in JSON, apart from the quotes.
+func isPlain(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' })
+}
+
 func (r *Run) fromJSON(text json.RawMessage) goja.Value {
+	var plain string
+	if bytes.HasPrefix(text, []byte(`"`)) && json.Unmarshal(text, &plain) == nil {
+		return r.vm.ToValue(plain)
+	}
 	return must(r.parse(goja.Undefined(), r.vm.ToValue(string(text))))
 }
 
@@ -134,9 +148,10 @@ func (c *cloner) clone(value goja.Value, depth int) goja.Value {
 	}
 	if length := lengthOf(object); length >= 0 {
 		r.checkLength(length, c.at)
-		array := r.vm.NewArray()
+		items := r.itemsOf(object)
+		array := r.newArray(items)
 		c.copies[object] = array
-		for i, item := range r.itemsOf(object) {
+		for i, item := range items {
 			check(array.Set(strconv.Itoa(i), c.clone(item, depth+1)))
 		}
 		return array

@@ -171,7 +171,7 @@ func TestBadScriptSpoilsNoOther(t *testing.T) {
 		trace, err := good.Feed(t.Context(), result("a", `"A"`))
 		is.NoErr(err)
 		is.Equal(len(trace.Steps), 2)
-		is.True(want != ErrTime || len(ended) == 0) // the good run did not wait for the script that hangs
+		is.True(!errors.Is(want, ErrTime) || len(ended) == 0) // the good run did not wait for the script that hangs
 		is.Equal(<-ended, want)
 		_, err = bad.Feed(t.Context())
 		is.Equal(err, want) // and it is not run again

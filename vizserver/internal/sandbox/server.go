@@ -68,13 +68,12 @@ func exitOn(err error) {
 // watchMemory ends the child when it passes the limit. The runtime counts a large block before any of it is touched.
 func watchMemory(done <-chan struct{}) {
 	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
-	ticker := time.NewTicker(5 * time.Millisecond)
-	defer ticker.Stop()
+	ticks := time.Tick(5 * time.Millisecond)
 	for {
 		select {
 		case <-done:
 			return
-		case <-ticker.C:
+		case <-ticks:
 			metrics.Read(samples)
 			if samples[0].Value.Uint64()-samples[1].Value.Uint64() > memoryLimit {
 				os.Exit(exitMemory)
