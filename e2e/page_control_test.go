@@ -172,7 +172,7 @@ func TestPageApprovesAndRefuses(t *testing.T) {
 	tab.Type("Not today")
 	tab.submitField()
 	s.client.Succeed()
-	tab.shows("[data-attention=error]", "refused by the user at its gate: Not today", "ship:us")
+	tab.shows("[data-attention=stopped]", "refused by the user at its gate: Not today", "ship:us")
 	is.Equal(tab.Errors(), nil)
 }
 
