@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/cwviz/cwviz/vizgraph"
@@ -56,7 +57,8 @@ type Choice struct {
 	Phases   []string
 	Findings []api.Finding
 	Rules    *verdict.Rules
-	// Locator is set if Graph was drawn from the run's script. Children is set if that script has child workflows.
+	// Locator is set if Graph was drawn from the run's script, or is a file with the same agent nodes.
+	// Children is set if that script has child workflows.
 	Locator  *wfparse.Locator
 	Children *Children
 	// Refused tells that Claude Code would not launch the script. Only FromFile sets it.
@@ -117,11 +119,25 @@ func (c *Chooser) Choose(s Subject, script string) Choice {
 		return scripted
 	}
 	configured.Children = scripted.Children
+	if scripted.Graph != nil && slices.Equal(callsIn(configured.Graph), callsIn(scripted.Graph)) {
+		configured.Locator = scripted.Locator
+	}
 	configured.Description = cmp.Or(configured.Description, scripted.Description)
 	if len(scripted.Phases) > 0 {
 		configured.Phases = scripted.Phases
 	}
 	return configured
+}
+
+// callsIn lists the id of each node that has steps, with the list that it fans out over. A file that was made from a
+// script keeps this list through new labels, gates and routes, and so does the script until a call is added, removed or moved.
+func callsIn(g *vizgraph.Graph) (calls [][2]string) {
+	for i := range g.Nodes {
+		if node := &g.Nodes[i]; node.HasSteps() {
+			calls = append(calls, [2]string{node.ID, cmp.Or(node.FanOut, &vizgraph.FanOut{}).Over})
+		}
+	}
+	return calls
 }
 
 // Named picks the graph for a workflow's name alone, as for a posted run.

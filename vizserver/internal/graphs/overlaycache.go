@@ -32,7 +32,7 @@ func (o *OverlayCache) Apply(c Choice, r *run.Run, opts overlay.Options) (overla
 }
 
 func newOverlay(c Choice) *overlay.Overlay {
-	if c.Locator != nil {
+	if c.Locator != nil && c.Source != SourceConfig {
 		return overlay.NewForScript(c.Graph)
 	}
 	return overlay.New(c.Graph)

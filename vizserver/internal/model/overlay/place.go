@@ -104,13 +104,16 @@ func (p *placer) decideNode(i int, opts *Options) {
 	match := &placed.match
 	placed.node, placed.proved, placed.fits = placed.matched, match.Proved, match.Fits
 	placed.wantsPrompt, placed.placing = match.WantsPrompt, false
-	if !p.topology.ofRunScript {
-		// A graph file's own rules say which of several nodes takes a step.
-		return
-	}
 	var atSite []string
 	if placed.call != trace.None {
 		atSite = opts.Trace.Calls[placed.call].Nodes
+	}
+	if !p.topology.ofRunScript {
+		// A graph file's own rules come first. The trace only picks among the nodes that they leave.
+		if len(atSite) == 1 && slices.Contains(match.Fits, atSite[0]) {
+			placed.node, placed.proved, placed.fits, placed.wantsPrompt = p.topology.find(atSite[0]), true, nil, false
+		}
+		return
 	}
 	if len(atSite) > 1 {
 		both := slices.DeleteFunc(slices.Clone(atSite), func(id string) bool { return id != match.Node && !slices.Contains(match.Fits, id) })

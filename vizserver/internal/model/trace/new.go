@@ -22,7 +22,7 @@ const (
 // Input is a retrace with what is needed to judge it.
 type Input struct {
 	retrace.Trace
-	// Locator is nil unless the run is shown on its script's own graph.
+	// Locator is nil unless the run is shown on its script's own graph, or on a file with the same agent nodes.
 	Locator *wfparse.Locator
 	Rules   *verdict.Rules
 	// Failing holds the JSON of each result whose verdict fails, by its key.
