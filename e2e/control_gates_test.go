@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"cmp"
 	"fmt"
 	"net/http"
 	"os"
@@ -89,52 +88,6 @@ func TestTheShortenedStallTimeoutIsInForce(t *testing.T) {
 		},
 	})
 	is.New(t).True(strings.Contains(w.MustRun("cwviz-serve", "show", "last", "--json"), `"attempts":2`))
-}
-
-// twoFanOuts takes labels and prompts from data, so nothing in an agent's files tells which fan-out it is in.
-const twoFanOuts = `export const meta = { name: 'release', description: 'Two fan-outs' }
-const jobs = JSON.parse(await agent('draft', { label: 'draft', phase: 'Plan' }))
-const reads = await parallel(jobs.reads.map(job => () => agent(job, { label: job })))
-const writes = await parallel(jobs.writes.map(job => () => agent(job, { label: job })))
-`
-
-func TestAGateOnTheSecondOfTwoLookAlikeFanOuts(t *testing.T) {
-	is, w := is.New(t), controlWorld(t)
-	c := startScripted(t, w, twoFanOuts, func(request model.Request) model.Reply {
-		if request.Prompt == "draft" {
-			return model.Say(`{"reads": ["r1", "r2"], "writes": ["w1", "w2"]}`)
-		}
-		return touch(request)
-	})
-	c.await("draft=running")
-	var shown struct {
-		Graph struct {
-			Nodes []struct {
-				ID   string
-				Line int
-			}
-		}
-	}
-	w.Server().GetJSON(c.path, &shown)
-	nodeAt := map[int]string{}
-	for _, node := range shown.Graph.Nodes {
-		nodeAt[node.Line] = cmp.Or(nodeAt[node.Line], node.ID)
-	}
-	is.Equal(c.actOnNode("gate", nodeAt[4], ""), http.StatusOK)
-	is.Equal(c.actOnNode("note", nodeAt[4], "Write nothing"), http.StatusOK)
-	c.release()
-
-	// Only a retrace at each agent's first tool call can tell the two fan-outs apart.
-	steps := c.await("draft=done r1=done r2=done w1=waiting w2=waiting").Steps
-	is.Equal(c.made(), "r1 r2")
-	is.True(steps[3].Node != nodeAt[3] && steps[4].Node != nodeAt[3])
-	is.Equal([]int{c.act("approve", steps[3].AgentID, ""), c.act("refuse", steps[4].AgentID, "")}, []int{http.StatusOK, http.StatusOK})
-	c.client.Succeed()
-	note := c.await("draft=done r1=done r2=done w1=done w2=error").Actions[1]
-	is.Equal(c.made(), "r1 r2 w1")
-	is.Equal(c.timesSeen("r1", "Write nothing")+c.timesSeen("r2", "Write nothing"), 0)
-	is.Equal(note.Delivery, "delivered")
-	is.Equal(c.timesSeen("w1", "Write nothing"), 1)
 }
 
 func TestAnAgentWithNoToolCallPassesAndHoldsWhatFollows(t *testing.T) {

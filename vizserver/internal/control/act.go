@@ -25,7 +25,7 @@ const (
 
 // Act stores what the user does to a run. Doing the same again returns the first action and changes nothing.
 func (s *Store) Act(found Run, asked api.ActionRequest) (api.Action, error) {
-	placed, site, err := found.ViewWithPlacement()
+	placed, site, err := found.ViewWithPlacement(nil)
 	if err != nil {
 		return api.Action{}, err
 	}
@@ -47,7 +47,7 @@ func (s *Store) Act(found Run, asked api.ActionRequest) (api.Action, error) {
 	case err != nil && !errors.Is(err, errMarkers):
 		return api.Action{}, fmt.Errorf("the action could not be stored in the state folder: %w", err)
 	}
-	placed, _, err = found.ViewWithPlacement()
+	placed, _, err = found.ViewWithPlacement(nil)
 	if err != nil {
 		return api.Action{}, err
 	}

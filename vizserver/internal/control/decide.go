@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
-	"github.com/cwviz/cwviz/vizserver/internal/model/overlay"
 	"github.com/cwviz/cwviz/vizserver/internal/model/view"
 	"github.com/cwviz/cwviz/vizserver/internal/source"
 	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
@@ -24,7 +23,7 @@ const (
 
 // Run is a run that can be controlled.
 type Run interface {
-	ViewWithPlacement() (view.Placed, source.Site, error)
+	ViewWithPlacement(needsProof func(view.Placed) bool) (view.Placed, source.Site, error)
 }
 
 // Question is one call of the control hook.
@@ -55,9 +54,9 @@ type position struct {
 	site    source.Site
 	agentID string
 	step    *api.Step
+	// neededProof tells that a retrace was waited for.
+	neededProof bool
 }
-
-func (p *position) placement(step *api.Step) overlay.Placement { return p.Overlay.Steps[step.Index] }
 
 // Decide answers a control hook from the files alone. On an error, the hook holds an agent that may be gated.
 func (s *Store) Decide(q *Question) (Decision, error) {
@@ -65,7 +64,7 @@ func (s *Store) Decide(q *Question) (Decision, error) {
 	if q.Hook.IsOrdinary() {
 		return Decision{Fault: s.markCleared(agentID, began)}, nil
 	}
-	at, err := locate(q)
+	at, err := s.locate(q)
 	if at == nil {
 		return Decision{}, err
 	}
@@ -113,7 +112,7 @@ func (s *Store) decideUnrecorded(q *Question, at *position, fault error) (Decisi
 }
 
 // locate returns nil and no error for an agent that is in no run.
-func locate(q *Question) (*position, error) {
+func (s *Store) locate(q *Question) (*position, error) {
 	for began := time.Now(); ; time.Sleep(placingPause) {
 		found, err := q.FindRun()
 		switch {
@@ -126,7 +125,11 @@ func locate(q *Question) (*position, error) {
 			continue
 		}
 		at := &position{agentID: q.Hook.AgentID}
-		at.Placed, at.site, err = found.ViewWithPlacement()
+		at.Placed, at.site, err = found.ViewWithPlacement(func(placed view.Placed) bool {
+			log, _ := s.read(placed.Run.ID) // Decide deals with a log that cannot be read.
+			at.neededProof = log.needsProof(placed, at.agentID)
+			return at.neededProof
+		})
 		if err != nil {
 			return nil, err
 		}
@@ -144,20 +147,19 @@ func locate(q *Question) (*position, error) {
 // decide adds to the log what happens to the agent. cleared tells that nothing more is pending for it.
 func (l *runLog) decide(q *Question, at *position) (decision Decision, cleared bool) {
 	l.rememberGatedFile(at.Run)
+	l.recordProofs(at)
 	l.addMissedPasses(at)
 	agent, finishes := l.agents[at.agentID], q.Hook.IsFinish()
 
 	// An agent's own answer settles its own gate, and also any that an earlier agent passed.
-	var ownReason, passReason string
+	var own hold
+	var passReason string
 	var passAnswers []*api.Action
 	if agent.answer == nil {
 		passReason, passAnswers = l.passesBefore(at.Run, at.step)
-		ownReason = agent.heldFor
-		if ownReason == "" || agent.heldAfterPass {
-			ownReason = l.reasonToHold(q, at)
-		}
+		own = l.ownHold(q, at)
 	}
-	reason, stop := cmp.Or(ownReason, passReason), cmp.Or(agent.stop, firstRefusal(passAnswers))
+	reason, stop := cmp.Or(own.reason, passReason), cmp.Or(agent.stop, firstRefusal(passAnswers))
 	switch {
 	case stop != nil && finishes:
 		// It has outrun its stop, which is too late.
@@ -166,8 +168,8 @@ func (l *runLog) decide(q *Question, at *position) (decision Decision, cleared b
 		return Decision{Output: q.Hook.Halt(stopCause(stop, at.agentID))}, false
 	case reason != "" && !finishes:
 		if reason != agent.heldFor || agent.passed != "" {
-			held := agentEntry(entryHeld, at.agentID, reason)
-			held.AfterPass = ownReason == ""
+			held := own.entry(entryHeld, at.agentID, reason)
+			held.AfterPass = own.reason == ""
 			l.add(held)
 		}
 		return Decision{Hold: true}, false
@@ -182,10 +184,20 @@ func (l *runLog) decide(q *Question, at *position) (decision Decision, cleared b
 		}
 		cleared = reason == "" && !withheld
 	}
-	if finishes && ownReason != "" && agent.passed == "" {
-		l.addPass(at.agentID, passedWithNoCall, len(at.Run.Steps))
+	if finishes && own.reason != "" && agent.passed == "" {
+		l.addPass(at.agentID, own, passedWithNoCall, len(at.Run.Steps))
 	}
 	return Decision{}, cleared
+}
+
+// ownHold returns why an agent that has no answer must wait, apart from any pass. A hold stands though its gate is
+// taken off; one that was in doubt gives way to the certain one.
+func (l *runLog) ownHold(q *Question, at *position) hold {
+	agent, now := l.agents[at.agentID], l.reasonToHold(q, at)
+	if agent.heldFor == "" || agent.heldAfterPass || now.isCertain() {
+		return now
+	}
+	return agent.lastHold()
 }
 
 func firstRefusal(answers []*api.Action) *api.Action {
@@ -212,7 +224,7 @@ func (l *runLog) deliver(agentID string, action *api.Action) bool {
 // which it may still get once its node is proved.
 func (l *runLog) deliverNotes(at *position, passAnswers []*api.Action) (text string, withheld bool) {
 	var notes []string
-	placement := at.placement(at.step)
+	placement := l.placement(at.Placed, at.step)
 	for _, action := range l.actions {
 		forNode := action.Kind == api.ActionNote && mayBeOn(placement, action.Node)
 		forAgent := action.AgentID == at.agentID && (action.Kind == api.ActionNote || action.Kind == api.ActionApprove)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cwviz/cwviz/vizserver/internal/graphs"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
@@ -13,27 +14,54 @@ import (
 // atGate is why an agent on a gated node is held.
 const atGate = "approval at its gate"
 
+// A hold is why an agent must wait. Its zero value is for one that need not.
+type hold struct {
+	reason string
+	// unproved and node are as in an entry.
+	unproved bool
+	node     string
+}
+
+// isCertain tells that a gate is meant for the agent, and not just that one may be.
+func (h hold) isCertain() bool { return strings.HasPrefix(h.reason, atGate) }
+
+func (h hold) entry(kind api.ActionKind, agentID, text string) entry {
+	e := agentEntry(kind, agentID, text)
+	e.Unproved, e.Node = h.unproved, h.node
+	return e
+}
+
+// holdAt returns the hold of a step that is on a gated node, or may be.
+func holdAt(gated *api.Node, placement overlay.Placement) hold {
+	if placement.Proved {
+		return hold{reason: atGate}
+	}
+	return hold{reason: mayBeOnGated(cmp.Or(gated.Label, gated.ID)), unproved: true, node: gated.ID}
+}
+
+func mayBeOnGated(label string) string {
+	return fmt.Sprintf("approval, as it may be on the gated node %q", label)
+}
+
 // reasonToHold returns what an agent must wait for, or nothing. Where a gate may be meant for it, it waits:
 // a needless hold costs a click, and a gate that fails to hold cannot be made good.
-func (l *runLog) reasonToHold(q *Question, at *position) string {
-	shown, placement := at.Run, at.placement(at.step)
+func (l *runLog) reasonToHold(q *Question, at *position) hold {
+	shown, placement := at.Run, l.placement(at.Placed, at.step)
 	gated := l.gatedNode(shown, placement)
 	switch {
-	case gated != nil && placement.Proved:
-		return atGate
 	case gated != nil:
-		return fmt.Sprintf("approval, as it may be on the gated node %q", cmp.Or(gated.Label, gated.ID))
+		return holdAt(gated, placement)
 	case l.damaged > 0:
-		return "approval, as a line of the run's controls that could not be read may have set a gate"
+		return hold{reason: "approval, as a line of the run's controls that could not be read may have set a gate"}
 	case q.WasHeld && !l.agents[at.agentID].everHeld:
-		return "approval, as the record of its gate was lost"
+		return hold{reason: "approval, as the record of its gate was lost"}
 	case l.hasLostGate(shown):
-		return "approval, as a gate was set on a node that the graph no longer has"
+		return hold{reason: "approval, as a gate was set on a node that the graph no longer has"}
 	// A graph that someone wrote may leave steps out on purpose.
 	case !placement.Proved && len(placement.Fits) == 0 && shown.GraphSource != graphs.SourceConfig && l.hasGate(shown):
-		return "approval, as its node is not known and may be gated"
+		return hold{reason: "approval, as its node is not known and may be gated", unproved: true}
 	default:
-		return l.reasonInOtherFiles(q, at)
+		return hold{reason: l.reasonInOtherFiles(q, at)}
 	}
 }
 

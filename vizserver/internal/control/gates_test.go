@@ -124,6 +124,18 @@ func TestAPassHoldsOnlyWhatFollows(t *testing.T) {
 	}
 }
 
+func TestAPassIsOverOnceItsStepRunsAgain(t *testing.T) {
+	s := newScene(t)
+	s.act(gate)
+	s.is.Equal(s.ask("SubagentStop", "a0", false), control.Decision{})
+	s.act(api.ActionRequest{Kind: api.ActionRefuse, AgentID: "a0"})
+	time.Sleep(5 * time.Millisecond)
+	s.Start("again", "x/job:r1")
+	s.Start("after", "x/next:r1")
+	s.is.True(s.call("again").Hold)
+	s.is.Equal(s.call("after"), control.Decision{})
+}
+
 func TestAPassThatTheHookMissedIsFound(t *testing.T) {
 	for age, wantHeld := range map[time.Duration]bool{20 * 365 * 24 * time.Hour: true, -time.Hour: false} {
 		s := newScene(t)

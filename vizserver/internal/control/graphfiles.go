@@ -54,8 +54,12 @@ func (l *runLog) reasonInOtherFiles(q *Question, at *position) string {
 		}
 		match := vizgraph.NewMatcher(graph).Match(step)
 		placement := overlay.Placement{Node: match.Node, Fits: match.Fits}
-		if slices.ContainsFunc(graph.Nodes, func(n vizgraph.Node) bool { return mayBeOn(placement, n.ID) && l.isGated(n.ID, n.Gate) }) {
+		gated := slices.IndexFunc(graph.Nodes, func(n vizgraph.Node) bool { return mayBeOn(placement, n.ID) && l.isGated(n.ID, n.Gate) })
+		switch {
+		case gated >= 0 && match.Proved:
 			return atGate + " in " + filepath.Base(path)
+		case gated >= 0:
+			return mayBeOnGated(graph.Nodes[gated].Label) + " in " + filepath.Base(path)
 		}
 	}
 	return ""

@@ -14,10 +14,13 @@ import (
 const (
 	// entryHeld is an agent that waits for the user, for the reason in Text.
 	entryHeld api.ActionKind = "held"
-	// entryReleased is an agent that was held only because of a pass, which the user has since answered.
+	// entryReleased ends a hold or a pass that needs no answer of its own: the pass that it followed has been answered,
+	// or the agent has been proved to be on a node with no gate.
 	entryReleased api.ActionKind = "released"
 	// entryPassed is an agent that finished at a gate without being approved; Text says how.
 	entryPassed api.ActionKind = "passed"
+	// entryProved has in Node where an agent was proved to be, for the hooks that have no time to prove it again.
+	entryProved api.ActionKind = "proved"
 	// entryDelivered is an action that reached an agent.
 	entryDelivered api.ActionKind = "delivered"
 	// entryWithheld is a note for a node that was kept from an agent, which may be on another node.
@@ -36,6 +39,9 @@ type entry struct {
 	Steps int `json:"steps,omitempty"`
 	// AfterPass marks a hold whose only reason is that an earlier agent passed its gate.
 	AfterPass bool `json:"after_pass,omitempty"`
+	// Unproved marks a hold or a pass whose only reason is that the agent's node is not proved. Node is then the gated
+	// node that it may be on, if one fits.
+	Unproved bool `json:"unproved,omitempty"`
 }
 
 func agentEntry(kind api.ActionKind, agentID, text string) entry {
@@ -65,6 +71,9 @@ type agentState struct {
 	heldFor       string
 	heldAfterPass bool
 	everHeld      bool
+	// doubt is the entry of its hold or pass, if that is Unproved.
+	doubt    *entry
+	provedOn string
 	// passed says how the agent got past its gate, if it did.
 	passed       string
 	answer, stop *api.Action
@@ -91,12 +100,15 @@ func (l *runLog) apply(e entry) {
 	case entryHeld:
 		agent.heldFor, agent.heldAfterPass, agent.everHeld = cmp.Or(e.Text, atGate), e.AfterPass, true
 		// Another hook can send an agent back to work as it finishes, and it is then held after all.
-		agent.passed = ""
-		l.passes = slices.DeleteFunc(l.passes, func(pass entry) bool { return pass.AgentID == e.AgentID })
+		l.dropPass(e.AgentID, &agent)
+		agent.doubt = doubtIn(e)
 	case entryReleased:
-		agent.heldFor = ""
+		agent.heldFor, agent.doubt = "", nil
+		l.dropPass(e.AgentID, &agent)
 	case entryPassed:
-		agent.passed, l.passes = e.Text, append(l.passes, e)
+		agent.passed, agent.doubt, l.passes = e.Text, doubtIn(e), append(l.passes, e)
+	case entryProved:
+		agent.provedOn = e.Node
 	case entryGatedFile:
 		l.gatedFile = e.Text
 	case entryDelivered, entryWithheld:
@@ -109,6 +121,18 @@ func (l *runLog) apply(e entry) {
 	if e.AgentID != "" {
 		l.agents[e.AgentID] = agent
 	}
+}
+
+func doubtIn(e entry) *entry {
+	if !e.Unproved {
+		return nil
+	}
+	return &e
+}
+
+func (l *runLog) dropPass(agentID string, agent *agentState) {
+	agent.passed = ""
+	l.passes = slices.DeleteFunc(l.passes, func(pass entry) bool { return pass.AgentID == agentID })
 }
 
 func (a *agentState) applyDelivery(e entry, action *api.Action) {
@@ -156,6 +180,15 @@ func (l *runLog) isArmed() bool {
 	return l.damaged > 0 || l.gatedFile != "" || len(l.passes) > 0 ||
 		slices.ContainsFunc(slices.Collect(maps.Values(l.gates)), func(a *api.Action) bool { return a.Kind == api.ActionGate }) ||
 		slices.ContainsFunc(l.actions, func(a *api.Action) bool { return a.Kind == api.ActionNote && a.Node != "" })
+}
+
+// lastHold returns why the agent was held, or nothing.
+func (a agentState) lastHold() hold {
+	last := hold{reason: a.heldFor}
+	if a.doubt != nil {
+		last.unproved, last.node = true, a.doubt.Node
+	}
+	return last
 }
 
 // waits reports whether the agent is held and nobody has answered.

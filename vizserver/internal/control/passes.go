@@ -3,6 +3,7 @@ package control
 import (
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
@@ -13,15 +14,23 @@ import (
 
 // How an agent got past its gate.
 const (
-	passedWithNoCall = "passed its gate unheld: it finished with no tool call"
-	passedUnseen     = "passed its gate unheld: it finished while the hook could not hold it"
+	passedWithNoCall = "it finished with no tool call"
+	passedUnseen     = "it finished while the hook could not hold it"
 )
 
 // addPass records a pass. Every step after the first so many follows it.
-func (l *runLog) addPass(agentID, how string, steps int) {
-	pass := agentEntry(entryPassed, agentID, how)
+func (l *runLog) addPass(agentID string, missed hold, how string, steps int) {
+	what := "may have passed a gate unheld"
+	if missed.isCertain() {
+		what = "passed its gate unheld"
+	}
+	pass := missed.entry(entryPassed, agentID, what+": "+how)
 	pass.Steps = steps
 	l.add(pass)
+}
+
+func hasResult(step *api.Step) bool {
+	return (step.Status == run.Done || step.Status == run.Pass || step.Status == run.Fail) && !step.Replaced
 }
 
 // addMissedPasses records the agents that finished at a gate unanswered while the hook was at fault or not installed.
@@ -37,11 +46,11 @@ func (l *runLog) addMissedPasses(at *position) {
 	for i := range shown.Steps {
 		step := &shown.Steps[i]
 		agent := l.agents[step.AgentID]
-		hasResult := step.Status == run.Done || step.Status == run.Pass || step.Status == run.Fail
-		if !hasResult || step.Replaced || step.AgentID == "" || agent.answer != nil || agent.endedBy != nil || agent.passed != "" {
+		if !hasResult(step) || step.AgentID == "" || agent.answer != nil || agent.endedBy != nil || agent.passed != "" {
 			continue
 		}
-		node := l.gatedNode(shown, at.placement(step))
+		placement := l.placement(at.Placed, step)
+		node := l.gatedNode(shown, placement)
 		if node == nil {
 			continue
 		}
@@ -50,7 +59,7 @@ func (l *runLog) addMissedPasses(at *position) {
 			gatedAt = action.At
 		}
 		if gatedAt < max(step.EndedAt, shown.StartedAt) {
-			l.addPass(step.AgentID, passedUnseen, step.Index+1)
+			l.addPass(step.AgentID, holdAt(node, placement), passedUnseen, step.Index+1)
 		}
 	}
 }
@@ -63,10 +72,16 @@ func (l *runLog) passesBefore(shown *api.Run, step *api.Step) (reason string, an
 		if pass.AgentID == step.AgentID || step.Index < pass.Steps && step.StartedAt <= pass.At {
 			continue
 		}
+		passed := stepOf(shown, pass.AgentID)
+		// Once a resume has run the step again, the script does not have that agent's answer.
+		if passed == nil || passed.Replaced || passed.AgentID != pass.AgentID {
+			continue
+		}
 		if answer := l.agents[pass.AgentID].answer; answer != nil {
 			answers = append(answers, answer)
-		} else if passed := stepOf(shown, pass.AgentID); passed != nil && reason == "" {
-			reason = fmt.Sprintf("approval, as %q passed its gate unheld", passed.Label)
+		} else if reason == "" {
+			what, _, _ := strings.Cut(pass.Text, ":")
+			reason = fmt.Sprintf("approval, as %q %s", passed.Label, what)
 		}
 	}
 	return reason, answers

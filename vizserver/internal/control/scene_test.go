@@ -25,6 +25,8 @@ type scene struct {
 	is       *is.I
 	stateDir string
 	store    *control.Store
+	// wrap, if set, stands between the hook and the run.
+	wrap func(control.Run) control.Run
 }
 
 func newScene(t *testing.T) *scene {
@@ -80,7 +82,13 @@ func (s *scene) ask(event, agent string, wasHeld bool) control.Decision {
 	s.is.NoErr(err)
 	question := &control.Question{Hook: hook, WasHeld: wasHeld, GraphFile: s.store.Graph()}
 	question.Call, question.Cwd = hook.ReadCall(payload)
-	question.FindRun = func() (control.Run, error) { return s.hub(nil).RunOfAgent(agent, hook.Session) }
+	question.FindRun = func() (control.Run, error) {
+		found, err := s.hub(nil).RunOfAgent(agent, hook.Session)
+		if err == nil && s.wrap != nil {
+			return s.wrap(found), nil
+		}
+		return found, err
+	}
 	decision, err := s.store.Decide(question)
 	s.is.NoErr(err)
 	s.is.True(!strings.Contains(string(decision.Output), `"allow"`))

@@ -45,6 +45,9 @@ func TestALogOfVersion2(t *testing.T) {
 {"at":5,"kind":"held","agent_id":"a1","text":"approval","after_pass":true}
 {"at":6,"kind":"continue","agent_id":"a0"}
 {"at":7,"kind":"released","agent_id":"a1"}
+{"at":8,"kind":"held","agent_id":"a1","node":"job","text":"approval","unproved":true}
+{"at":9,"kind":"proved","agent_id":"a1","node":"other"}
+{"at":10,"kind":"released","agent_id":"a1"}
 `)
 	shown := s.shown()
 	s.is.Equal([]any{len(shown.Actions), shown.Actions[0].Delivery, *shown.Steps[0].Hold, shown.Steps[1].Held}, []any{2, api.Withheld, api.Hold{Passed: true}, false})

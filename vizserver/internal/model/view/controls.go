@@ -52,6 +52,7 @@ func (c *Controls) addHolds(steps []api.Step) (awaitsAnswer bool) {
 	for i := range steps {
 		step := &steps[i]
 		if hold, ok := c.Holds[step.AgentID]; ok && (step.Held || hold.Passed) {
+			hold.Unanswered = hold.Unanswered && !step.Replaced
 			step.Hold, step.Cause = &hold, cmp.Or(step.Cause, c.Passes[step.AgentID])
 			awaitsAnswer = awaitsAnswer || step.Held || hold.Unanswered
 		}

@@ -3,10 +3,8 @@ package hub
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
-	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/model/view"
 	"github.com/cwviz/cwviz/vizserver/internal/source"
 )
@@ -25,21 +23,18 @@ func (r *Run) ViewWithTokens() (shown *api.Run, err error) {
 	return shown, err
 }
 
-// ViewWithPlacement is View, having done what it takes to prove the node of each agent at work. It is what controls decide by.
-func (r *Run) ViewWithPlacement() (placed view.Placed, site source.Site, err error) {
-	err = r.readRetraced(hookPatience, (*model).hasUnprovedAgent, func(m *model) {
+// ViewWithPlacement is View with how sure each step's node is. It is what controls decide by. It waits for a retrace only
+// if needsProof, which may be nil, says so of the run as it stands.
+func (r *Run) ViewWithPlacement(needsProof func(view.Placed) bool) (placed view.Placed, site source.Site, err error) {
+	place := func(m *model) view.Placed {
 		if len(m.overlay().WantsPrompts) > 0 {
 			r.countAll(m)
 		}
-		placed, site = view.Placed{Run: m.view(r.entry.State().Revision), Overlay: m.overlay()}, m.facts.Site
-	})
+		return view.Placed{Run: m.view(r.entry.State().Revision), Overlay: m.overlay()}
+	}
+	waits := func(m *model) bool { return needsProof != nil && needsProof(place(m)) }
+	err = r.readRetraced(hookPatience, waits, func(m *model) { placed, site = place(m), m.facts.Site })
 	return placed, site, err
-}
-
-// hasUnprovedAgent reports whether an agent at work could be on more than one node, or on none.
-func (m *model) hasUnprovedAgent() bool {
-	placements := m.overlay().Steps
-	return slices.ContainsFunc(m.run.Steps, func(step *run.Step) bool { return step.Latest().Ended == 0 && !placements[step.Index].Proved })
 }
 
 // Graph returns the run's graph with the history of each node and edge, for one slice or for all.
