@@ -19,6 +19,9 @@ type evidence struct {
 	waiting, limited, died, stopped, failed, unfinished []troubledStep
 	// accepted are the failed verdicts that the script read before it returned a success of its own. They are no concern.
 	accepted []troubledStep
+	// mayBeUnread tells that the retrace shows, or may yet show, that the script never read one of the failed verdicts.
+	// The script's own success then does not outweigh it.
+	mayBeUnread bool
 	// unkeptFailures counts the failed steps that a limit kept out of the run.
 	unkeptFailures int
 	// thrown has what each job of parallel() or pipeline() threw. mayHaveThrown tells that the list cannot be proved whole.
@@ -37,7 +40,7 @@ type troubledStep struct {
 func assess(in *Input, row *api.Summary) {
 	found := gatherEvidence(in)
 	row.Verdict, row.Concerns = found.result.Word, found.concerns(in.Run, row)
-	row.Provisional = in.TraceIsBehind && (in.Trace == nil || row.Status != run.Running) && found.mayBeCleared()
+	row.Provisional = in.TraceIsBehind && (in.Trace == nil || row.Status != run.Running) && found.mayBeCleared(in)
 	row.Outcome = found.outcome(row)
 	row.Cause = found.cause(in.Run, row)
 	row.StatusText, row.SearchText = row.WordStatus(), found.searchText(in.Run, row)
@@ -74,6 +77,7 @@ func gatherEvidence(in *Input) *evidence {
 			list = &found.accepted
 		case judged.Status == run.Fail:
 			list = &found.failed
+			found.mayBeUnread = found.mayBeUnread || in.TraceIsBehind || in.Trace.CallOf(step) != nil && in.Trace.Ending != nil
 		case judged.Status == run.Interrupted:
 			list = &found.unfinished
 		default:
@@ -85,8 +89,16 @@ func gatherEvidence(in *Input) *evidence {
 }
 
 // mayBeCleared reports whether a retrace could show that something which counts against the run does not.
-func (e *evidence) mayBeCleared() bool {
-	return len(e.died)+len(e.stopped)+len(e.failed) > 0 || e.mayHaveThrown
+func (e *evidence) mayBeCleared(in *Input) bool {
+	if e.mayHaveThrown || len(e.failed) > 0 && in.returnedSuccess() {
+		return true
+	}
+	lastStart := 0
+	for _, step := range in.Run.Steps {
+		lastStart = max(lastStart, step.Latest().Began)
+	}
+	// Only an agent that started later can have redone a step.
+	return slices.ContainsFunc(slices.Concat(e.died, e.stopped, e.failed), func(t troubledStep) bool { return t.step.Latest().Ended < lastStart })
 }
 
 // concerns lists what holds of the run, in the order in which its cause tells of them.
@@ -124,7 +136,7 @@ func (e *evidence) outcome(row *api.Summary) run.Status {
 		return run.Interrupted
 	case row.Status == run.Failed, row.Has(api.AgentDied), row.Has(api.JobThrew):
 		return run.Error
-	case row.Has(api.FailingResult), row.Has(api.FailingStep) && !passes:
+	case row.Has(api.FailingResult), row.Has(api.FailingStep) && (!passes || e.mayBeUnread):
 		return run.Fail
 	case passes && len(row.Concerns) == 0:
 		return run.Pass

@@ -25,7 +25,12 @@ func (in *Input) wasRedone(step *run.Step) bool {
 // Two votes against one are the script's call.
 func (in *Input) isAccepted(step *run.Step) bool {
 	call := in.Trace.CallOf(step)
-	if call == nil || !call.VerdictRead || in.Trace.Ending == nil || in.Run.Status() != run.Completed || in.Run.End == nil {
+	return call != nil && call.VerdictRead && in.Trace.Ending != nil && in.returnedSuccess()
+}
+
+// returnedSuccess reports whether the script's own result passes, or is a word such as "done".
+func (in *Input) returnedSuccess() bool {
+	if in.Run.End == nil || in.Run.End.Status != run.Completed {
 		return false
 	}
 	result := in.Run.End.Result.Verdict(in.Rules).OfRun()
@@ -36,7 +41,7 @@ func (in *Input) isAccepted(step *run.Step) bool {
 // RowNeedsTrace reports whether a retrace could change a run's row in a list. Besides clearing failures, it can find
 // jobs that threw in a run that did not complete, and the phases that an old client left out.
 func RowNeedsTrace(in *Input) bool {
-	return in.TraceIsBehind && (in.Run.Status() != run.Completed || gatherEvidence(in).mayBeCleared())
+	return in.TraceIsBehind && (in.Run.Status() != run.Completed || gatherEvidence(in).mayBeCleared(in))
 }
 
 // addRetrace says whether the run was retraced, and adds the progress that only a retrace can see.

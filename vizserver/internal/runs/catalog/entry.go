@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
@@ -83,8 +85,24 @@ func (e *Entry) KeepRow(row api.Summary) *api.Summary {
 		// A run that was closed and opened again has not lost its total.
 		row.Tokens, row.TokensAtLeast = last.Tokens, last.TokensAtLeast
 	}
+	if last := e.row; last != nil && row.Provisional && !last.Provisional && isSameEnd(last, &row) {
+		// Nor has it lost what its retrace showed, which would turn it red until it was retraced once more.
+		row.Outcome, row.StatusText, row.Concerns, row.Provisional = last.Outcome, last.StatusText, last.Concerns, false
+		row.Cause, row.SearchText = last.Cause, last.SearchText
+	}
 	e.row = &row
 	return e.row
+}
+
+// isSameEnd reports whether two rows are of a run that ended in the same way, apart from what a retrace decides.
+func isSameEnd(a, b *api.Summary) bool {
+	undecided := func(concerns []api.Concern) []api.Concern {
+		return slices.DeleteFunc(slices.Clone(concerns), func(c api.Concern) bool {
+			return slices.Contains([]api.Concern{api.AgentDied, api.AgentStopped, api.FailingStep, api.JobThrew, api.LogsFull}, c)
+		})
+	}
+	return a.Status != run.Running && a.Status == b.Status && a.EndedAt == b.EndedAt && a.Verdict == b.Verdict &&
+		maps.Equal(a.Counts, b.Counts) && slices.Equal(undecided(a.Concerns), undecided(b.Concerns))
 }
 
 // Remove takes the run out of the catalog, and reports whether it did. A run that a hook announced within the last

@@ -78,7 +78,7 @@ func (r *Run) countInBatches(ctx context.Context) {
 	needsTrace := false
 	_ = r.with(func(m *model) { needsTrace = m.polled && view.RowNeedsTrace(m.input()) })
 	if needsTrace {
-		r.retraceNow(ctx)
+		r.awaitTrace(ctx, r.openAndCatchUp())
 	}
 	_ = r.with(func(m *model) {
 		if m.polled && !r.entry.State().Removed {

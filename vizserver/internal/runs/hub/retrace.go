@@ -19,11 +19,11 @@ import (
 // in between, each for as long as it can afford.
 const (
 	// pagePatience is how long a view waits. Past it the page is drawn without the trace, which follows on the stream.
-	pagePatience = 150 * time.Millisecond
+	pagePatience = 100 * time.Millisecond
 	// hookPatience is how long a control waits. Past it a step is held by every gate that it may be at.
 	hookPatience = time.Second
 	// listPatience is how long a command's list waits for all its provisional rows together. A server's does not wait.
-	listPatience = 400 * time.Millisecond
+	listPatience = 250 * time.Millisecond
 	// fullPatience is for commands and exports. The sandbox gives up on a script sooner.
 	fullPatience = 15 * time.Second
 )
@@ -56,7 +56,10 @@ type retraceState struct {
 }
 
 // isBehind reports whether a trace is still to come for what the run shows.
-func (s *retraceState) isBehind() bool { return s.from != nil && (s.trace == nil || s.done != nil) }
+// A run that could not be retraced is tried again as it grows, but nothing is held back for that.
+func (s *retraceState) isBehind() bool {
+	return s.from != nil && (s.trace == nil || s.done != nil && s.trace.State != api.RetraceNone)
+}
 
 func (s *retraceState) close() {
 	if s.retracer != nil {
@@ -111,7 +114,9 @@ func (r *Run) startRetrace(m *model) {
 		s.retracer = newRetracer(r.hub.Log.With("run", r.ID()))
 	}
 	s.last, s.done = in, make(chan struct{})
-	m.invalidate()
+	if s.isBehind() {
+		m.invalidate()
+	}
 	go func(retracer *retracer, done chan struct{}) {
 		defer close(done)
 		made, needsPrompts := retracer.retrace(in)
@@ -121,14 +126,17 @@ func (r *Run) startRetrace(m *model) {
 
 func (r *Run) takeTrace(m *model, made *trace.Trace, needsPrompts bool) {
 	s := &m.retrace
+	wasBehind, last := s.isBehind(), s.trace
 	s.trace, s.done = made, nil
 	if needsPrompts && !s.needsPrompts {
 		s.needsPrompts, s.runChanged = true, true
 	}
-	made.Name(m.run)
-	m.invalidate()
+	if wasBehind || made.Retrace != last.Retrace {
+		made.Name(m.run)
+		m.invalidate()
+		r.hub.changed(r.entry)
+	}
 	r.startRetrace(m)
-	r.hub.changed(r.entry)
 }
 
 // readRetraced is read, with a wait for the trace before use is called. prepare comes first, and tells whether the trace
@@ -160,7 +168,9 @@ func (r *Run) readRetraced(patience time.Duration, prepare func(m *model) (wait 
 
 // catchUp starts a retrace if one is due, and returns what to wait for, or nil if the trace is up to date.
 func (r *Run) catchUp(m *model) <-chan struct{} {
-	if m.retrace.needsPrompts && m.source.Uncounted() > 0 {
+	// A page that is drawing for the first time does not wait for transcripts. Its follower reads them next.
+	mayCount := m.counting || !r.hub.followers.started()
+	if m.retrace.needsPrompts && mayCount && m.source.Uncounted() > 0 {
 		r.countAll(m)
 	}
 	r.startRetrace(m)
@@ -187,15 +197,14 @@ func (r *Run) awaitTrace(ctx context.Context, done <-chan struct{}) {
 	}
 }
 
-// retraceNow retraces the run, unless ctx ends first. The caller keeps the run open.
-func (r *Run) retraceNow(ctx context.Context) {
-	var done <-chan struct{}
+// openAndCatchUp is catchUp for a run that may not have been read yet. The caller keeps it open.
+func (r *Run) openAndCatchUp() (done <-chan struct{}) {
 	_ = r.with(func(m *model) {
 		if m.polled || r.refresh(m, time.Now()) {
 			done = r.catchUp(m)
 		}
 	})
-	r.awaitTrace(ctx, done)
+	return done
 }
 
 // retraceForList makes a provisional row final for a list that began at a time. A server does that in the background
@@ -206,10 +215,23 @@ func (h *Hub) retraceForList(entry *catalog.Entry, row *api.Summary, began time.
 		r.queueCount(row)
 		return
 	}
-	ctx, cancel := context.WithDeadline(context.Background(), began.Add(listPatience))
-	defer cancel()
-	if ctx.Err() == nil {
-		defer r.keepOpen()()
-		r.retraceNow(ctx)
+	left := listPatience - time.Since(began)
+	if left <= 0 {
+		return
 	}
+	defer r.keepOpen()()
+	done := r.openAndCatchUp()
+	if done == nil {
+		return
+	}
+	select {
+	case <-done:
+	case <-time.After(left):
+	}
+	_ = r.with(func(m *model) {
+		// Labels alone are weak evidence, and a list has no time to read every transcript for its prompt.
+		if m.retrace.needsPrompts && m.source.Uncounted() > 0 {
+			r.close()
+		}
+	})
 }

@@ -157,5 +157,6 @@ func (t *retracer) canGoOn(in retraceInput) bool {
 
 // sameRow compares rows whose values have not been read.
 func sameRow(a, b retrace.Row) bool {
-	return a.Kind == b.Kind && a.Key == b.Key && a.AgentID == b.AgentID && a.Failing == b.Failing && a.Error == b.Error && a.Prompt == b.Prompt
+	return a.Kind == b.Kind && a.Key == b.Key && a.AgentID == b.AgentID &&
+		a.Failing == b.Failing && a.Finished == b.Finished && a.Error == b.Error && a.Prompt == b.Prompt
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -29,7 +30,7 @@ func (s *Source) Args() (args string, known bool) {
 func (s *Source) Journal(withPrompts bool) source.Journal {
 	r := s.reader
 	rows, places := make([]retrace.Row, 0, len(r.journal.events)+1), make([]place, 0, len(r.journal.events)+1)
-	causes := r.record.causesByAgent()
+	reports := sync.OnceValue(r.record.reportsByAgent)
 	for i := range r.journal.events {
 		event := &r.journal.events[i]
 		row, known := retrace.Row{Key: event.Call, AgentID: event.AgentID}, r.agents.byID[event.AgentID]
@@ -41,7 +42,8 @@ func (s *Source) Journal(withPrompts bool) source.Journal {
 				row.Prompt, row.PromptCut = known.activity.Prompt, len(known.activity.Prompt) > vizgraph.PromptBytes-4
 			}
 		case event.Status == run.Error:
-			row.Kind, row.Error = retrace.Failed, causes[event.AgentID]
+			report := reports()[event.AgentID]
+			row.Kind, row.Error, row.Finished = retrace.Failed, report.Cause, report.Finished
 		default:
 			row.Kind = retrace.Result
 			if known = cmp.Or(known, r.agents.byCall[event.Call]); known != nil {
@@ -56,17 +58,17 @@ func (s *Source) Journal(withPrompts bool) source.Journal {
 	return source.Journal{Rows: rows, Values: func(from int) ([]string, error) { return readResults(places[from:]) }}
 }
 
-func (r *record) causesByAgent() map[string]string {
+func (r *record) reportsByAgent() map[string]run.Report {
 	if r == nil {
 		return nil
 	}
-	causes := map[string]string{}
+	reports := map[string]run.Report{}
 	for i := range r.agents {
-		if agent := &r.agents[i]; agent.id != "" && agent.report.Cause != "" {
-			causes[agent.id] = agent.report.Cause
+		if agent := &r.agents[i]; agent.id != "" {
+			reports[agent.id] = agent.report
 		}
 	}
-	return causes
+	return reports
 }
 
 // scriptHasEnded reports whether the script returned or threw, and the journal has every result that it had by then.
