@@ -70,8 +70,8 @@ func (r *Reader) appendRecord(events []run.Event) []run.Event {
 			step.Kind = run.StepStart
 			events = append(events, step, r.unjournaledActivity(recorded.id))
 		}
-		if stop, ok := recorded.stop(step); ok && !stopped {
-			events = append(events, stop)
+		if !stopped {
+			events = recorded.appendStop(events, step)
 		}
 		step.Kind, step.Report = run.StepReport, &recorded.report
 		if !r.state.recordIsCurrent {
@@ -111,8 +111,8 @@ func (r *Reader) appendObsolete(events []run.Event, unstarted []string) []run.Ev
 	return events
 }
 
-// stop returns the event for the end that the record gives an agent, if it gives one.
-func (a *recordedAgent) stop(step run.Event) (run.Event, bool) {
+// appendStop adds the event for the end that the record gives an agent, if it gives one.
+func (a *recordedAgent) appendStop(events []run.Event, step run.Event) []run.Event {
 	step.Kind = run.StepStop
 	switch a.state {
 	case "error":
@@ -124,6 +124,8 @@ func (a *recordedAgent) stop(step run.Event) (run.Event, bool) {
 		}
 		step.Status, step.Result = run.Done, &run.Result{Facts: verdict.Extract(result)}
 		step.NoAnswer = a.preview == ""
+	default:
+		return events
 	}
-	return step, step.Status != ""
+	return append(events, step)
 }
