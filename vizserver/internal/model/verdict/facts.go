@@ -55,6 +55,11 @@ type Fact struct {
 
 func (f *Fact) isTopLevel() bool { return f.parent == "" && f.place != item }
 
+// expectsVerdict tells that the field's being empty leaves the result in doubt.
+func (f *Fact) expectsVerdict() bool {
+	return f.field == "verdict" || f.field == "status" && f.place == whole
+}
+
 // word words the fact for people.
 func (f *Fact) word() string {
 	word := f.value
@@ -132,7 +137,7 @@ func (e *extractor) value(at Fact, name []string, value gjson.Result) {
 		e.boolean(at, name, value.Bool())
 	case value.Type == gjson.Number:
 		e.number(at, name, value)
-	case value.Raw == "null" && (at.field == "verdict" || slices.Contains(Default().Booleans, at.field)):
+	case value.Raw == "null" && (at.expectsVerdict() || slices.Contains(Default().Booleans, at.field)):
 		at.showsName = true
 		e.add(at, value.Raw, asGiven, inconclusive)
 	}
@@ -197,7 +202,7 @@ func (e *extractor) object(at Fact, object gjson.Result) {
 			e.value(field, name, value)
 		}
 	}
-	if words, m := counts.shortfall(); m != silent {
+	if words, m := counts.shortfall(at.place); m != silent {
 		e.add(at, words, asGiven, m)
 	}
 }
@@ -230,19 +235,20 @@ func (e *extractor) problem(at Fact, value gjson.Result) {
 	}
 }
 
+// holdsAnything is false of a value in which all is empty, zero or "none".
 func holdsAnything(value gjson.Result) bool {
+	// Anything larger than this is not looked into, which bounds the work.
+	const largestEmpty = 512
 	switch value.Type {
 	case gjson.JSON:
 		for _, inner := range value.ForEach {
-			// What is nested in an entry is not looked into, which bounds the work.
-			if inner.Type == gjson.JSON && len(inner.Raw) > len("[]") || inner.Type != gjson.JSON && holdsAnything(inner) {
+			if len(inner.Raw) > largestEmpty || holdsAnything(inner) {
 				return true
 			}
 		}
 		return false
 	case gjson.String:
-		key := keyOf(textutil.FirstBytes(strings.TrimSpace(value.Str), longestName))
-		return key != "" && !nothings[key]
+		return !saysNothing(value.Str)
 	default:
 		return value.Bool()
 	}
@@ -260,7 +266,7 @@ func (e *extractor) boolean(at Fact, name []string, value bool) {
 		e.add(at, text, asVerdict, silent)
 	case !value && (at.field == "result" || checks[at.field] && listsResults(splitWords(at.parent))):
 		e.add(at, text, asGiven, failing)
-	case !value && (progressFields[at.field] || isPermission(name)), value && Default().meanings[at.field] == inconclusive:
+	case !value && (progressFields[strings.TrimPrefix(at.field, "is_")] || isPermission(name)), value && Default().meanings[at.field] == inconclusive:
 		e.add(at, text, asGiven, inconclusive)
 	case value && Default().meanings[at.field] == failing && !itemFindings[at.field]:
 		e.add(at, text, asGiven, failing)

@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	exitCodeFields = setOf(`exit_code exitcode exit_status return_code returncode`)
+	exitCodeFields = setOf(`exit_code exitcode exit_status return_code returncode rc exit`)
 	// wholeWords leave a field speaking for the whole result: "finalVerdict", "isOk", "allPassed".
 	wholeWords = setOf(`final overall run is all`)
 	// resultLists name collections whose plain values are verdicts.
@@ -43,7 +43,8 @@ func placeOf(name []string) place {
 
 // isProblemField accepts "error", "errorCount", "typeErrors" and "failedTests", but not "errorHandling" or "failureModes".
 func isProblemField(name []string) bool {
-	if !problemFields.hasAny(name) {
+	// A try that failed, as in "failedAttempts", says nothing of the last one.
+	if !problemFields.hasAny(name) || historyFields[last(name)] {
 		return false
 	}
 	name = slices.DeleteFunc(slices.Clone(name), func(word string) bool { return amounts[word] })
@@ -68,18 +69,21 @@ func (t *tally) note(name []string, value gjson.Result) {
 	if value.Type != gjson.Number {
 		return
 	}
+	isOfChecks := checks.hasAny(name)
 	name = slices.DeleteFunc(slices.Clone(name), func(word string) bool { return checks[word] || word == "count" || word == "num" })
 	switch joinWords(name) {
-	case "passed", "passing", "pass", "succeeded":
+	case "passed", "passing", "pass", "succeeded", "success", "successful", "successes", "ok":
 		t.passed, t.hasPassed = value.Num, true
 	case "skipped", "pending", "todo":
 		t.skipped += value.Num
-	case "total":
-		t.total = value.Num
+	case "total", "run":
+		if isOfChecks || name[0] == "total" {
+			t.total = value.Num
+		}
 	}
 }
 
-func (t *tally) shortfall() (words string, m meaning) {
+func (t *tally) shortfall(where place) (words string, m meaning) {
 	switch {
 	case !t.hasPassed:
 		return "", silent
@@ -87,6 +91,8 @@ func (t *tally) shortfall() (words string, m meaning) {
 		return fmt.Sprintf("%g of %g passed", t.passed, t.total), failing
 	case t.passed == 0 && t.skipped > 0:
 		return "all skipped", inconclusive
+	case t.passed == 0 && where == whole:
+		return "none passed", inconclusive
 	default:
 		return "", silent
 	}

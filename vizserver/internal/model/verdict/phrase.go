@@ -1,9 +1,6 @@
 package verdict
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // A meaning is what a word or a fact says. Of several in one result, the greatest stands.
 type meaning uint8
@@ -101,40 +98,80 @@ func (r *Rules) readVerdict(words []string) meaning {
 }
 
 // readProse reads a clause of a report, where "Error handling is documented" must not count and "The build failed" must.
-func (r *Rules) readProse(words []string) meaning {
-	// A report heads its findings with these words, and counts them: "Finding: …", "2 rejected".
-	if end := last(words); itemFindings[end] || end == "regression" || end == "rejected" && isNumber(words[0]) {
+func (r *Rules) readProse(clause string) meaning {
+	var buffer [8]string
+	head := r.appendHead(buffer[:0], clause)
+	if len(head) == 0 {
 		return silent
 	}
-	key := joinWords(words)
-	switch m := r.meanings[key]; m {
-	case silent:
-	case finished:
+	// A report heads its findings with these words, and counts them: "Finding: …", "2 rejected".
+	if end := last(head); itemFindings[end] || end == "regression" || end == "rejected" && isNumber(head[0]) {
+		return silent
+	}
+	switch m := r.meaningOfTerm(clause); {
+	case m == finished:
 		// A report that opens with "Done." gives no verdict.
 		return silent
-	default:
+	case m != silent:
 		return m
-	}
-	if slices.ContainsFunc(inabilities, func(start string) bool { return strings.HasPrefix(key, start) }) {
+	case isInability(head):
 		// "Could not find any problem" and "could not reproduce" are findings.
-		if slices.Contains(words, "any") || r.parse(words).worst == finding || slices.Contains(words, "reproduce") {
+		if words := splitWords(clause); fruitlessSearch.hasAny(words) || r.parse(words).worst == finding {
 			return silent
 		}
 		return inconclusive
 	}
-	if link := slices.IndexFunc(words, func(word string) bool { return links[word] }); link > 0 {
-		words = words[:link]
-	}
-	const longestSubject = 3
-	switch p := r.parse(words); {
-	case p.last < inconclusive, repairs.hasAny(words) && !negations.hasAny(words):
+	switch p := r.parse(head); {
+	case p.last < inconclusive, repairs.hasAny(head) && !negations.hasAny(head), clauseOpeners.hasAny(head), strings.Contains(clause, " and fixed "):
 		return silent
-	case p.strangers == 0, words[len(words)-1] == "failed" && p.strangers <= longestSubject && !clauseOpeners.hasAny(words):
+	case p.strangers == 0, last(head) == "failed":
 		return p.last
 	default:
 		return silent
 	}
 }
 
-// clauseOpeners show that a failure is being discussed, not reported: "Why the launch failed".
-var clauseOpeners = setOf(`why how what when where which that who if whether`)
+// appendHead appends the words that can hold a clause's verdict, which are those before a link: "blocked | on review".
+// It appends none if they are mostly unknown, as those of nearly every clause in a report are.
+func (r *Rules) appendHead(head []string, clause string) []string {
+	// longestSubject is how many unknown words can name the thing that failed: "Staging promotion failed".
+	const longestSubject = 3
+	strangers := 0
+	for word := range wordsOf(clause) {
+		if links[word] && len(head) > 0 {
+			break
+		}
+		if !r.vocabulary[word] && !isNumber(word) {
+			strangers++
+		}
+		if strangers > longestSubject {
+			if isInability(head) {
+				break
+			}
+			return nil
+		}
+		head = append(head, word)
+	}
+	return head
+}
+
+// meaningOfTerm looks a text up as a whole.
+func (r *Rules) meaningOfTerm(text string) meaning {
+	if len(text) > longestName/2 && r.addedFields == nil {
+		return silent
+	}
+	return r.meanings[keyOf(text)]
+}
+
+// isInability accepts the start of "Could not run the tests", "I'm unable to finish" and "The tests could not be run".
+func isInability(words []string) bool {
+	for i, word := range words {
+		switch {
+		case inabilities[word], (word == "could" || word == "not") && i+1 < len(words) && (words[i+1] == "not" || words[i+1] == "able"):
+			return true
+		case !fillers[word]:
+			return false
+		}
+	}
+	return false
+}

@@ -60,6 +60,8 @@ func (r Reading) OfRun() Reading {
 type Rules struct {
 	vizgraph.VerdictRules
 	meanings map[string]meaning
+	// vocabulary has each word that occurs in a key of meanings, and the fillers and negations.
+	vocabulary wordSet
 	// addedFields are those that a graph names. It is nil in the built-in rules.
 	addedFields wordSet
 }
@@ -76,23 +78,24 @@ func (r *Rules) IsFallback() bool { return r == Fallback() }
 var (
 	fallbackRules = sync.OnceValue(func() *Rules { return new(*Default()) })
 	defaultRules  = sync.OnceValue(func() *Rules {
-		r := &Rules{VerdictRules: *vizgraph.BuiltinVerdicts(), meanings: map[string]meaning{}}
+		r := &Rules{VerdictRules: *vizgraph.BuiltinVerdicts(), meanings: map[string]meaning{}, vocabulary: maps.Clone(fillers)}
+		maps.Copy(r.vocabulary, negations)
 		for m, words := range map[meaning][]string{inconclusive: r.Inconclusive, finished: r.Finished, finding: r.VerdictRules.Findings} {
 			for _, word := range words {
-				r.meanings[word] = m
+				r.learn(word, m)
 			}
 		}
 		for word, outcome := range r.Verdicts {
-			r.learn(word, outcome)
+			r.learn(word, meaningOfBoolean(outcome == vizgraph.Pass))
 		}
 		return r
 	})
 )
 
-func (r *Rules) learn(word, outcome string) {
-	r.meanings[keyOf(word)] = failing
-	if outcome == vizgraph.Pass {
-		r.meanings[keyOf(word)] = passing
+func (r *Rules) learn(term string, m meaning) {
+	r.meanings[keyOf(term)] = m
+	for word := range wordsOf(term) {
+		r.vocabulary[word] = true
 	}
 }
 
@@ -101,7 +104,7 @@ func (r *Rules) Extend(extra *vizgraph.Verdicts) *Rules {
 	if extra == nil {
 		return r
 	}
-	extended := &Rules{VerdictRules: r.VerdictRules, meanings: maps.Clone(r.meanings), addedFields: wordSet{}}
+	extended := &Rules{VerdictRules: r.VerdictRules, meanings: maps.Clone(r.meanings), vocabulary: maps.Clone(r.vocabulary), addedFields: wordSet{}}
 	extended.Fields, extended.Booleans, extended.Verdicts = slices.Clone(r.Fields), slices.Clone(r.Booleans), maps.Clone(r.Verdicts)
 	maps.Copy(extended.addedFields, r.addedFields)
 	for _, field := range extra.Fields {
@@ -112,7 +115,7 @@ func (r *Rules) Extend(extra *vizgraph.Verdicts) *Rules {
 	add := func(words []string, outcome string) {
 		for _, word := range words {
 			extended.Verdicts[vizgraph.NormalWord(word)] = outcome
-			extended.learn(word, outcome)
+			extended.learn(word, meaningOfBoolean(outcome == vizgraph.Pass))
 		}
 	}
 	add(extra.Pass, vizgraph.Pass)
@@ -161,7 +164,7 @@ func (r *Rules) meaningOf(fact *Fact) meaning {
 	case form == asVerdict:
 		m = r.readVerdict(splitWords(fact.value))
 	case form == asProse:
-		m = r.readProse(splitWords(fact.value))
+		m = r.readProse(fact.value)
 	}
 	// A part can spoil the whole, but cannot make it a pass. Parts have statuses of all kinds, such as "open".
 	switch {

@@ -24,7 +24,7 @@ const (
 func (e *extractor) text(at Fact, name []string, text string) {
 	text = strings.TrimSpace(text)
 	if text == "" {
-		if at.field == "verdict" {
+		if at.expectsVerdict() {
 			e.add(at, "none given", asGiven, inconclusive)
 		}
 		return
@@ -40,8 +40,10 @@ func (e *extractor) text(at Fact, name []string, text string) {
 		e.verdictField(at, text)
 	case slices.Contains(Default().Booleans, at.field) || progressFields[at.field]:
 		e.textInBooleanField(at, name, text)
-	case at.field == "skipped" && !nothings[keyOf(openingOf(text))]:
+	case at.field == "skipped" && !saysNothing(text):
 		e.add(at, "", asGiven, inconclusive)
+	case exitCodeFields[at.field] && isNumber(text):
+		e.number(at, name, gjson.Parse(text))
 	case isResult && isBareWord(text):
 		e.add(at, text, asVerdict, silent)
 	case at.place == item && at.name != "" && len(text) > longestName:
@@ -74,8 +76,10 @@ func embeddedObject(text string) (gjson.Result, bool) {
 }
 
 func isBareWord(text string) bool {
-	return len(text) <= longestName && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && r != '_' && r != '-' })
+	return len(text) <= longestName && strings.TrimLeftFunc(text, isBareWordRune) == ""
 }
+
+func isBareWordRune(r rune) bool { return unicode.IsLetter(r) || r == '_' || r == '-' }
 
 var booleansAsText = map[string]bool{"true": true, "yes": true, "false": false, "no": false}
 
@@ -110,12 +114,11 @@ func (e *extractor) verdictField(at Fact, text string) {
 
 // statedVerdict reads a text that is meant as a verdict. That is its opening, and what follows can only spoil it.
 func (e *extractor) statedVerdict(at Fact, text string) {
-	opening := openingOf(text)
+	opening, rest := cutOpening(text)
 	e.add(at, opening, asVerdict, silent)
 	if isBareWord(text) {
 		return
 	}
-	_, rest := cutClause(text)
 	if next, _ := cutClause(rest); next != "" && conditions[strings.ToLower(strings.Fields(next + " .")[0])] {
 		e.add(at, opening+", "+next, asGiven, inconclusive)
 	}
@@ -133,15 +136,18 @@ func (e *extractor) report(at Fact, text string) {
 			e.container(Fact{place: at.place, parent: at.parent}, nil, object)
 		}
 	}
+	text = strings.TrimPrefix(text, "Sorry, ")
 	opening := openingOf(text)
-	e.add(at, opening, asProse, silent)
+	if !namesATopic(opening, text) {
+		e.add(at, opening, asProse, silent)
+	}
 	if strings.HasSuffix(opening, "Error") && strings.Count(opening, " ") <= 1 && strings.HasPrefix(text, opening+":") {
 		// "TypeError: …" or "API Error: …"
 		e.add(at, opening, asGiven, failing)
 	}
 	e.failuresIn(at, text)
 	// Under a title, a word such as "Error" may only head a section, unless it stands out.
-	if body := afterHeadings(text); len(body) < len(text) && (isShouted(openingOf(body)) || strings.HasPrefix(body, "**")) {
+	if body := afterHeadings(text); len(body) < len(text) && (isShouted(openingOf(body)) || strings.HasPrefix(body, "**") || isLabel(opening)) {
 		e.add(at, openingOf(body), asProse, silent)
 	}
 	lastLine := text[strings.LastIndexByte(text, '\n')+1:]
@@ -163,6 +169,25 @@ func (e *extractor) report(at Fact, text string) {
 	}
 }
 
+// namesATopic tells that the clause which opens text is one word, and no verdict even if the rules know it:
+// "Red, green and blue are …", "Timeout, retry and backoff are …", "# Errors".
+func namesATopic(clause, text string) bool {
+	word := strings.TrimPrefix(strings.TrimPrefix(clause, "and "), "or ")
+	if !isBareWord(word) || isShouted(word) {
+		return false
+	}
+	_, rest := cutClause(text)
+	isEveryday := everydayWords[strings.ToLower(word)]
+	if !strings.HasPrefix(rest, ",") {
+		return isEveryday && (strings.HasPrefix(text, "#") || strings.HasPrefix(text, ","))
+	}
+	// In a list, the next item is as short as this one.
+	next, afterNext := cutClause(rest)
+	nextWords := strings.Fields(next)
+	goesOn := slices.ContainsFunc(nextWords[:min(len(nextWords), 2)], func(word string) bool { return word == "and" || word == "or" })
+	return isEveryday || goesOn || len(nextWords) == 1 && strings.HasPrefix(afterNext, ",")
+}
+
 func afterHeadings(text string) string {
 	for strings.HasPrefix(text, "#") {
 		_, text, _ = strings.Cut(text, "\n")
@@ -178,31 +203,46 @@ func (e *extractor) otherText(at Fact, text string) {
 	if e.labelledVerdicts(at, text) {
 		return
 	}
+	if lastLine := strings.LastIndexByte(text, '\n'); lastLine > 0 && at.place != item {
+		if _, rest, ok := cutLabel(text[lastLine+1:]); ok && isShouted(rest) {
+			e.failuresIn(at, rest)
+		}
+	}
 	// Most of a result's bytes are in such fields, so only the first word is looked at before any other work.
 	text = strings.TrimLeft(text, decoration)
-	rest := strings.TrimLeftFunc(textutil.FirstBytes(text, longestName), unicode.IsLetter)
-	word := text[:len(textutil.FirstBytes(text, longestName))-len(rest)]
-	if isPlainFailure(word) && (len(word) == len(text) || isShouted(word) && openingOf(text) == word) {
+	start := textutil.FirstBytes(text, longestName)
+	word := strings.TrimSuffix(start, strings.TrimLeftFunc(start, isBareWordRune))
+	if (word == text || isShouted(word) && openingOf(text) == word) && isPlainFailure(word, at.place) {
 		e.add(at, word, asProse, silent)
 	}
 }
 
-func isPlainFailure(word string) bool {
-	return strings.EqualFold(word, "fail") || strings.EqualFold(word, "failed") || word == "error" || word == "ERROR" || word == "BLOCKED"
+// isPlainFailure accepts the words that tell of a failure whatever their field is called.
+func isPlainFailure(word string, where place) bool {
+	if where == item {
+		// The things in a list may be proposals or claims, which are rejected or denied with no harm done.
+		return strings.EqualFold(word, "fail") || strings.EqualFold(word, "failed") || word == "error" || word == "ERROR" || word == "BLOCKED"
+	}
+	key := keyOf(word)
+	return Default().meanings[key] == failing && !everydayWords[key] && !imperatives[key]
 }
+
+// imperatives are more often a setting than a verdict: {"conflict": "abort"}.
+var imperatives = setOf(`abort reject`)
 
 // failuresIn looks for a clause such as "2 tests failed" in a text's first paragraph.
 func (e *extractor) failuresIn(at Fact, text string) {
 	rest, _, _ := strings.Cut(textutil.FirstBytes(text, longestOpening), "\n\n")
 	for rest != "" {
-		clause := openingOf(rest)
-		_, rest = cutClause(rest)
+		fromClause := rest
+		var clause string
+		clause, rest = cutOpening(rest)
 		if isShortfall(clause) {
 			e.add(at, clause, asGiven, failing)
 			return
 		}
 		clause = strings.TrimPrefix(clause, "but ")
-		if Default().readProse(splitWords(clause)) == failing {
+		if Default().readProse(clause) == failing && !namesATopic(clause, fromClause) {
 			e.add(at, clause, asProse, silent)
 			return
 		}
@@ -286,55 +326,11 @@ func cutLabel(line string) (label, rest string, ok bool) {
 		return "", "", false
 	}
 	name := splitWords(line[:colon])
-	label = last(name)
-	isLabel := isVerdictField(name) || wrapperFields[label] || label == "conclusion" || label == "recommendation" || checks[label]
-	return label, strings.TrimLeft(line[colon:], decoration), isLabel && len(name) <= 2
+	return last(name), strings.TrimLeft(line[colon:], decoration), len(name) <= 2 && (isLabel(last(name)) || checks[last(name)])
 }
 
-// openingOf returns a text's first clause, or just its first words if they are in capitals: "FAIL two totals differ".
-func openingOf(text string) string {
-	clause, rest := cutClause(text)
-	// "Errors: 0" is one statement.
-	if strings.HasPrefix(strings.TrimLeft(rest, "*"), ":") {
-		if next, _ := cutClause(rest); len(next) <= len("false") && nothings[keyOf(next)] {
-			return "no " + clause
-		}
-	}
-	if lower := strings.IndexFunc(clause, unicode.IsLower); lower > 0 {
-		capitals := strings.TrimRight(clause[:strings.LastIndexByte(clause[:lower], ' ')+1], decoration)
-		following := splitWords(clause[len(capitals):])
-		if m := Default().meanings[keyOf(capitals)]; m == failing || m == passing && !hedges.hasAny(following) && !negations.hasAny(following) && !slices.Contains(following, "or") {
-			return capitals
-		}
-	}
-	return clause
-}
-
-func isShouted(text string) bool {
-	return strings.ContainsFunc(text, unicode.IsUpper) && !strings.ContainsFunc(text, unicode.IsLower)
-}
-
-// cutClause splits a text at the first punctuation that ends a clause. The marks in "T2.5-red" and "1,000" do not.
-func cutClause(text string) (clause, rest string) {
-	text = strings.TrimLeft(text, decoration+",;()<")
-	head := textutil.FirstBytes(text, longestClause)
-	for i, r := range head {
-		if endsClause(r, text[:i], text[i+1:]) {
-			return strings.TrimRight(text[:i], decoration), text[i:]
-		}
-	}
-	return strings.TrimRight(head, decoration), text[len(head):]
-}
-
-func endsClause(mark rune, before, after string) bool {
-	switch mark {
-	case '\n', ':', ';', '!', '(', ')', ']', '—', '–', '|', '<':
-		return true
-	case '.', ',':
-		return after == "" || strings.IndexByte(" \r\n*", after[0]) >= 0
-	case '-':
-		return strings.HasSuffix(before, " ") && strings.HasPrefix(after, " ")
-	default:
-		return false
-	}
+// isLabel accepts the words under which a text gives its verdict.
+func isLabel(word string) bool {
+	word = strings.ToLower(word)
+	return slices.Contains(Default().Fields, word) || wrapperFields[word] || word == "conclusion" || word == "recommendation"
 }
