@@ -108,8 +108,11 @@ func (f *Facts) add(m *Message) {
 	for block := range m.Blocks() {
 		f.addBlock(m, block)
 	}
-	f.activity.StartedAt = cmp.Or(f.activity.StartedAt, m.At)
-	f.activity.LastAt = max(f.activity.LastAt, m.At)
+	// The user's request comes before the task, and has the time of the run's launch, not that of the agent's start.
+	if f.prompt.started || f.prompt.complete {
+		f.activity.StartedAt = cmp.Or(f.activity.StartedAt, m.At)
+		f.activity.LastAt = max(f.activity.LastAt, m.At)
+	}
 }
 
 func (f *Facts) addBlock(m *Message, block Block) {

@@ -124,3 +124,12 @@ func BenchmarkFacts(b *testing.B) {
 		activityOf(paths)
 	}
 }
+
+func TestAnAgentStartsWithItsTaskAndNotWithTheUsersRequest(t *testing.T) {
+	is := is.New(t)
+	request := claudetest.Message("user", "", "[Workflow harness — user request] It follows:\n  Go.")
+	task := claudetest.Message("user", "", "[Workflow harness — computed task] It follows:\n  Read it.")
+	request["timestamp"], task["timestamp"] = "1970-01-01T00:00:01.000Z", "1970-01-01T00:00:09.000Z"
+	is.Equal(activityOf(write(t, lines(request))).StartedAt, run.Millis(0))
+	is.Equal(activityOf(write(t, lines(request, task))).StartedAt, run.Millis(9000))
+}
