@@ -125,6 +125,9 @@ func (a *app) serve(ctx context.Context, f folders, options daemon.Options, star
 		return err
 	}
 	defer a.startControls(ctx, server)()
+	if err := options.Hub.Graphs.UpgradeSaved(); err != nil {
+		options.Log.Warn("some saved graphs still quote prompts", "error", err)
+	}
 	fmt.Fprintf(a.stdout, "cwviz listening on http://%s\n", server.Advertised)
 	if isTerminal(a.stdout) {
 		fmt.Fprintf(a.stdout, "open the UI at http://%s/?token=%s\n", server.Advertised, server.Server.Token)

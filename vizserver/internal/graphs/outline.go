@@ -25,10 +25,12 @@ type OutlineOptions struct {
 // added here.
 func Outline(g *vizgraph.Graph, options OutlineOptions) *vizgraph.Graph {
 	// The output of "cwviz-serve graph" can be saved as a graph file. It has lines and prompts together.
-	options.FromScript = options.FromScript || slices.ContainsFunc(g.Nodes, func(n vizgraph.Node) bool {
-		return n.FromPrompt || n.Line != 0 && n.Match != nil && n.Match.Prompts != nil
+	isMarked := slices.ContainsFunc(g.Nodes, func(n vizgraph.Node) bool { return n.FromPrompt })
+	isDrawnFile := !options.FromScript && slices.ContainsFunc(g.Nodes, func(n vizgraph.Node) bool {
+		return n.Line != 0 && n.Match != nil && n.Match.Prompts != nil
 	})
-	o := outliner{OutlineOptions: options, source: g, nodeIDs: map[string]string{}, loopIDs: map[string]string{}}
+	options.FromScript = options.FromScript || isMarked || isDrawnFile
+	o := outliner{OutlineOptions: options, source: g, lacksMarks: isDrawnFile && !isMarked, nodeIDs: map[string]string{}, loopIDs: map[string]string{}}
 	o.chooseIDs()
 	outline := &vizgraph.Graph{
 		Name: g.Name, Description: g.Description, Entry: o.nodeIDs[g.Entry], StepPattern: g.StepPattern,
@@ -65,6 +67,8 @@ var stockCaptions = []string{"done", "needs_context", "ended_early", "stopped", 
 type outliner struct {
 	OutlineOptions
 	source *vizgraph.Graph
+	// lacksMarks tells that the source may have calls with no label that are not marked FromPrompt.
+	lacksMarks bool
 	// nodeIDs and loopIDs map the ids of the source to those of the outline.
 	nodeIDs, loopIDs map[string]string
 }
@@ -80,7 +84,7 @@ func (o *outliner) keepsCondition(text string) bool {
 // standIn returns the word that names a node whose own id and label must stay out, or "" if they may be kept.
 func (o *outliner) standIn(n *vizgraph.Node) string {
 	switch {
-	case n.FromPrompt:
+	case n.FromPrompt, o.FromScript && copiesPrompt(n), o.lacksMarks && mayLackLabel(n):
 		return "agent"
 	case n.Kind == vizgraph.KindBranch && !o.keepsCondition(n.Label):
 		return "branch"
