@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/matryer/is"
 
@@ -47,4 +48,20 @@ func TestALongCauseHidesNoOther(t *testing.T) {
 func TestAUsersOwnStopIsNoDeathAndNoSuccess(t *testing.T) {
 	row := completedAfter("Read: user")
 	is.New(t).Equal([]any{row.Outcome, row.StatusText, row.Cause}, []any{run.Done, "completed with warnings", "you stopped 1 agent at Read"})
+}
+
+func TestAWaitForAUsageLimitTellsTheLatestReset(t *testing.T) {
+	is, r := is.New(t), new(run.Run)
+	limit := func(label string, resets time.Time) api.Summary {
+		ending := run.Ending{Kind: run.EndedByAPI, Unreported: true, ResetsAt: run.MillisOf(resets)}
+		r.Apply(&run.Event{Kind: run.StepStart, Call: label, AgentID: label, Label: label})
+		r.Apply(&run.Event{Kind: run.StepActivity, AgentID: label, Activity: &run.Activity{Ending: ending}})
+		return view.Summary(&view.Input{Run: r, Rules: verdict.Default()})
+	}
+	three := time.Date(2030, time.May, 6, 15, 0, 0, 0, time.Local)
+	zone, _ := three.Zone()
+	is.Equal(limit("port", three).Cause, "port waits for the usage limit to reset at 2030-05-06 15:00 "+zone)
+	row := limit("test", three.Add(-time.Hour))
+	is.Equal(row.Cause, "2 agents wait for the usage limit to reset at 2030-05-06 15:00 "+zone)
+	is.Equal([]any{row.Outcome, row.Concerns}, []any{run.Waiting, []api.Concern{api.WaitsForLimit}})
 }
