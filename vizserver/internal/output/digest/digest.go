@@ -92,6 +92,9 @@ func Note(step *api.Step, now time.Time) string {
 	if step.Superseded {
 		parts = append(parts, "done again later")
 	}
+	if step.Accepted {
+		parts = append(parts, "read by the script, which went on to succeed")
+	}
 	if step.Cached {
 		parts = append(parts, "cached")
 	}

@@ -63,7 +63,8 @@ func (o *outliner) outlineStep(step *api.Step) api.Step {
 		Index: step.Index, AgentID: step.AgentID, Label: o.step(step), Phase: o.phase(step.Phase), Node: o.nodeID(step.Node),
 		Slice: o.slice(step.Slice), Model: o.model(step.Model), Verdict: o.verdict(step.Verdict),
 		Status: step.Status, Attention: step.Attention, Attempts: step.Attempts, Round: step.Round,
-		ByUser: step.ByUser, Superseded: step.Superseded, Replaced: step.Replaced, Cached: step.Cached, TokensAtLeast: step.TokensAtLeast,
+		ByUser: step.ByUser, Superseded: step.Superseded, Accepted: step.Accepted, Replaced: step.Replaced,
+		Cached: step.Cached, TokensAtLeast: step.TokensAtLeast,
 		QueuedAt: step.QueuedAt, StartedAt: step.StartedAt, EndedAt: step.EndedAt, DurationMS: step.DurationMS,
 	}}
 	for _, attempt := range step.Earlier {

@@ -132,8 +132,9 @@ func (t *trace) addStep(root *span, step *api.Step) {
 	parent.enclose(s)
 	root.enclose(s)
 	t.describeStep(&s.Attributes, step)
-	// A loop that repeats a failed step is working as it should, so that step is no error. Nor is one that a resume replaced.
-	if !step.Superseded || step.Status == run.Pass || step.Attention == api.AttentionError {
+	// A loop that repeats a failed step is working as it should, so that step is no error.
+	// Nor is one that a resume replaced, or whose verdict the script read and overruled.
+	if !step.Superseded && !step.Accepted || step.Status == run.Pass {
 		s.setStatus(step.Status, cmp.Or(step.Verdict, string(step.Status)))
 	}
 	for _, attempt := range step.Earlier {
@@ -185,4 +186,5 @@ func (t *trace) describeStep(a *attributes, step *api.Step) {
 	a.flag("cwviz.by_user", step.ByUser)
 	a.flag("cwviz.cached", step.Cached)
 	a.flag("cwviz.superseded", step.Superseded)
+	a.flag("cwviz.accepted", step.Accepted)
 }

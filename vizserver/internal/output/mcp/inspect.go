@@ -18,10 +18,12 @@ type inspectRunArgs struct {
 
 type runReply struct {
 	runRow
-	Verdict    string `json:"verdict,omitempty"`
-	Error      string `json:"error,omitempty"`
-	ErrorLine  int    `json:"error_line,omitempty"`
-	ScriptPath string `json:"script_path,omitempty"`
+	Verdict     string `json:"verdict,omitempty"`
+	Queued      int    `json:"queued,omitempty"`
+	RetraceNote string `json:"retrace_note,omitempty"`
+	Error       string `json:"error,omitempty"`
+	ErrorLine   int    `json:"error_line,omitempty"`
+	ScriptPath  string `json:"script_path,omitempty"`
 	// ResumeSteps come first, as the call in Resume works only in the run's own session.
 	ResumeSteps []string `json:"resume_steps,omitempty"`
 	Resume      string   `json:"resume,omitempty"`
@@ -73,6 +75,10 @@ func (t *Tools) inspectRun(_ context.Context, args inspectRunArgs) (any, error) 
 		return nil, err
 	}
 	reply := &runReply{runRow: newRunRow(shown.Summary), Verdict: line(shown.Verdict, shortLine), TokensAtLeast: shown.TokensAtLeast}
+	reply.Queued = shown.Queued
+	if shown.Retrace != nil {
+		reply.RetraceNote = toLongLine(shown.Retrace.Note)
+	}
 	if digest.TokensAreKnown(shown.Tokens, shown.TokensAtLeast) {
 		reply.Tokens = shown.Tokens
 	}

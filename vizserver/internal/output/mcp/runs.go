@@ -25,13 +25,15 @@ type runRow struct {
 	Started  string        `json:"started,omitempty"`
 	Took     string        `json:"took,omitempty"`
 	Counts   api.Counts    `json:"counts"`
+	// Provisional tells that a retrace may yet show that a failure was redone or accepted.
+	Provisional bool `json:"provisional,omitempty"`
 }
 
 func newRunRow(r api.Summary) runRow {
 	r = digest.RowWithoutToolCalls(r)
 	return runRow{
 		line(r.ID, shortLine), line(r.Name, shortLine), r.Status, r.Outcome, line(r.Cause, longLine), r.Concerns, line(r.Project, longLine),
-		timestamp(r.StartedAt), digest.RunTook(&r, time.Now()), r.Counts,
+		timestamp(r.StartedAt), digest.RunTook(&r, time.Now()), r.Counts, r.Provisional,
 	}
 }
 

@@ -111,7 +111,13 @@ func (s Screen) facts(r Report, now time.Time) (lines []string) {
 		took = "took " + took
 	}
 	add("Started", text(digest.Join(", ", s.moment(r.StartedAt, now), took)))
-	add("Agents", s.counts(r.Counts)...)
+	add("Agents", s.counts(r.Counts, r.Queued)...)
+	if r.Status == run.Running {
+		for i := range r.Graph.Nodes {
+			add("Fan-out", text(fanOutProgress(&r.Graph.Nodes[i])))
+		}
+		add("Log", text(r.LastLog))
+	}
 	if r.Tokens != nil || r.TokensAtLeast {
 		add("Tokens", text(digest.TokensByKind(r.Tokens, r.TokensAtLeast)))
 	}
@@ -119,14 +125,29 @@ func (s Screen) facts(r Report, now time.Time) (lines []string) {
 	if r.Details.ErrorLine > 0 {
 		add("Thrown", text(fmt.Sprintf("at line %d of the script", r.Details.ErrorLine)))
 	}
+	if r.Retrace != nil {
+		lines = append(lines, s.wrap(0, styled(faint, r.Retrace.Note))...)
+	}
 	return lines
 }
 
-func (s Screen) counts(counts api.Counts) (cells []cell) {
+// fanOutProgress gives "port: 12 of 30" for a node that is at work on a known number of agents.
+func fanOutProgress(node *api.Node) string {
+	if !node.Status.Open() || node.Expected == 0 {
+		return ""
+	}
+	ended := digest.Total(node.Counts) - node.Counts[run.Running] - node.Counts[run.Waiting]
+	return fmt.Sprintf("%s: %d of %d", node.Label, ended, node.Expected)
+}
+
+func (s Screen) counts(counts api.Counts, queued int) (cells []cell) {
 	for _, status := range digest.WorstFirst {
 		if _, colour := lookOf(status); counts[status] > 0 {
 			cells = append(cells, cell{text: ", "}, styled(colour, digest.Counts(api.Counts{status: counts[status]})))
 		}
+	}
+	if queued > 0 {
+		cells = append(cells, cell{text: ", "}, styled(faint, fmt.Sprint(queued, " queued")))
 	}
 	return cells[min(1, len(cells)):]
 }

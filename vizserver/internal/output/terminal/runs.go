@@ -46,6 +46,9 @@ func runNote(r *api.Summary) string {
 	if r.Cause == "" && r.Status == run.Running && r.Phase != "" {
 		return "at " + r.Phase + ": " + digest.Counts(r.Counts)
 	}
+	if r.Provisional {
+		return digest.Join("; ", r.Cause, "not retraced yet")
+	}
 	return r.Cause
 }
 

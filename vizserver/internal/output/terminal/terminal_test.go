@@ -101,3 +101,15 @@ func BenchmarkLiveWith1000Steps(b *testing.B) {
 		Screen{Width: 120, Height: 50, Colour: true}.Live(r, now)
 	}
 }
+
+func TestALiveRunShowsWhatItsRetraceKnows(t *testing.T) {
+	r := &api.Run{Head: api.Head{Queued: 14, LastLog: "half way", Retrace: &api.Retrace{Note: "It parted at line 7."}}}
+	r.Status, r.Counts = run.Running, api.Counts{run.Done: 12, run.Running: 4}
+	r.Graph.Nodes = []api.Node{
+		{Label: "list", Status: run.Done, Counts: api.Counts{run.Done: 1}, Expected: 1},
+		{Label: "port", Status: run.Running, Counts: r.Counts, Expected: 30},
+	}
+	is.New(t).Equal(Screen{}.facts(Report{Run: r}, now), []string{
+		"Agents   4 running, 12 done, 14 queued", "Fan-out  port: 12 of 30", "Log      half way", "It parted at line 7.",
+	})
+}
