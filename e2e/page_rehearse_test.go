@@ -100,6 +100,15 @@ func TestPageShowsARehearsedRunAsNoRealOne(t *testing.T) {
 	tab.shows(".drawer", "Never sent", "List the files.")
 }
 
+func TestPageSaysWhatARehearsalDidNotReach(t *testing.T) {
+	t.Parallel()
+	scene, _ := newPageScene(t)
+	const script = "const plan = await agent('Plan.', { label: 'plan' })\nif (plan?.length % 9973 > 9971) await agent('Trim it.', { label: 'trim' })\n"
+	tab := scene.open(scene.preview(scene.WriteFile("audit.js", rehearsedMeta+script)), "")
+	tab.shows(".rehearsal", "No findings", "1 call on the graph was not reached")
+	tab.shows(".card[data-node=trim]", "not reached")
+}
+
 func TestPageSaysWhyAScriptWouldBeRefused(t *testing.T) {
 	t.Parallel()
 	scene, _ := newPageScene(t)
@@ -136,6 +145,55 @@ func TestPageKeepsTheTextOfARehearsalAsText(t *testing.T) {
 		tab.shows(selector, markup)
 	}
 	is.New(t).Equal(tab.count("img"), 0)
+}
+
+func TestRehearseOpensThePageWithItsArguments(t *testing.T) {
+	t.Parallel()
+	w := harness.NewWorld(t)
+	w.Setenv("SSH_CONNECTION", "10.0.0.1 50000 10.0.0.2 22")
+	w.Unsetenv("BROWSER")
+	save := func(verb string) string {
+		return w.WriteFile("shop/audit.js", rehearsedMeta+"await agent('"+verb+" ' + args.file + '.', { label: 'audit' })\n")
+	}
+	said := w.Run("cwviz-serve", "rehearse", save("Audit"), "--args", `{"file": "cart.go"}`, "--open", "--json")
+	is := is.New(t)
+	is.Equal(said.Code, 0)
+	is.True(json.Valid([]byte(said.Stdout)))
+	is.True(strings.Contains(said.Stderr, "ssh -")) // it gives the way in from another machine
+	_, rest, _ := strings.Cut(said.Stderr, "http://")
+	tab := pageTab{harness.NewBrowser(t).Open("http://" + strings.Fields(rest)[0]), t}
+	tab.shows(".card[data-status=rehearsed]")
+	tab.Type("2j")
+	tab.shows(".drawer", "Audit cart.go.")
+	save("Look again at")
+	tab.shows(".drawer", "Look again at cart.go.")
+}
+
+func TestPageEstimatesARehearsalFromPastRuns(t *testing.T) {
+	t.Parallel()
+	scene, ids := newPageScene(t, "fan-out")
+	var past struct{ Script string }
+	scene.server.GetJSON("/api/runs/"+ids[0]+"/details", &past)
+	tab := scene.open(scene.preview(scene.WriteFile("shop/again.js", past.Script)), "")
+	tab.shows("[data-estimate]", "minute", "1 past run")
+	tab.lists(".run-row[aria-current]")
+	is.New(t).Equal(tab.count(".run-row"), 1)
+}
+
+func TestReadOnlyPageFollowsARehearsalAndStartsNoOther(t *testing.T) {
+	t.Parallel()
+	scene, _ := newPageScene(t)
+	tab := scene.openAddress(scene.readOnlyLink(scene.preview(scene.WriteFile("audit.js", rehearsedMeta+carelessAudit))))
+	tab.shows(".rehearsal", "2 findings")
+	scene.WriteFile("audit.js", rehearsedMeta+"await agent('Plan.')\n")
+	tab.shows(".rehearsal", "No findings")
+
+	var ticket, session struct{ Ticket, Token string }
+	harness.Must(t, json.Unmarshal(scene.server.Do(http.MethodPost, "/api/tickets", `{"read_only": true}`).Body, &ticket))
+	harness.Must(t, json.Unmarshal(scene.server.Do(http.MethodPost, "/api/session", jsLiteral(map[string]string{"ticket": ticket.Ticket})).Body, &session))
+	other := scene.server.Request(http.MethodPost, "/api/previews", jsLiteral(map[string]string{"path": scene.WriteFile("other.js", rehearsedMeta+carelessAudit)}))
+	other.Header.Set("Authorization", "Bearer "+session.Token)
+	is.New(t).Equal(scene.server.Send(other).Status, http.StatusForbidden)
 }
 
 func TestPageOfARehearsalIsAccessible(t *testing.T) {

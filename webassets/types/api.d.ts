@@ -102,6 +102,13 @@ type Entry = {
 
 type EntryKind = 'error' | 'prompt' | 'text' | 'thinking' | 'tool_call' | 'tool_result' | 'user';
 
+type Estimate = {
+  runs: number;
+  usd?: Span;
+  minutes?: Span;
+  text: string;
+};
+
 type Fault = {
   code: string;
   field: string;
@@ -261,6 +268,7 @@ type Rehearsal = {
   notes?: Array<string>;
   agents?: AgentRange;
   nodes?: Partial<Record<string, AgentRange>>;
+  estimate?: Estimate;
   args_inferred?: boolean;
   routes?: number;
   deaths?: number;
@@ -357,6 +365,12 @@ type RunResponse = {
 type ScriptLine = {
   script?: string;
   line: number;
+};
+
+type Span = {
+  min: number;
+  max: number;
+  at_least?: boolean;
 };
 
 type Status = 'completed' | 'done' | 'error' | 'fail' | 'failed' | 'interrupted' | 'pass' | 'pending' | 'preview' | 'rehearsed' | 'retry' | 'running' | 'skipped' | 'stopped' | 'waiting';

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/url"
 	"os"
@@ -54,7 +55,7 @@ Examples:
 				}
 			}
 			target.ReadOnly = *readOnly
-			return a.open(ctx, f, target, *printOnly)
+			return a.open(ctx, a.stdout, f, target, *printOnly)
 		},
 	}
 }
@@ -101,7 +102,8 @@ func fileTarget(path string, f folders) (client.Target, error) {
 	return client.Target{File: file.File}, file.Check()
 }
 
-func (a *app) open(ctx context.Context, f folders, target client.Target, printOnly bool) error {
+// open leads to a target's page, and says on out what it did or how to get there.
+func (a *app) open(ctx context.Context, out io.Writer, f folders, target client.Target, printOnly bool) error {
 	server, err := client.Ensure(f.state, f.config)
 	if err != nil {
 		return err
@@ -115,13 +117,13 @@ func (a *app) open(ctx context.Context, f folders, target client.Target, printOn
 		a.remark(networkWarning)
 	}
 	if printOnly {
-		_, err = fmt.Fprintln(a.stdout, link)
+		_, err = fmt.Fprintln(out, link)
 		return err
 	}
 	if why := browser.Open(link); why != nil {
-		return a.printWayIn(server, link, why)
+		return printWayIn(out, server, link, why)
 	}
-	_, err = fmt.Fprintf(a.stdout, "opened http://%s in the browser; if no tab came, --print gives a link\n", server.Address())
+	_, err = fmt.Fprintf(out, "opened http://%s in the browser; if no tab came, --print gives a link\n", server.Address())
 	return err
 }
 
@@ -141,11 +143,11 @@ From another machine, first forward the port there:
   %s
 `
 
-func (a *app) printWayIn(server state.Server, link string, why error) error {
+func printWayIn(out io.Writer, server state.Server, link string, why error) error {
 	text := fmt.Sprintf(wayIn, why, link)
 	if strings.Contains(link, server.Address()) {
 		text += fmt.Sprintf(wayThrough, browser.Tunnel(server.Port))
 	}
-	_, err := fmt.Fprint(a.stdout, textutil.Printable(text))
+	_, err := fmt.Fprint(out, textutil.Printable(text))
 	return err
 }

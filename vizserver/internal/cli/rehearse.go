@@ -20,8 +20,9 @@ func (a *app) rehearseCommand() *ff.Command {
 	flags := newFlags("rehearse")
 	argsText := flags.StringLong("args", "", "the script's args, as `JSON`; without it they are inferred")
 	asJSON := flags.BoolLong("json", "print the whole report as JSON, with the prompts of one run")
+	open := flags.BoolLong("open", "also show it in the page, which rehearses again at each save")
 	return &ff.Command{
-		Name: "rehearse", Usage: "cwviz-serve rehearse SCRIPT [--args JSON] [--json]", Flags: flags,
+		Name: "rehearse", Usage: "cwviz-serve rehearse SCRIPT [--args JSON] [--json] [--open]", Flags: flags,
 		ShortHelp: "run a script on stand-in agents, to find its faults before you pay",
 		LongHelp: `SCRIPT is a script or a saved workflow's name. It runs with no files, network or clock,
 and no agent is started. The exit code is 1 if it can crash, does not end, or would be
@@ -29,7 +30,8 @@ refused by Claude Code.
 
 Examples:
   cwviz-serve rehearse .claude/workflows/review.js
-  cwviz-serve rehearse review --args '{"files": ["a.go", "b.go"]}'`,
+  cwviz-serve rehearse review --args '{"files": ["a.go", "b.go"]}'
+  cwviz-serve rehearse ./draft.js --open`,
 		Exec: func(ctx context.Context, names []string) error {
 			if err := exactly(1, names, "SCRIPT"); err != nil {
 				return err
@@ -38,7 +40,7 @@ Examples:
 			if err != nil {
 				return err
 			}
-			return a.rehearse(ctx, names[0], args, *asJSON)
+			return a.rehearse(ctx, names[0], args, *asJSON, *open)
 		},
 	}
 }
@@ -53,7 +55,7 @@ func parseScriptArgs(text string) (args json.RawMessage, err error) {
 	return args, nil
 }
 
-func (a *app) rehearse(ctx context.Context, name string, args json.RawMessage, asJSON bool) error {
+func (a *app) rehearse(ctx context.Context, name string, args json.RawMessage, asJSON, open bool) error {
 	runs, f, err := a.readingHub()
 	if err != nil {
 		return err
@@ -67,6 +69,12 @@ func (a *app) rehearse(ctx context.Context, name string, args json.RawMessage, a
 		return err
 	}
 	script.Args = args
+	// The page comes first, as its graph does not wait for a rehearsal.
+	if open {
+		if err := a.openRehearsal(ctx, f, path, args); err != nil {
+			return err
+		}
+	}
 	report, err := rehearsal.Run(ctx, script)
 	if err != nil {
 		return err
@@ -86,6 +94,16 @@ func (a *app) rehearse(ctx context.Context, name string, args json.RawMessage, a
 		return exitError(exitFailure)
 	}
 	return err
+}
+
+// openRehearsal opens a script's preview. It speaks on standard error, so that standard output holds only the report.
+func (a *app) openRehearsal(ctx context.Context, f folders, path string, args json.RawMessage) error {
+	target, err := fileTarget(path, f)
+	if err != nil {
+		return err
+	}
+	target.Args = args
+	return a.open(ctx, a.stderr, f, target, false)
 }
 
 // findScript returns the path that a name stands for: a file's, or else a saved workflow's.

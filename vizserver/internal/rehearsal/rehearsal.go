@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 
 	"github.com/cwviz/cwviz/vizserver/internal/graphs"
 	"github.com/cwviz/cwviz/vizserver/internal/sandbox"
@@ -22,6 +23,9 @@ type Script struct {
 
 // Read reads a script from a file, with the child workflows that its graph has.
 func Read(path, configDir string) (Script, error) {
+	if graphs.IsGraphFile(path) {
+		return Script{}, fmt.Errorf("%s is a graph; only a script can be rehearsed", path)
+	}
 	source, children, err := graphs.ReadScript(path, configDir)
 	return Script{Source: source, Children: children.Find}, err
 }

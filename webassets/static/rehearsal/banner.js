@@ -9,8 +9,8 @@ import { FindingList } from './finding-list.js';
 import { Message } from './message.js';
 import { rangeWords, triedWords } from './words.js';
 
-/** How a rehearsal stands. @param {Rehearsal} rehearsal @returns {[title: string, detail: string]} */
-export function stateWords(rehearsal) {
+/** How a rehearsal stands. @param {Rehearsal} rehearsal @param {GraphNode[]} nodes @returns {[title: string, detail: string]} */
+export function stateWords(rehearsal, nodes = []) {
   const count = rehearsal.findings?.length ?? 0;
   switch (rehearsal.state) {
     case 'pending':
@@ -20,7 +20,7 @@ export function stateWords(rehearsal) {
     case 'unavailable':
       return ['Not rehearsed', rehearsal.notes?.join(' ') ?? ''];
     default:
-      return [count ? plural(count, 'finding') : 'No findings', triedWords(rehearsal)];
+      return [count ? plural(count, 'finding') : 'No findings', triedWords(rehearsal, nodes)];
   }
 }
 
@@ -34,8 +34,8 @@ const Notes = ({ notes }) => html`
 /** Says above every view that nothing here is real, and what the rehearsal found. @param {{run: Run, rehearsal: Rehearsal}} props */
 export function RehearsalBanner({ run, rehearsal }) {
   const [folded, setFolded] = useState(false);
-  const { state, agents, findings = [], notes = [] } = rehearsal;
-  const [title, detail] = stateWords(rehearsal);
+  const { state, agents, estimate, findings = [], notes = [] } = rehearsal;
+  const [title, detail] = stateWords(rehearsal, run.graph.nodes);
   return html`
     <section class="rehearsal" aria-label="Rehearsal" data-rehearsal=${state}>
       <p class="rehearsal-banner">
@@ -46,6 +46,7 @@ export function RehearsalBanner({ run, rehearsal }) {
           <span class="end" title="On the routes that were tried. Longer lists in real answers can give more."><b>${rangeWords(agents)}</b></span>
         `}
       </p>
+      ${estimate && html`<p class="rehearsal-state" data-estimate><${Icon} name="tokens" /><span>${estimate.text}</span></p>`}
       <div class="rehearsal-state">
         ${findings.length
           ? html`<button aria-expanded=${!folded} onClick=${() => setFolded(!folded)}><${Icon} name=${folded ? 'right' : 'down'} /><b>${title}</b></button>`

@@ -6,7 +6,7 @@ import { boxStyle, html } from '../lib/html.js';
 import { navigate, toNode } from '../state/route.js';
 import { StatusIcon } from '../ui/status-icon.js';
 import { FindingIcon } from './finding-list.js';
-import { findingsAt, findingTitle, nodeLook, rangeSign, rangeWords } from './words.js';
+import { findingsAt, findingTitle, isUnreached, nodeLook, rangeSign, rangeWords } from './words.js';
 
 /**
  * The card of one agent() call in a script's preview: how many agents it can start, and what was found there.
@@ -16,7 +16,7 @@ export function RehearsalCard({ node, box, steps, selected, rehearsal }) {
   const [worst, ...others] = findingsAt(rehearsal, node.id);
   const range = rehearsal.nodes?.[node.id] ?? (node.expected ? { min: node.expected, max: node.expected } : undefined);
   const detail = dotted(
-    range?.max === 0 && 'no route that was tried came here',
+    isUnreached(node, rehearsal) && 'not reached',
     // The bound of a loop holds for every route, and the round that this one came to does not.
     roundWords({ ...node, round: 0 }),
     node.kind === 'workflow' && 'child workflow',

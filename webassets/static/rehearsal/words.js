@@ -36,10 +36,16 @@ export function rangeSign({ min, max, unbounded }) {
   return min === max ? `× ${exact(min)}` : `× ${exact(min)}–${exact(max)}`;
 }
 
-/** What was tried. @param {Rehearsal} rehearsal */
-export function triedWords({ routes = 0, deaths = 0 }) {
+/** Whether a node is a call that no route of a rehearsal came to. @param {GraphNode} node @param {Rehearsal} rehearsal */
+export const isUnreached = (node, rehearsal) => Boolean(rehearsal.routes) && node.kind === 'agent' && !rehearsal.nodes?.[node.id]?.max;
+
+/** What was tried, and what was not. @param {Rehearsal} rehearsal @param {GraphNode[]} nodes */
+export function triedWords(rehearsal, nodes) {
+  const { routes, deaths } = rehearsal;
   if (!routes) return '';
-  return `Tried ${plural(routes, 'route')}${deaths ? `, and ${exact(deaths)} more on which an agent dies` : ''}`;
+  const tried = `Tried ${plural(routes, 'route')}${deaths ? `, and ${exact(deaths)} more on which an agent dies` : ''}.`;
+  const unreached = nodes.filter((node) => isUnreached(node, rehearsal)).length;
+  return unreached ? `${tried} ${plural(unreached, 'call')} on the graph ${unreached === 1 ? 'was' : 'were'} not reached.` : tried;
 }
 
 /** The findings about one node, the fatal ones first. @param {Rehearsal | null | undefined} rehearsal @param {string} id */

@@ -30,6 +30,8 @@ type Rehearsal struct {
 	Agents *AgentRange `json:"agents,omitempty"`
 	// Nodes has the same for each node, by its id.
 	Nodes map[string]AgentRange `json:"nodes,omitempty"`
+	// Estimate comes a moment after the rest, and only if past runs of the workflow tell what this one would take.
+	Estimate *Estimate `json:"estimate,omitempty"`
 	// ArgsInferred tells that the rehearsal made up Details.Args.
 	ArgsInferred bool `json:"args_inferred,omitempty"`
 	// Routes counts the runs in which every agent answered, and Deaths those in which one died.

@@ -15,7 +15,7 @@ const MaxPreviews = 32
 func (h *Hub) Preview(path string, args json.RawMessage) (string, error) {
 	// postMu guards r, which is set before anyone can read the preview and so start a rehearsal.
 	var r *Run
-	file, err := preview.Open(preview.Options{Path: path, ConfigDir: h.Config, Args: args, Rehearsed: func() {
+	file, err := preview.Open(preview.Options{Path: path, ConfigDir: h.Config, Args: args, PastRuns: h.PastRuns, Rehearsed: func() {
 		h.postMu.Lock()
 		defer h.postMu.Unlock()
 		h.followers.wake(r)

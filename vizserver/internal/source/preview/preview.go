@@ -16,6 +16,7 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/model/view"
+	"github.com/cwviz/cwviz/vizserver/internal/rehearsal"
 	"github.com/cwviz/cwviz/vizserver/internal/source"
 	"github.com/cwviz/cwviz/vizserver/internal/source/rehearsed"
 )
@@ -28,7 +29,9 @@ type Options struct {
 	Path, ConfigDir string
 	// Args is the JSON of the arguments to rehearse with. Without it they are inferred.
 	Args json.RawMessage
-	// Rehearsed is called, from another goroutine, when a rehearsal has ended and so a Poll has news.
+	// PastRuns gives what the estimate rests on, and Rehearsed tells that a Poll has news of the rehearsal.
+	// Both are called from another goroutine.
+	PastRuns  func(workflow, project string) []rehearsal.PastRun
 	Rehearsed func()
 }
 
@@ -36,6 +39,8 @@ type Options struct {
 type Source struct {
 	source.InMemory
 	options Options
+	site    source.Site
+	past    pastRuns
 
 	// stamp is that of the file when it was last drawn.
 	stamp graphs.Stamp
@@ -45,17 +50,17 @@ type Source struct {
 	unreadableSince time.Time
 	problems        []string
 
-	// told is the file as Poll last reported it, and outcome its rehearsal as far as that had come.
-	told    *scriptfile.File
-	outcome outcome
-	// job is nil unless a rehearsal is under way.
+	// job rehearses the file. It is nil until the first Poll.
 	job *job
+	// outcome is that of the job as Poll last reported it.
+	outcome *outcome
 }
 
 // Open draws the file at a path. It refuses one that is neither a script nor a graph. Nothing runs until the first Poll.
 func Open(options Options) (*Source, error) {
 	options.Path = filepath.Clean(options.Path)
-	s := &Source{options: options, name: filepath.Base(options.Path)}
+	s := &Source{options: options, name: filepath.Base(options.Path), outcome: &outcome{}}
+	s.site = source.Site{ConfigDir: options.ConfigDir, Project: source.ProjectOf(filepath.Dir(options.Path))}
 	return s, s.load()
 }
 
@@ -101,19 +106,17 @@ func (s *Source) reload() {
 // Traits implements source.Source.
 func (s *Source) Traits() source.Traits { return source.Traits{Kind: view.FromPreview} }
 
-// Poll reads the file again if it has changed, and takes the outcome of a rehearsal that has ended. It waits for none.
+// Poll reads the file again if it has changed, and takes what its rehearsal has found so far. It never waits for one.
 func (s *Source) Poll(time.Time) source.Update {
 	s.reload()
-	switch {
-	case s.told != s.file:
-		s.job.cancel()
-		s.told = s.file
-		s.outcome, s.job = startRehearsal(s.file, &s.options)
-	case s.job.hasEnded():
-		s.outcome, s.job = s.job.outcome, nil
-	default:
+	if s.job == nil || s.job.file != s.file {
+		s.rehearseAgain()
+	}
+	latest := s.job.latest.Load()
+	if latest == s.outcome {
 		return source.Update{}
 	}
+	s.outcome = latest
 	events := []run.Event{{Kind: run.RunStart, Workflow: s.name}}
 	if route := s.outcome.report.Run; route != nil {
 		events = append(events, rehearsed.Events(route)...)
@@ -123,8 +126,7 @@ func (s *Source) Poll(time.Time) source.Update {
 
 // Facts gives the file's own graph, and its rehearsal.
 func (s *Source) Facts() source.Facts {
-	site := source.Site{ConfigDir: s.options.ConfigDir, Project: source.ProjectOf(filepath.Dir(s.options.Path))}
-	return source.Facts{Site: site, Problems: s.problems, Graph: &s.file.Choice, Trace: s.outcome.trace, Rehearsal: s.outcome.summary}
+	return source.Facts{Site: s.site, Problems: s.problems, Graph: &s.file.Choice, Trace: s.outcome.trace, Rehearsal: s.outcome.summary}
 }
 
 // Script returns the file's text.

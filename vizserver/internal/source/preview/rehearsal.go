@@ -2,6 +2,9 @@ package preview
 
 import (
 	"context"
+	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/cwviz/cwviz/vizserver/internal/graphs/scriptfile"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
@@ -12,66 +15,79 @@ import (
 	"github.com/cwviz/cwviz/wfparse/rehearse"
 )
 
-// An outcome is a rehearsal as far as it has come. That of a graph file is zero.
+// An outcome is a rehearsal as far as it has come. It does not change once it is made. That of a graph file is zero.
 type outcome struct {
 	summary *api.Rehearsal
 	report  rehearse.Report
 	trace   *trace.Trace
 }
 
-// A job is a rehearsal in the background. Its methods can be called on nil, which never ends.
+// A job is the rehearsal of one save.
 type job struct {
-	stop context.CancelFunc
-	// outcome is set before ended is closed.
-	outcome outcome
-	ended   chan struct{}
+	file   *scriptfile.File
+	cancel context.CancelFunc
+	// latest is never nil.
+	latest atomic.Pointer[outcome]
 }
 
-// startRehearsal returns what is known of a file at once, and for a script that would launch, the job that finds the rest.
-func startRehearsal(file *scriptfile.File, options *Options) (outcome, *job) {
-	switch {
-	case !file.IsScript():
-		return outcome{}, nil
-	case file.Refused:
-		return outcome{summary: rehearsed.Refusal(wfparse.Check(file.Text))}, nil
+// rehearseAgain ends the rehearsal of the last save, and starts one of this save if it is a script that would launch.
+func (s *Source) rehearseAgain() {
+	if s.job != nil {
+		s.job.cancel()
 	}
-	ctx, stop := context.WithCancel(context.Background())
-	j := &job{stop: stop, ended: make(chan struct{})}
-	go func() {
-		defer stop()
-		j.outcome = rehearseFile(ctx, file, options)
-		close(j.ended)
-		options.Rehearsed()
-	}()
-	return outcome{summary: &api.Rehearsal{State: api.RehearsalPending}}, j
+	ctx, cancel := context.WithCancel(context.Background())
+	s.job = &job{file: s.file, cancel: cancel}
+	switch {
+	case !s.file.IsScript():
+		s.job.latest.Store(&outcome{})
+	case s.file.Refused:
+		s.job.latest.Store(&outcome{summary: rehearsed.Refusal(wfparse.Check(s.file.Text))})
+	default:
+		s.job.latest.Store(&outcome{summary: &api.Rehearsal{State: api.RehearsalPending}})
+		go s.rehearse(ctx, s.job)
+	}
 }
 
-func rehearseFile(ctx context.Context, file *scriptfile.File, options *Options) outcome {
-	report, err := rehearsal.Run(ctx, rehearsal.Script{Source: file.Text, Args: options.Args, Children: file.Children.Find})
+// rehearse runs beside Poll, so of the source it uses only the options, the site and the past runs.
+func (s *Source) rehearse(ctx context.Context, j *job) {
+	publish := func(made outcome) {
+		j.latest.Store(&made)
+		s.options.Rehearsed()
+	}
+	report, err := rehearsal.Run(ctx, rehearsal.Script{Source: j.file.Text, Args: s.options.Args, Children: j.file.Children.Find})
 	if err != nil {
-		return outcome{summary: &api.Rehearsal{State: api.RehearsalUnavailable, Notes: []string{"The rehearsal failed: " + err.Error() + "."}}}
+		publish(outcome{summary: &api.Rehearsal{State: api.RehearsalUnavailable, Notes: []string{"The rehearsal failed: " + err.Error() + "."}}})
+		return
 	}
 	made := outcome{summary: rehearsed.Summary(report), report: *report}
 	if report.Run != nil {
-		made.trace = rehearsed.Trace(report.Run, file.Locator)
+		made.trace = rehearsed.Trace(report.Run, j.file.Locator)
 	}
-	return made
+	publish(made)
+
+	// Past runs can take seconds to read, so the findings do not wait for the estimate.
+	if estimate := rehearsal.Estimate(report, s.pastRunsOf(report.Name)); estimate != nil {
+		made.summary = new(*made.summary)
+		made.summary.Estimate = estimate
+		publish(made)
+	}
 }
 
-func (j *job) cancel() {
-	if j != nil {
-		j.stop()
-	}
+// pastRuns keeps a workflow's past runs for a while, so that not every save reads their transcripts again.
+type pastRuns struct {
+	mu       sync.Mutex
+	workflow string
+	readAt   time.Time
+	runs     []rehearsal.PastRun
 }
 
-func (j *job) hasEnded() bool {
-	if j == nil {
-		return false
+func (s *Source) pastRunsOf(workflow string) []rehearsal.PastRun {
+	const keptFor = time.Minute
+	past := &s.past
+	past.mu.Lock()
+	defer past.mu.Unlock()
+	if past.workflow != workflow || time.Since(past.readAt) > keptFor {
+		past.workflow, past.runs, past.readAt = workflow, s.options.PastRuns(workflow, s.site.Project), time.Now()
 	}
-	select {
-	case <-j.ended:
-		return true
-	default:
-		return false
-	}
+	return past.runs
 }
