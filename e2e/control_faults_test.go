@@ -95,7 +95,7 @@ func TestAGateHoldsWhileTheStateFolderCannotBeWritten(t *testing.T) {
 			c := startWriters(t, w, releaseScript)
 			c.release()
 			harness.Eventually(t, func() error {
-				if report := w.Run("cwviz-serve", "show", c.client.RunID()).Stdout; !strings.Contains(report, "touch publish") || !strings.Contains(report, "The state folder cannot be written") {
+				if report := w.Run("cwviz-serve", "show", c.client.RunID()).Stdout; !strings.Contains(report, "publish waits for a repair of the state folder") || !strings.Contains(report, "The state folder cannot be written") {
 					return errors.New(report)
 				}
 				return nil
@@ -116,6 +116,22 @@ func TestARunWithNoGateIgnoresABrokenStateFolder(t *testing.T) {
 	c.release()
 	c.client.Succeed()
 	is.New(t).Equal(c.made(), "draft publish")
+}
+
+func TestAGateFromThePageHoldsWhileTheStateFolderCannotBeRead(t *testing.T) {
+	is, w := is.New(t), controlWorld(t)
+	c := startWriters(t, w, releaseScript)
+	draft := c.await("draft=running").Steps[0]
+	is.Equal(c.actOnNode("gate", "publish", ""), http.StatusOK)
+	folder := filepath.Join(w.StateDir(), "control")
+	// A link to itself bars the way for root too, as a mode does not.
+	is.NoErr(errors.Join(os.Rename(folder, w.Path("aside")), os.Symlink(folder, folder)))
+	c.release()
+	is.True(c.await("draft=waiting").Steps[0].Hold.Faulty)
+	is.Equal([]any{c.made(), c.act("approve", draft.AgentID, "") == http.StatusOK}, []any{"", false})
+	is.NoErr(errors.Join(os.Remove(folder), os.Rename(w.Path("aside"), folder)))
+	c.approveHeldPublish("approval at its gate")
+	is.Equal(c.made(), "draft publish")
 }
 
 func TestAHoldOutlastsTheDeletionOfTheControlState(t *testing.T) {

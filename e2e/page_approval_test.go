@@ -127,6 +127,24 @@ func TestPageTellsOfAnAgentThatPassedUnheld(t *testing.T) {
 	s.client.Succeed()
 	tab.Type("j")
 	tab.shows(".action-list li", "Went on")
+	tab.shows(".step-alert", "without being held", "passed its gate unheld: it finished with no tool call")
 	is.Equal(s.made(), "publish")
 	is.Equal(tab.Errors(), nil)
+}
+
+func TestPageTellsOfAHoldThatOnlyARepairEnds(t *testing.T) {
+	w, mend := halfInstalledWorld(t)
+	w.WriteFile(releaseFile, releaseGraph("release", "gate: true", ""))
+	s := openScripted(t, w, touch)
+	tab := s.tab
+	s.release()
+	tab.shows("[data-attention=held]", "draft", "a repair of cwviz")
+	tab.Type("n")
+	tab.shows(".step-alert", "Held because of a fault", "install cwviz again")
+	tab.lists("[data-answer]")
+	harness.Must(t, mend())
+	tab.shows(".step-alert", "Held until you approve it")
+	tab.Click(".drawer [data-answer=approve]")
+	s.client.Succeed()
+	is.New(t).Equal(s.made(), "draft publish")
 }

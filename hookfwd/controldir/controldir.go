@@ -3,7 +3,12 @@
 package controldir
 
 import (
+	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
+	"strconv"
+	"syscall"
 	"time"
 )
 
@@ -41,8 +46,17 @@ func (d Dir) Held() string { return filepath.Join(string(d), "held") }
 // Faults is the folder that has a file, holding the cause, for each agent that the hook holds because it got no decision.
 func (d Dir) Faults() string { return filepath.Join(string(d), "faults") }
 
+// Unrecorded is the folder that has an empty file for each agent that the hook holds while the state folder cannot say so.
+// It lies outside that folder, where others may write, so it counts only for a reader that finds the same fault.
+func Unrecorded() string { return filepath.Join(os.TempDir(), "cwviz-held-"+strconv.Itoa(os.Getuid())) }
+
 // Graph is the file that names the server's --graph, while it has one.
 func (d Dir) Graph() string { return filepath.Join(string(d), "graph") }
+
+// IsAbsent reports whether an error proves that a file is not there. Any other leaves that open.
+func IsAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
 
 // IsName reports whether an id is safe as the name of a file.
 func IsName(id string) bool {

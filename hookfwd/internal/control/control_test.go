@@ -30,6 +30,7 @@ func newScene(t *testing.T, event string, more files) (a *agent, home string) {
 	home = t.TempDir()
 	for name, value := range map[string]string{
 		"CWVIZ_STATE_DIR": filepath.Join(home, "state"), "CLAUDE_CONFIG_DIR": filepath.Join(home, ".claude"), "CLAUDE_PROJECT_DIR": "", "CWVIZ_GRAPH": "",
+		"TMPDIR": home,
 	} {
 		t.Setenv(name, value)
 	}
@@ -76,6 +77,14 @@ func TestWhatFileNamesTell(t *testing.T) {
 			is.New(t).Equal([]bool{a.mayHavePending(), a.mayBeGated()}, []bool{test.pending, test.gated})
 		})
 	}
+}
+
+func TestAnUnreadableStateFolderIsAskedAbout(t *testing.T) {
+	a, home := newScene(t, "PreToolUse", nil)
+	if os.Symlink("state", filepath.Join(home, "state")) != nil {
+		t.Skip("no links here")
+	}
+	is.New(t).True(a.mayHavePending())
 }
 
 func TestAnEditedGraphIsAskedAboutAgain(t *testing.T) {

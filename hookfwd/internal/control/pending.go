@@ -2,8 +2,6 @@ package control
 
 import (
 	"bytes"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -45,7 +43,7 @@ func (a *agent) mayHavePending() bool {
 			info, err := os.Stat(file.Path)
 			return err == nil && info.ModTime().Before(cleared.ModTime())
 		})
-	} else if !listed || len(a.armedRuns()) > 0 {
+	} else if !listed || isUnreadable(a.folders.Armed()) || len(a.armedRuns()) > 0 {
 		return true
 	}
 	return slices.ContainsFunc(files, func(file project.GraphFile) bool { return controldir.MaySetGate(file.Path) })
@@ -63,7 +61,7 @@ func (a *agent) mayBeGated() bool {
 	}
 	for _, armed := range a.armedRuns() {
 		log, err := os.ReadFile(a.folders.Log(armed))
-		if err != nil && !errors.Is(err, fs.ErrNotExist) || bytes.Contains(log, []byte(`"kind":"gate"`)) {
+		if err != nil && !controldir.IsAbsent(err) || bytes.Contains(log, []byte(`"kind":"gate"`)) {
 			return true
 		}
 	}
@@ -138,6 +136,11 @@ func namesIn(folder string) (names []string) {
 		names = append(names, entry.Name())
 	}
 	return names
+}
+
+func isUnreadable(folder string) bool {
+	_, err := os.ReadDir(folder)
+	return err != nil && !controldir.IsAbsent(err)
 }
 
 func exists(path string) bool {

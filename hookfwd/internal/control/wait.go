@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/cwviz/cwviz/hookfwd/controldir"
 	"github.com/cwviz/cwviz/hookfwd/internal/payload"
 	"github.com/cwviz/cwviz/hookfwd/launch"
 	"github.com/cwviz/cwviz/hookfwd/proc"
@@ -33,11 +34,14 @@ type waiter struct {
 	// wasHeld tells that the hold has been on record, so that only an answer may end it.
 	wasHeld bool
 	fault   string
+	// marked tells that the agent has a file in controldir.Unrecorded.
+	marked bool
 }
 
 // answer returns the hook's output.
 func (w *waiter) answer() []byte {
 	defer w.reportFault(nil)
+	defer w.markUnrecorded(false)
 	for deadline := time.Now().Add(w.longestHold); time.Now().Before(deadline); {
 		decided, err := w.decide(w.agent.event, w.wasHeld)
 		switch {
@@ -59,7 +63,9 @@ func (w *waiter) answer() []byte {
 func (w *waiter) wait() bool {
 	const pollsPerServerCheck = 10
 	marker := w.agent.marker(w.agent.folders.Held())
-	if !exists(marker) {
+	recorded := exists(marker)
+	w.markUnrecorded(!recorded)
+	if !recorded {
 		return w.sleep(w.retryPause)
 	}
 	w.wasHeld = true
@@ -81,6 +87,29 @@ func (w *waiter) sleep(pause time.Duration) bool {
 	case <-time.After(pause):
 		return true
 	}
+}
+
+// markUnrecorded makes or refreshes the agent's file in controldir.Unrecorded, or takes it away.
+func (w *waiter) markUnrecorded(held bool) {
+	if !held && !w.marked {
+		return
+	}
+	w.marked = held
+	_ = os.Mkdir(controldir.Unrecorded(), 0o700)
+	// Another user may have made the folder, and put links in it.
+	folder, err := os.OpenRoot(controldir.Unrecorded())
+	if err != nil {
+		return
+	}
+	defer folder.Close()
+	if !held {
+		_ = folder.Remove(w.agent.id)
+		return
+	}
+	if file, err := folder.OpenFile(w.agent.id, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+		_ = file.Close()
+	}
+	_ = folder.Chtimes(w.agent.id, time.Time{}, time.Now())
 }
 
 // restartCrashedServer gives the user a page to answer in. A server that the user stopped leaves no record, and stays stopped.

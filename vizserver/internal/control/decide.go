@@ -95,7 +95,7 @@ func (s *Store) Decide(q *Question) (Decision, error) {
 func (s *Store) decideUnrecorded(q *Question, at *position, fault error) (Decision, error) {
 	log, err := s.read(at.Run.ID)
 	if err != nil {
-		if s.isMarkedArmed(at.Run.ID) {
+		if s.mayBeArmed(at.Run.ID, at.Run.StartedAt.Time()) {
 			return Decision{Hold: !q.Hook.IsFinish(), Fault: err}, nil
 		}
 		log = newRunLog()

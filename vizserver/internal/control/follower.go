@@ -6,9 +6,11 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
+	"github.com/cwviz/cwviz/hookfwd/controldir"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/model/view"
@@ -30,13 +32,14 @@ type Follower struct {
 	readErr error
 	// held has the calls of each agent that waits.
 	held map[string]*heldAgent
-	// hookFaults is as of the last Poll, and outsideLog has the agents whose hold the log cannot end: those that it ever named, and those of a lost log.
+	// hookFaults is what readHookFaults returned at the last Poll.
 	hookFaults map[string]string
+	// outsideLog has the agents whose hold no line of the log will end: those that were ever in hookFaults, and those of a lost log.
 	outsideLog map[string]bool
 
 	installed   bool
 	installedAt time.Time
-	// writeFault is looked at only for a running run with a gate, and writeFaultAt is zero for any other.
+	// writeFault is looked at only for a running run with a gate or an unrecorded hold, and writeFaultAt is zero for any other.
 	writeFault   string
 	writeFaultAt time.Time
 }
@@ -65,7 +68,7 @@ func (f *Follower) Poll() (changed bool) {
 		}
 		f.size, f.log, f.readErr = size, log, err
 	}
-	if faults := f.store.hookFaults(); !maps.Equal(faults, f.hookFaults) {
+	if faults := f.readHookFaults(); !maps.Equal(faults, f.hookFaults) {
 		f.hookFaults, changed = faults, true
 		for id := range faults {
 			f.outsideLog[id] = true
@@ -114,7 +117,7 @@ func (f *Follower) readHeldCalls() (changed bool) {
 func (f *Follower) Events() (events []run.Event) {
 	const longestCause = 300
 	for _, id := range slices.Sorted(maps.Keys(f.outsideLog)) {
-		events = append(events, run.Event{Kind: run.StepHold, AgentID: id, Summary: faultCause(f.hookFaults, id)})
+		events = append(events, run.Event{Kind: run.StepHold, AgentID: id, Summary: f.hookFaults[id]})
 	}
 	for _, id := range slices.Sorted(maps.Keys(f.log.agents)) {
 		agent := f.log.agents[id]
@@ -132,14 +135,23 @@ func (f *Follower) Events() (events []run.Event) {
 	return events
 }
 
-func faultCause(faults map[string]string, agentID string) string {
+// readHookFaults returns, by agent, what a hold that is not in the log waits for.
+func (f *Follower) readHookFaults() map[string]string {
 	const longest = 300
-	cause, faulted := faults[agentID]
-	if !faulted {
-		return ""
+	faults := map[string]string{}
+	for _, id := range freshMarkers(controldir.Unrecorded()) {
+		if f.readErr != nil {
+			faults[id] = "a repair of the state folder, as it may be gated and the run's controls cannot be read"
+		} else if f.checkWriteFault() != "" {
+			faults[id] = "a repair of the state folder, as it may be gated and no answer can be stored"
+		}
 	}
-	return "a repair of cwviz, as it may be gated and the hook got no decision (" + textutil.OneLine(cause, longest) +
-		"); install cwviz again, or remove the gate"
+	for _, id := range freshMarkers(f.store.folders.Faults()) {
+		cause, _ := os.ReadFile(filepath.Join(f.store.folders.Faults(), id))
+		faults[id] = "a repair of cwviz, as it may be gated and the hook got no decision (" + textutil.OneLine(string(cause), longest) +
+			"); install cwviz again, or remove the gate"
+	}
+	return faults
 }
 
 // State is what the view needs besides the events.

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/cwviz/cwviz/hookfwd/controldir"
 	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
 )
 
@@ -27,6 +28,22 @@ func (s *Store) markRun(runID string, armed bool) error {
 func (s *Store) isMarkedArmed(runID string) bool {
 	_, err := os.Lstat(filepath.Join(s.folders.Armed(), runID))
 	return err == nil
+}
+
+// mayBeArmed is isMarkedArmed for a state folder that may be unreadable. One that was so before the run began
+// has taken no gate for it, and must not hold a run that has none.
+func (s *Store) mayBeArmed(runID string, began time.Time) bool {
+	path := filepath.Join(s.folders.Armed(), runID)
+	if _, err := os.Lstat(path); err == nil || controldir.IsAbsent(err) {
+		return err == nil
+	}
+	// The last part of the path that can be seen is the one that bars the way.
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if info, err := os.Lstat(path); err == nil {
+			return !changeTime(info).Before(began)
+		}
+	}
+	return true
 }
 
 // markPending has the hook ask about one agent.
@@ -71,18 +88,16 @@ func (s *Store) heldCalls(agentID string) (calls []claudecode.Call) {
 // wake has the hook that holds an agent ask again at once.
 func (s *Store) wake(agentID string) error { return os.RemoveAll(s.heldMarker(agentID)) }
 
-// hookFaults returns, by agent, why the hook holds it without a decision. A hook that is alive keeps its marker fresh.
-func (s *Store) hookFaults() map[string]string {
+// freshMarkers returns the agents that have a marker in a folder. A hook that is alive keeps its own fresh.
+func freshMarkers(folder string) (agentIDs []string) {
 	const stale = 2 * time.Minute
-	markers, _ := os.ReadDir(s.folders.Faults())
-	faults := map[string]string{}
+	markers, _ := os.ReadDir(folder)
 	for _, marker := range markers {
-		cause, _ := os.ReadFile(filepath.Join(s.folders.Faults(), marker.Name()))
 		if info, err := marker.Info(); err == nil && time.Since(info.ModTime()) < stale {
-			faults[marker.Name()] = string(cause)
+			agentIDs = append(agentIDs, marker.Name())
 		}
 	}
-	return faults
+	return agentIDs
 }
 
 // checkWritable tries what recording a hold takes: a new file with something in it.

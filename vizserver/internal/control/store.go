@@ -10,9 +10,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"syscall"
 	"time"
 
 	"github.com/cwviz/cwviz/hookfwd/controldir"
@@ -47,7 +45,7 @@ func NewStore(stateDir string) *Store {
 func (s *Store) read(runID string) (*runLog, error) {
 	log := newRunLog()
 	data, err := os.ReadFile(s.folders.Log(runID))
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+	if controldir.IsAbsent(err) {
 		return log, nil
 	}
 	data = data[:bytes.LastIndexByte(data, '\n')+1]

@@ -2,11 +2,17 @@ package control_test
 
 import (
 	"os"
+	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/cwviz/cwviz/hookfwd/controldir"
+	"github.com/cwviz/cwviz/vizserver/internal/control"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/model/view"
+	"github.com/cwviz/cwviz/vizserver/internal/source"
 )
 
 // The log is a stored format: this text must open whole in every later release.
@@ -86,6 +92,30 @@ func TestALogThatCannotBeWrittenOpensNoGate(t *testing.T) {
 	s.is.True(strings.HasPrefix(s.shown().Problems[0], "The state folder cannot be written"))
 	s.is.NoErr(os.Remove(s.stateDir))
 	s.is.True(s.call("a0").Hold && s.shown().Steps[0].Held)
+}
+
+func TestAnUnreadableStateFolderHoldsOnlyARunThatMayHaveGatesInIt(t *testing.T) {
+	for began, wantHeld := range map[time.Duration]bool{-time.Hour: true, time.Hour: runtime.GOOS == "windows"} {
+		s := newScene(t)
+		s.wrap = func(found control.Run) control.Run { return startedRun{found, time.Now().Add(began)} }
+		// A link to itself bars the way for root too, as a mode does not.
+		if os.Symlink(s.stateDir, s.stateDir) != nil {
+			t.Skip("no links here")
+		}
+		s.is.Equal(s.call("a0").Hold, wantHeld)
+	}
+}
+
+// startedRun is a run that began at a given time.
+type startedRun struct {
+	control.Run
+	at time.Time
+}
+
+func (r startedRun) ViewWithPlacement(needsProof func(view.Placed) bool) (view.Placed, source.Site, error) {
+	placed, site, err := r.Run.ViewWithPlacement(needsProof)
+	placed.Run.StartedAt = run.MillisOf(r.at)
+	return placed, site, err
 }
 
 func TestAnswersWorkWithoutMarkers(t *testing.T) {

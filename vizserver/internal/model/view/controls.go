@@ -37,7 +37,7 @@ func (c *Controls) addTo(full *api.Run, graphFileFailed bool) {
 	if running && c.Installed && (hasGate || graphFileFailed) {
 		if fault := c.WriteFault(); fault != "" {
 			full.Problems = append(full.Problems, "The state folder cannot be written ("+fault+"). "+
-				"Agents that a gate may be meant for are held, but show as running. Make it writable to answer them, or remove the gate from the graph file.")
+				"Agents that a gate may be meant for are held. Make it writable to answer them, or remove the gate from the graph file.")
 		}
 	}
 	if len(c.Actions) > 0 {
