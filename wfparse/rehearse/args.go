@@ -83,7 +83,7 @@ func (r *rehearsal) makeArgs(form argsForm, fixed map[choiceKey]int) (args json.
 	s := &standIn{choose: func(at part, kind choiceKind, options []string) int {
 		key := choiceKey{path: at.path, kind: kind}
 		if !met[key] && kind != lengthChoice {
-			met[key], choices = true, append(choices, choice{key, options})
+			met[key], choices = true, append(choices, choice{key: key, options: options})
 		}
 		return min(fixed[key], len(options)-1)
 	}}

@@ -2,6 +2,7 @@ package rehearse
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/cwviz/cwviz/wfparse/engine"
@@ -38,9 +39,13 @@ func isWordByte(text string, at int) bool {
 	return at >= 0 && at < len(text) && (text[at] == '_' || text[at]|0x20 >= 'a' && text[at]|0x20 <= 'z')
 }
 
-// spelledBlanks returns the blanks within the script's own texts. A text that is nothing else, such as a type in a
-// schema, would explain every blank.
-func spelledBlanks(literals []string) (spelled []blank) {
+// spelledBlanks returns the blanks within the script's own texts, and in the JSON of the fields that it sets to null
+// itself. A text that is nothing else, such as a type in a schema, would explain every blank.
+func spelledBlanks(script *usage.Script) (spelled []blank) {
+	literals := slices.Clone(script.Literals())
+	for _, field := range script.NullFields() {
+		literals = append(literals, `"`+field+`":null`, `"`+field+`": null`)
+	}
 	for _, literal := range literals {
 		for _, b := range blanksOf(literal) {
 			if b.before+b.after != "" {

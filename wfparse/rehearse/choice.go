@@ -10,9 +10,11 @@ import (
 // A choice is a point at which a stand-in can answer in several ways. Its first option is the one that most likely
 // lets the script go on.
 type choice struct {
-	key  choiceKey
+	key choiceKey
 	// options says what each option gives, as in "`bugs` is empty".
 	options []string
+	// isKey tells that the script looks something up by the value.
+	isKey bool
 }
 
 // A choiceKey names a choice across routes.
@@ -84,11 +86,8 @@ func draw(parts ...any) uint64 {
 // siteKey tells the places of calls apart, also those that share a helper. The depth of a recursion does not count.
 func siteKey(site engine.Site) string {
 	var key []byte
-	seen := map[engine.Place]bool{}
-	for _, place := range site {
-		if !seen[place] {
-			seen[place], key = true, fmt.Appendf(key, "%s:%d:%d ", place.Script, place.Line, place.Column)
-		}
+	for _, place := range distinct(site) {
+		key = fmt.Appendf(key, "%s:%d:%d ", place.Script, place.Line, place.Column)
 	}
 	return string(key)
 }

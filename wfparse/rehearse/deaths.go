@@ -3,6 +3,7 @@ package rehearse
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cwviz/cwviz/wfparse/engine"
 	"github.com/cwviz/cwviz/wfparse/internal/usage"
@@ -19,7 +20,9 @@ type victim struct {
 
 // tryDeaths lets the calls of each site die, one at a time. Every site has its first turn before any has a second.
 func (r *rehearsal) tryDeaths(e *explorer) {
-	bases := slices.DeleteFunc(slices.Clone(e.novel), func(t *trial) bool { return !t.ended() || len(r.openLoops(t)) > 0 })
+	bases := slices.DeleteFunc(slices.Clone(e.novel), func(t *trial) bool {
+		return !t.ended() && (r.report.Failed() || t != e.novel[0]) || len(r.openLoops(t)) > 0
+	})
 	slices.SortStableFunc(bases, func(a, b *trial) int { return b.reach() - a.reach() })
 	var sites []string
 	turns := map[string][]victim{}
@@ -77,7 +80,7 @@ func (r *rehearsal) tryDeath(v victim) (fatal bool) {
 	switch {
 	case v.death.throws:
 		return crash != nil && crash.Call < 0 && r.isNewCrash(t, v.base) && r.reportThrownDeath(t)
-	case !t.ended() && len(t.relented) == 0 || !t.ended() && t.run.Ending().Kind != engine.Threw:
+	case !t.ended() && v.base.ended() && !t.run.Capped():
 		message := fmt.Sprintf("If %s dies, the script never ends: it stays %s.", r.deadName(t), onLine(t.run.Ending().Site.Last()))
 		r.add(Finding{Code: CodeNeverEnds, Message: message, Mend: "Allow for a null answer there.", Fatal: true, Effect: effectAt(t.run.Ending().Site)}, t.dead.Site.Last(), t.dead)
 		return true
@@ -109,7 +112,7 @@ func (r *rehearsal) deadName(t *trial) string {
 		name = quoted(r.labelOf(t.dead))
 	}
 	if top := t.dead.Site[0]; top.Line != t.dead.Site.Last().Line && !isInJob(t.dead) {
-		name += ", called from " + lineOf(top) + ","
+		name += " (called " + onLine(top) + ")"
 	}
 	return name
 }
@@ -120,32 +123,28 @@ func isInJob(call *engine.Call) bool {
 
 func (r *rehearsal) reportCrash(t *trial) {
 	crash := t.crash()
-	what := fmt.Sprintf("If %s dies, it gives null, and %s", r.deadName(t), r.whatThrew(crash))
+	what := fmt.Sprintf("If %s dies, its answer is null, so %s", r.deadName(t), r.whatThrew(crash))
 	mend := "Check the answer before you use it."
-	if operand, _ := r.operandOf(crash); operand.Code != "" && isNullish(crash) {
-		mend = fmt.Sprintf("Check it first, as in `if (!%s) …`.", operand.Code)
-	}
-	if isInJob(t.dead) {
+	switch operand, _ := r.operandOf(crash); {
+	case isInJob(t.dead) && strings.Contains(operand.Code, ".") && !strings.Contains(operand.Code, "("):
+		mend = fmt.Sprintf("Check `%s` first; `.filter(Boolean)` does not drop an object that has a null in it.", operand.Code)
+	case isInJob(t.dead):
 		mend = "Drop the nulls from the results with `.filter(Boolean)`, or check each before you use it."
+	case !isNullish(crash):
+		mend = "Mend the code that handles the missing answer."
+	case operand.Code != "":
+		mend = fmt.Sprintf("Check it first, as in `if (!%s) …`.", operand.Code)
 	}
 	if i := slices.IndexFunc(t.run.FailedJobs(), func(job engine.FailedJob) bool { return job.Cause == t.dead.Index }); i >= 0 {
 		job := t.run.FailedJobs()[i]
 		what = fmt.Sprintf("If %s dies, its job throws %s and gives null. Then %s", r.deadName(t), onLine(job.Site.Last()), r.whatThrew(crash))
-	} else if isInJob(t.dead) && t.dead.Trips != nil && isWrapped(crash, r) {
-		mend = "Check the answer before you use it; `.filter(Boolean)` does not drop an object with a null in it."
 	}
 	if paid := answered(t); paid > 0 {
-		what += ", which ends the run with " + count(paid, "other agent") + " paid for"
+		what += ". That ends the run, with " + count(paid, "other agent") + " already paid for"
 	} else {
-		what += ", which ends the run"
+		what += ". That ends the run"
 	}
 	r.add(Finding{Code: CodeCrashOnDeadAgent, Message: what + ".", Mend: mend, Fatal: true, Effect: effectAt(crash.Site)}, t.dead.Site.Last(), t.dead)
-}
-
-// isWrapped tells whether the null that a crash read was a field of something else.
-func isWrapped(crash *engine.Throw, r *rehearsal) bool {
-	operand, _ := r.operandOf(crash)
-	return slices.Contains([]byte(operand.Code), '.')
 }
 
 func answered(t *trial) (calls int) {

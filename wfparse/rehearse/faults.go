@@ -187,6 +187,8 @@ func (r *rehearsal) checkThrow(t *trial, throw *engine.Throw, aftermath string) 
 		mend = "The body of a script cannot see `meta`: repeat the value."
 	case throw.Name == "ReferenceError" && strings.Contains(throw.Message, "not defined"):
 		mend = "Declare it or mend its spelling; a script has none of Node's globals."
+	case strings.Contains(throw.Message, "nesting is limited"):
+		mend = "Call both workflows from the main script."
 	case throw.Name != "TypeError":
 	case t.change != nil && t.change.key.kind == presenceChoice:
 		mend = "Add the field to the schema's `required`, or allow for its absence."
@@ -221,7 +223,7 @@ func (r *rehearsal) isNonsense(t *trial, throw *engine.Throw, operand usage.Oper
 		return true
 	}
 	// A lookup by one value of an enum that fails, where it worked for another, is a case that the script forgot.
-	if t.change != nil && t.change.key.kind == valueChoice {
+	if t.change != nil && t.change.key.kind == valueChoice && t.change.isKey {
 		origin &^= usage.FromLookup
 	}
 	return r.isMadeUp(origin, t) || t.change != nil && t.change.key.kind == wordChoice

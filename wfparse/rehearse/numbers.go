@@ -9,7 +9,7 @@ import (
 // numbers returns the values worth trying for a number: those on either side of what the script compares it with.
 func numbers(of *schema, at part, whole bool) []json.RawMessage {
 	candidates := []float64{usualLength}
-	if isIdentifier(at.name) || at.name == "line" || of.UniqueItems {
+	if isIdentifier(at.name) || at.name == "line" {
 		candidates[0] = float64(at.number())
 	}
 	for _, threshold := range at.use.Numbers() {

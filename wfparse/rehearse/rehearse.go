@@ -31,6 +31,8 @@ type rehearsal struct {
 	schemas  map[string]*schema
 	// effort is the sum of effortOf over all runs so far.
 	effort int
+	// maxSteps is zero until a run has passed usualSteps.
+	maxSteps int
 	// reported has a key for each finding and note, so that none is made twice.
 	reported map[string]bool
 }
@@ -48,7 +50,7 @@ type workflow struct {
 func newWorkflow(source string) *workflow {
 	w := &workflow{source: source, usage: usage.Read(source)}
 	w.script, w.err = engine.Compile(source)
-	w.spelled = spelledBlanks(w.usage.Literals())
+	w.spelled = spelledBlanks(w.usage)
 	return w
 }
 

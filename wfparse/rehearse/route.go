@@ -1,12 +1,14 @@
 package rehearse
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
 	"time"
 
 	"github.com/cwviz/cwviz/wfparse/engine"
+	"github.com/cwviz/cwviz/wfparse/internal/usage"
 )
 
 // The trips of a loop after which stand-ins give up their route's answers and look for those that end it.
@@ -16,8 +18,10 @@ const (
 )
 
 const (
-	// maxSteps ends a loop that starts no agents. A run of 1,000 agents takes about a tenth of it.
-	maxSteps = 500_000
+	// usualSteps ends a loop that starts no agents; most runs take a few hundred. The first run to pass it is
+	// played again with mostSteps, in case the script only has much to compute.
+	usualSteps = 30_000
+	mostSteps  = 1_000_000
 	// answerTokens is what each answer adds to budget.spent(), and someBudget a budget that lasts for a few of them.
 	answerTokens = 25_000
 	someBudget   = 20 * answerTokens
@@ -81,6 +85,17 @@ type change struct {
 
 // play runs the script on a route.
 func (r *rehearsal) play(route route) *trial {
+	t := r.playWithin(route, cmp.Or(r.maxSteps, usualSteps))
+	if t.run.Ending().Kind == engine.OutOfSteps && !t.run.Capped() && r.maxSteps == 0 {
+		t, r.maxSteps = r.playWithin(route, mostSteps), mostSteps
+		if !t.ended() {
+			r.maxSteps = usualSteps
+		}
+	}
+	return t
+}
+
+func (r *rehearsal) playWithin(route route, maxSteps int) *trial {
 	// The time is only a last resort against built-in operations, which take no steps.
 	options := engine.Options{Args: route.args, Child: r.child, Budget: route.budget, MaxSteps: maxSteps, MaxTime: 10 * time.Second}
 	t := &trial{route: route, run: r.main.script.Start(options), answers: map[int]json.RawMessage{}}
@@ -108,7 +123,7 @@ func (r *rehearsal) play(route route) *trial {
 		t.answers[call.Index] = answer.Value
 		t.run.Answer(call, answer)
 	}
-	r.effort += effortOf(t.run)
+	r.effort += len(r.main.source)/20 + effortOf(t.run)
 	return t
 }
 
@@ -140,7 +155,7 @@ func (r *rehearsal) answer(t *trial, call *engine.Call, ordinal int, met map[cho
 		}
 		key := choiceKey{site, at.path, kind}
 		if !met[key] {
-			met[key], t.choices = true, append(t.choices, choice{key, options})
+			met[key], t.choices = true, append(t.choices, choice{key, options, at.use.Is(usage.Key)})
 		}
 		option, isFixed := route.fixed[key]
 		if !isFixed {

@@ -76,9 +76,12 @@ func (p part) item(index int) part {
 
 // oneOf chooses among values.
 func (s *standIn) oneOf(at part, kind choiceKind, values []json.RawMessage) json.RawMessage {
+	if len(values) == 1 {
+		return values[0]
+	}
 	options := make([]string, len(values))
 	for i, value := range values {
-		options[i] = fmt.Sprintf("%s is `%s`", at.subject(), value)
+		options[i] = at.subject() + " is `" + string(value) + "`"
 	}
 	return values[s.choose(at, kind, options)]
 }
@@ -102,15 +105,14 @@ func (s *standIn) value(of *schema, at part) json.RawMessage {
 	if len(types) == 0 {
 		types = []string{typeByUse(at)}
 	}
+	if len(types) == 1 || at.depth > maxDepth {
+		return s.typed(types[len(types)-1], of, at)
+	}
 	options := make([]string, len(types))
 	for i, name := range types {
 		options[i] = at.subject() + " is " + typeNames[name]
 	}
-	chosen := s.choose(at, typeChoice, options)
-	if at.depth > maxDepth {
-		chosen = len(types) - 1
-	}
-	return s.typed(types[chosen], of, at)
+	return s.typed(types[s.choose(at, typeChoice, options)], of, at)
 }
 
 var typeNames = map[string]string{
@@ -169,10 +171,10 @@ func typeByUse(at part) string {
 		return "array"
 	case len(use.Fields()) > 0 || use.Is(usage.Object):
 		return "object"
-	case use.Is(usage.Text):
-		return "string"
 	case use.Is(usage.Number) || len(use.Numbers()) > 0:
 		return "number"
+	case use.Is(usage.Text):
+		return "string"
 	case use.Is(usage.Boolean):
 		return "boolean"
 	case len(use.Words())+len(use.Patterns()) > 0:
@@ -260,15 +262,21 @@ func (s *standIn) list(of *schema, at part) json.RawMessage {
 	}
 	text := []byte("[")
 	for i := range min(lengths[s.choose(at, lengthChoice, options)], maxValues) {
-		item := of.item(i)
-		if len(item.Enum) > 0 && fixed == 0 {
-			text = append(text, item.Enum[i%len(item.Enum)]...)
-		} else {
-			text = append(text, s.value(item, at.item(i))...)
-		}
-		text = append(text, ',')
+		text = append(append(text, s.listItem(of, at, i)...), ',')
 	}
 	return closed(text, ']')
+}
+
+// listItem returns an item of a list. The items of an enum take its values in turn.
+func (s *standIn) listItem(list *schema, at part, index int) json.RawMessage {
+	item := list.item(index)
+	switch {
+	case len(item.Enum) > 0:
+		return item.Enum[index%len(item.Enum)]
+	case list.UniqueItems && (slices.Contains(item.Type, "integer") || slices.Contains(item.Type, "number")):
+		return encode(withinBounds(item, withinBounds(item, 1, true)+float64(index)*max(item.MultipleOf, 1), true))
+	}
+	return s.value(item, at.item(index))
 }
 
 // closed ends a list or an object each of whose members was followed by a comma.
@@ -291,11 +299,8 @@ func hopefulFirst(values []json.RawMessage) []json.RawMessage {
 }
 
 func encode(value any) json.RawMessage {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // only texts, booleans and finite numbers are given
-	return json.RawMessage(strings.TrimSuffix(text.String(), "\n"))
+	text, _ := json.Marshal(value) // only texts, booleans and finite numbers are given
+	return text
 }
 
 func encodeAll[T any](values []T) []json.RawMessage {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -37,8 +36,13 @@ func (s *standIn) texts(of *schema, at part) []string {
 	plain := s.plainText(at)
 	good, bad := soughtWords(at.use)
 	texts := slices.Concat([]string{plain}, good, bad)
-	// A word is the likelier value of a field such as status, but not of one that tells the items of a list apart.
-	if s.named != nil && (len(at.numbers) == 0 || isVerdict(at.name)) {
+	switch {
+	case at.use.Is(usage.Key) && len(good) > 0:
+		// The keys of a table are the only values that it knows. The items of a list take them in turn.
+		turn := (at.number() - 1) % len(good)
+		texts = slices.Concat(good[turn:], good[:turn], bad)
+	case s.named != nil && (len(at.numbers) == 0 || isVerdict(at.name)):
+		// A word is the likelier value of a field such as status, but not of one that tells the items of a list apart.
 		texts = slices.Concat(good, []string{plain}, bad)
 	}
 	switch {
@@ -69,10 +73,8 @@ func (s *standIn) plainText(at part) string {
 		return "https://example.com/page" + suffix
 	case strings.HasSuffix(name, "date"):
 		return "2030-01-01"
-	case suffix == "":
-		return "example-" + name
 	}
-	return name + suffix
+	return "example-" + name + suffix
 }
 
 // padded fits a text to the lengths that a schema allows.
@@ -138,50 +140,4 @@ func (s *standIn) reply(use usage.Use) json.RawMessage {
 		}
 	}
 	return s.oneOf(at, wordChoice, encodeAll(distinct(slices.Concat(good, []string{plain}, bad))))
-}
-
-var (
-	troubles  = regexp.MustCompile(`^(no|not|none|null|false|red|needs?|exit|un(known|clear|verif.*|resolved|safe)|in(valid|complete)|` +
-		`(fail|error|block|reject|refut|abort|skip|dupl|conflict|miss|stop|halt|cancel|revis|broke|escalat|fatal|dirty|stuck|already|violat|dry).*)$`)
-	wordRuns = regexp.MustCompile(`\p{Lu}*[\p{Ll}\p{Lo}\d]+|\p{Lu}+`)
-)
-
-// splitName returns the words of a name such as needsReview or NEEDS_REVIEW, in lower case.
-func splitName(name string) []string {
-	words := wordRuns.FindAllString(name, -1)
-	for i, word := range words {
-		words[i] = strings.ToLower(word)
-	}
-	return words
-}
-
-// soundsBad guesses whether a name or a value tells of trouble. It only decides which option is tried first.
-func soundsBad(text string) bool { return slices.ContainsFunc(splitName(text), troubles.MatchString) }
-
-func endsInWord(name string, words ...string) bool {
-	parts := splitName(name)
-	return len(parts) > 0 && slices.Contains(words, parts[len(parts)-1])
-}
-
-func isIdentifier(name string) bool { return endsInWord(name, "id", "key", "slug", "index", "number") }
-
-func isVerdict(name string) bool {
-	return endsInWord(name, "status", "verdict", "severity", "decision", "result", "outcome", "state", "kind", "type", "priority")
-}
-
-func singular(name string) string {
-	if stem, ok := strings.CutSuffix(name, "ies"); ok {
-		return stem + "y"
-	}
-	if strings.HasSuffix(name, "ss") || strings.HasSuffix(name, "us") {
-		return name
-	}
-	return strings.TrimSuffix(name, "s")
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

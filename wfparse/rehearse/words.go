@@ -47,13 +47,20 @@ func listed(numbers []int) string {
 // nullish matches the interpreter's messages for an operation on null or undefined.
 var nullish = regexp.MustCompile(`\b(undefined|null)\b|not object coercible|not iterable`)
 
+// namedField matches the field in the interpreter's message for a read or a call that failed.
+var namedField = regexp.MustCompile(`(?:property|member) '([^']+)'`)
+
 func isNullish(throw *engine.Throw) bool {
 	return throw.Name == "TypeError" && nullish.MatchString(throw.Message)
 }
 
 func (r *rehearsal) operandOf(throw *engine.Throw) (usage.Operand, usage.Origin) {
 	script := r.scriptAt(throw.Site.Last()).usage
-	operand := script.Operand(position(throw.Site.Last()))
+	field := ""
+	if match := namedField.FindStringSubmatch(throw.Message); match != nil {
+		field = match[1]
+	}
+	operand := script.Operand(position(throw.Site.Last()), field)
 	return operand, script.Origin(operand)
 }
 
@@ -65,6 +72,8 @@ func (r *rehearsal) whatThrew(throw *engine.Throw) string {
 		line = "the script"
 	}
 	switch operand, _ := r.operandOf(throw); {
+	case strings.HasPrefix(throw.Message, "Object has no member") && operand.Code != "":
+		return fmt.Sprintf("%s calls `%s.%s()`, which is no function, and throws a TypeError", line, operand.Code, operand.Field)
 	case !isNullish(throw):
 		return line + " throws " + quoted(errorText(throw))
 	case operand.Code != "" && operand.Field != "":
@@ -72,7 +81,7 @@ func (r *rehearsal) whatThrew(throw *engine.Throw) string {
 	case operand.Code != "":
 		return fmt.Sprintf("%s uses `%s` and throws a TypeError", line, operand.Code)
 	case operand.Field != "":
-		return fmt.Sprintf("%s reads `.%s` of nothing and throws a TypeError", line, operand.Field)
+		return fmt.Sprintf("%s reads `%s` from a value that is not there and throws a TypeError", line, operand.Field)
 	}
 	return line + " uses a value that is not there and throws a TypeError"
 }
@@ -82,4 +91,11 @@ func effectAt(site engine.Site) *Place {
 		return nil
 	}
 	return new(Place(site.Last()))
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -151,7 +151,9 @@ func (r *reader) listMethod(list *value, method string, arguments []*value) *val
 		return invoke(first, arguments[1], list.item())
 	case "find", "findLast", "get":
 		found := r.from(FromLookup)
-		if method != "get" {
+		if method == "get" {
+			first.kinds |= Key
+		} else {
 			invoke(first, list.item())
 		}
 		list.field(item).flowTo(found)

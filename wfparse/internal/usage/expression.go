@@ -52,14 +52,13 @@ func (r *reader) operandAt(n ast.Expression, positions ...file.Idx) *value {
 	return v
 }
 
-// receiver reads what stands before a dot. An error can be reported at the name, or at any of the other positions.
-func (r *reader) receiver(n *ast.DotExpression, others ...file.Idx) *value {
+// receiver reads what stands before a dot, in an expression that ends as a fieldRead does.
+func (r *reader) receiver(n *ast.DotExpression, end file.Idx) *value {
 	v := r.expression(n.Left)
 	operand := r.operand(syntax.Bare(n.Left), v)
 	operand.Field = n.Identifier.Name.String()
-	for _, at := range append(others, n.Identifier.Idx) {
-		r.operands[r.position(at)] = operand
-	}
+	r.operands[r.position(end)] = operand
+	r.reads[operand.Field] = append(r.reads[operand.Field], fieldRead{operand, r.position(end)})
 	return v
 }
 
@@ -83,7 +82,7 @@ func (r *reader) expression(expression ast.Expression) *value {
 	case *ast.AwaitExpression:
 		return r.expression(n.Argument)
 	case *ast.DotExpression:
-		return r.read(r.receiver(n), n.Identifier.Name.String())
+		return r.read(r.receiver(n, n.Identifier.Idx), n.Identifier.Name.String())
 	case *ast.BracketExpression:
 		return r.index(n)
 	case *ast.CallExpression:
@@ -115,8 +114,6 @@ func (r *reader) expression(expression ast.Expression) *value {
 
 func (r *reader) literal(expression ast.Expression) *value {
 	switch n := expression.(type) {
-	case *ast.NullLiteral:
-		return r.from(FromNull)
 	case *ast.BooleanLiteral:
 		return r.constant(func(member *value) { member.kinds |= Boolean })
 	case *ast.NumberLiteral:
@@ -194,11 +191,26 @@ func (r *reader) object(n *ast.ObjectLiteral) *value {
 			r.expression(&p.Name).storeIn(object, p.Name.Name.String())
 		case *ast.PropertyKeyed:
 			r.expression(p.Value).storeIn(object, syntax.LiteralText(p.Key))
+			if spellsNull(p.Value) {
+				r.nullable = append(r.nullable, syntax.LiteralText(p.Key))
+			}
 		case *ast.SpreadElement:
 			r.expression(p.Expression).flowTo(object)
 		}
 	}
 	return object
+}
+
+func spellsNull(expression ast.Expression) bool {
+	switch n := expression.(type) {
+	case *ast.NullLiteral:
+		return true
+	case *ast.BinaryExpression:
+		return spellsNull(n.Right)
+	case *ast.ConditionalExpression:
+		return spellsNull(n.Consequent) || spellsNull(n.Alternate)
+	}
+	return false
 }
 
 func (r *reader) index(n *ast.BracketExpression) *value {
@@ -210,7 +222,7 @@ func (r *reader) index(n *ast.BracketExpression) *value {
 		container.kinds |= Sequence
 		return container.field(item)
 	}
-	container.members = append(container.members, r.expression(n.Member))
+	container.members = append(container.members, copyOf(r.expression(n.Member), Key))
 	result := r.from(FromLookup)
 	container.field(item).flowTo(result)
 	return result

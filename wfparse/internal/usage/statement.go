@@ -2,7 +2,6 @@ package usage
 
 import (
 	"github.com/dop251/goja/ast"
-	"github.com/dop251/goja/token"
 
 	"github.com/cwviz/cwviz/wfparse/internal/syntax"
 )
@@ -116,23 +115,24 @@ func (r *reader) node(node ast.Node) {
 	case *ast.ForOfStatement:
 		r.forOf(n)
 	case *ast.ForStatement:
-		r.counted[r.position(n.For)] = n.Update != nil && isBound(n.Test)
+		r.counted[r.position(n.For)] = counts(n, n.Test)
 		r.inScope(func() {
 			if start, ok := n.Initializer.(*ast.ForLoopInitializerLexicalDecl); ok {
 				r.declareAll(start.LexicalDeclaration.List)
 			}
 			r.children(n)
 		})
+	case *ast.WhileStatement:
+		r.counted[r.position(n.While)] = counts(n, n.Test)
+		r.children(n)
+	case *ast.DoWhileStatement:
+		r.counted[r.position(n.Do)] = counts(n, n.Test)
+		r.children(n)
 	case ast.Expression:
 		r.expression(n)
 	default:
 		r.children(n)
 	}
-}
-
-func isBound(test ast.Expression) bool {
-	comparison, ok := test.(*ast.BinaryExpression)
-	return ok && (isOrdering(comparison.Operator) || comparison.Operator == token.LOGICAL_AND && (isBound(comparison.Left) || isBound(comparison.Right)))
 }
 
 func (r *reader) forOf(n *ast.ForOfStatement) {
@@ -154,7 +154,7 @@ func (r *reader) assign(target ast.Expression, v *value) {
 	case *ast.AssignExpression:
 		r.assign(n.Left, r.withDefault(v, n.Right))
 	case *ast.DotExpression:
-		v.storeIn(r.operandAt(n.Left, n.Identifier.Idx), n.Identifier.Name.String())
+		v.storeIn(r.receiver(n, n.Identifier.Idx), n.Identifier.Name.String())
 	case *ast.BracketExpression:
 		r.expression(n.Member)
 		v.storeIn(r.operandAt(n.Left, n.LeftBracket, n.Member.Idx0()), item)

@@ -10,6 +10,7 @@
 package usage
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/dop251/goja/ast"
@@ -21,7 +22,9 @@ import (
 // A Position is a line and a column, both from 1. That of a call is its opening parenthesis.
 type Position struct{ Line, Column int }
 
-// A Script holds what was learned of one script.
+func (p Position) compare(q Position) int { return cmp.Or(p.Line-q.Line, p.Column-q.Column) }
+
+// A Script holds what was learned of one script. It is not safe for concurrent use.
 type Script struct {
 	source *syntax.Script
 	args   *value
@@ -31,14 +34,17 @@ type Script struct {
 	// byName has every read of a field, whatever it is read from.
 	byName   map[string][]*value
 	operands map[Position]Operand
+	reads    map[string][]fieldRead
 	gaps     []Gap
 	literals []string
+	nullable []string
 	// counted has the loops that count up to a bound.
 	counted map[Position]bool
 
 	sources map[Origin][]*value
 	origins map[*value]Origin
 	reached map[*value][]*value
+	uses    map[any]Use
 }
 
 // Read analyses a script. One that does not parse gives a Script that knows nothing.
@@ -47,6 +53,7 @@ func Read(source string) *Script {
 	s := &Script{
 		source: parsed, args: &value{}, answers: map[Position]*value{}, byName: map[string][]*value{},
 		operands: map[Position]Operand{}, counted: map[Position]bool{}, sources: map[Origin][]*value{}, reached: map[*value][]*value{},
+		uses: map[any]Use{}, reads: map[string][]fieldRead{},
 	}
 	if fault != nil || !syntax.Walk(func(ast.Node) bool { return true }, parsed.Body...) {
 		return s
@@ -63,10 +70,17 @@ func Read(source string) *Script {
 func (s *Script) Args() Use { return s.useOf(s.args) }
 
 // Answer returns the use of what a call of agent() gives.
-func (s *Script) Answer(call Position) Use { return s.useOf(s.answers[call]) }
+func (s *Script) Answer(call Position) Use { return s.cached(call, s.answers[call]) }
 
 // Named returns the use of all fields of a name. It serves where the way of an answer could not be followed.
-func (s *Script) Named(field string) Use { return s.useOf(s.byName[field]...) }
+func (s *Script) Named(field string) Use { return s.cached(field, s.byName[field]...) }
+
+func (s *Script) cached(key any, starts ...*value) Use {
+	if _, ok := s.uses[key]; !ok {
+		s.uses[key] = s.useOf(starts...)
+	}
+	return s.uses[key]
+}
 
 // Agents returns the positions of the calls of agent().
 func (s *Script) Agents() []Position { return s.agents }
@@ -77,6 +91,9 @@ func (s *Script) Counted(loop Position) bool { return s.counted[loop] }
 // Literals returns the script's strings, and the fixed parts of its templates.
 func (s *Script) Literals() []string { return s.literals }
 
+// NullFields returns the names of the fields to which the script itself gives null, as in { branch: name ?? null }.
+func (s *Script) NullFields() []string { return s.nullable }
+
 // An Origin is a set of places that a value may come from.
 type Origin uint8
 
@@ -86,20 +103,37 @@ const (
 	FromLookup        // find(), get() or a computed key, which may find nothing
 	FromText          // text that was matched, split or parsed
 	FromChild         // the result of workflow()
-	FromNull          // a null that the script wrote itself
 )
 
 // An Operand is an expression that the script reads a field of, calls, iterates over or puts in a text.
 type Operand struct {
-	// Code is its source, or empty where that is long.
+	// Code is its source, or empty where that would not read well within a sentence.
 	Code string
 	// Field is the name of the field that is read of it, if any.
 	Field string
 	value *value
 }
 
-// Operand returns what the operation at a position works on. The position is that of an error that it threw.
-func (s *Script) Operand(at Position) Operand { return s.operands[at] }
+// Operand returns what the operation that threw at a position works on. If the error names a field, that is the first
+// read of that field from there on, because the interpreter places the read of a method at what came before it.
+func (s *Script) Operand(at Position, field string) Operand {
+	var next *fieldRead
+	for _, read := range s.reads[field] {
+		if at.compare(read.end) <= 0 && (next == nil || read.end.compare(next.end) < 0) {
+			next = &read
+		}
+	}
+	if next != nil {
+		return next.Operand
+	}
+	return s.operands[at]
+}
+
+// A fieldRead is an expression such as a.b. It ends at the name, or for a method at the parenthesis of its call.
+type fieldRead struct {
+	Operand
+	end Position
+}
 
 // Origin tells where an operand may come from.
 func (s *Script) Origin(o Operand) Origin { return s.origins[o.value] }
@@ -125,8 +159,8 @@ func (s *Script) operand(n ast.Node, v *value) Operand {
 		return Operand{value: v}
 	}
 	code := s.source.Text(n)
-	// The tree does not keep parentheses, so the text of a node can begin or end within a pair.
-	if strings.ContainsAny(code, "`\r\n") || strings.Count(code, "(") != strings.Count(code, ")") || opensLate(code) {
+	// A string may be part of a prompt. The tree does not keep parentheses, so a node can begin or end within a pair.
+	if strings.ContainsAny(code, "`'\"\r\n") || strings.HasPrefix(code, "await") || strings.Count(code, "(") != strings.Count(code, ")") || opensLate(code) {
 		code = ""
 	}
 	return Operand{Code: code, value: v}
@@ -134,18 +168,17 @@ func (s *Script) operand(n ast.Node, v *value) Operand {
 
 func opensLate(code string) bool { return strings.Index(code, ")") < strings.Index(code, "(") }
 
-// markOrigins follows each source to all that it flows to. Every origin but a lookup's and a null's also holds for the
-// parts of a value.
+// markOrigins follows each source to all that it flows to. Every origin but a lookup also holds for the parts of a value.
 func (s *Script) markOrigins() {
 	s.origins = map[*value]Origin{}
-	for origin := FromArgs; origin <= FromNull; origin <<= 1 {
+	for origin := FromArgs; origin <= FromChild; origin <<= 1 {
 		for queue := s.sources[origin]; len(queue) > 0; queue = queue[1:] {
 			for _, v := range s.reach(queue[0]) {
 				if s.origins[v]&origin != 0 {
 					continue
 				}
 				s.origins[v] |= origin
-				if origin != FromLookup && origin != FromNull {
+				if origin != FromLookup {
 					queue = append(queue, v.parts()...)
 				}
 			}

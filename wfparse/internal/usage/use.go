@@ -3,7 +3,7 @@ package usage
 import "slices"
 
 // Kinds is a set of types that a value is treated as.
-type Kinds uint8
+type Kinds uint16
 
 // The kinds.
 const (
@@ -19,6 +19,8 @@ const (
 	Shown
 	// Tested is a value that a condition takes as true or false.
 	Tested
+	// Key is a value by which another is looked up.
+	Key
 )
 
 // A Pattern is a regular expression of the script.
@@ -32,10 +34,12 @@ type Pattern struct {
 type Use struct {
 	script *Script
 	values []*value
+	// below caches the uses of the value's fields.
+	below map[string]Use
 }
 
 func (s *Script) useOf(starts ...*value) Use {
-	use, seen := Use{script: s}, map[*value]bool{}
+	use, seen := Use{script: s, below: map[string]Use{}}, map[*value]bool{}
 	for _, start := range starts {
 		if start == nil || seen[start] {
 			continue
@@ -57,20 +61,27 @@ func (u Use) And(other Use) Use {
 	if !u.Known() {
 		return other
 	}
-	return Use{u.script, slices.Concat(u.values, other.values)}
+	return Use{u.script, slices.Concat(u.values, other.values), map[string]Use{}}
 }
 
 // Field returns the use of a field.
-func (u Use) Field(name string) Use { return u.follow(func(v *value) *value { return v.find(name) }) }
+func (u Use) Field(name string) Use {
+	return u.follow(name, func(v *value) *value { return v.find(name) })
+}
 
 // Item returns the use of the items of a list.
 func (u Use) Item() Use { return u.Field(item) }
 
 // Parsed returns the use of what JSON.parse makes of a text.
-func (u Use) Parsed() Use { return u.follow(func(v *value) *value { return v.parsed }) }
+func (u Use) Parsed() Use { return u.follow("JSON.parse()", func(v *value) *value { return v.parsed }) }
 
-func (u Use) follow(next func(*value) *value) Use {
-	return u.script.useOf(collect(u, func(v *value) []*value { return []*value{next(v)} })...)
+func (u Use) follow(key string, next func(*value) *value) Use {
+	use, cached := u.below[key]
+	if !cached && u.Known() {
+		use = u.script.useOf(collect(u, func(v *value) []*value { return []*value{next(v)} })...)
+		u.below[key] = use
+	}
+	return use
 }
 
 // Fields returns the names of the fields that are read.
