@@ -82,7 +82,8 @@ func (g glob) fit(text string, cut bool) int {
 	}
 	found, last := len(g[0]), g[len(g)-1]
 	for _, literal := range g[1 : len(g)-1] {
-		if _, rest, ok = strings.Cut(rest, literal); !ok {
+		_, rest, ok = strings.Cut(rest, literal)
+		if !ok {
 			break
 		}
 		found += len(literal)

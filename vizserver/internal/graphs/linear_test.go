@@ -76,9 +76,9 @@ func TestLinear(t *testing.T) {
 
 func TestLinearRun(t *testing.T) {
 	is := is.New(t)
-	r, lighter := new(run.Run), new(graphs.OverlayCache)
+	r, overlays := new(run.Run), new(graphs.OverlayCache)
 	statuses := func() (statuses []run.Status) {
-		result, _ := lighter.Apply(graphs.Choice{}, r, overlay.Options{})
+		result, _ := overlays.Apply(graphs.Choice{}, r, overlay.Options{})
 		for _, n := range result.Graph.Nodes {
 			statuses = append(statuses, n.Status)
 		}
@@ -95,14 +95,14 @@ func TestLinearRun(t *testing.T) {
 
 func TestOldClientsArePlacedByPrompt(t *testing.T) {
 	is := is.New(t)
-	r, lighter := new(run.Run), new(graphs.OverlayCache)
+	r, overlays := new(run.Run), new(graphs.OverlayCache)
 	addStep(r, "", run.Done)
-	result, _ := lighter.Apply(graphs.Choice{}, r, overlay.Options{})
+	result, _ := overlays.Apply(graphs.Choice{}, r, overlay.Options{})
 	is.Equal(result.WantsPrompts, []int{0})
 	is.Equal(result.Steps[0].Node, "agents")
 
 	r.Apply(&run.Event{Kind: run.StepActivity, AgentID: "0", Activity: &run.Activity{Prompt: "List the\nfiles."}})
-	result, _ = lighter.Apply(graphs.Choice{}, r, overlay.Options{})
+	result, _ = overlays.Apply(graphs.Choice{}, r, overlay.Options{})
 	is.Equal(len(result.WantsPrompts), 0)
 	is.Equal(result.Graph.Nodes[0].Label, "List the files.")
 }
@@ -115,7 +115,7 @@ func TestEveryStepIsPlacedOnABoundedGraph(t *testing.T) {
 			n := random.IntN(kinds)
 			return []string{"", "done", " ", "権限", "1.", "<b>", "▸ x"}[n%7] + strings.Repeat("k", n/7)
 		}
-		r, lighter := new(run.Run), new(graphs.OverlayCache)
+		r, overlays := new(run.Run), new(graphs.OverlayCache)
 		choice := graphs.Choice{Phases: []string{word(9), word(9), word(9)}}
 		for i := range 300 {
 			kinds := 3 + int(seed*seed*3)
@@ -123,7 +123,7 @@ func TestEveryStepIsPlacedOnABoundedGraph(t *testing.T) {
 			if i%20 != 0 && i > 20 {
 				continue
 			}
-			result, g := lighter.Apply(choice, r, overlay.Options{})
+			result, g := overlays.Apply(choice, r, overlay.Options{})
 			fresh, _ := new(graphs.OverlayCache).Apply(choice, r, overlay.Options{})
 			is.True(reflect.DeepEqual(result, fresh))
 			is.NoErr(g.Validate())

@@ -21,14 +21,14 @@ func TestLighterFollowsTheChoice(t *testing.T) {
 			if (test.verdict === 'PASS') return {status: 'DONE'}
 		}
 		return {status: 'BLOCKED'}`)
-	r, lighter := new(run.Run), new(graphs.OverlayCache)
+	r, overlays := new(run.Run), new(graphs.OverlayCache)
 	for range 2 {
 		addStep(r, "write", run.Done)
 		addStep(r, "test", run.Fail)
 	}
 	r.Apply(&run.Event{Kind: run.RunStop, Status: run.Completed, Result: run.NewResult(`{"status":"BLOCKED"}`)})
 	lit := func(source string) string {
-		result, _ := lighter.Apply(w.Choose(w.subject, source), r, overlay.Options{})
+		result, _ := overlays.Apply(w.Choose(w.subject, source), r, overlay.Options{})
 		var edges []string
 		for _, e := range result.Graph.Edges {
 			if e.Taken {

@@ -10,39 +10,48 @@ import (
 
 // A list is one execution of a fan-out, or of a loop over items.
 type list struct {
+	// size is zero if it is not known.
 	size int
-	// begun counts the items up to the last one that has made a call.
-	begun int
-	// open holds the items with a call that has no answer yet, and failed those with one that failed.
-	open, failed, seen map[int]bool
+	// items reaches to the last one that has made a call.
+	items  []item
+	isOpen bool
 }
 
-// toCome returns how many of the list's items may still reach a node, given those that have.
-func (l *list) toCome(reached map[int]bool) (count int) {
-	if len(l.open) == 0 {
-		return 0
-	}
-	for item := range l.open {
-		count += oneIf(!reached[item])
-	}
-	return count + max(l.size-l.begun, 0)
+// An item is what the calls for one item of a list have come to.
+type item struct{ called, open, failed bool }
+
+func (l *list) add(index int, call *trace.Call) {
+	l.items = grownTo(l.items, index)
+	it := &l.items[index]
+	it.called, it.open, it.failed = true, it.open || call.Open, it.failed || call.Failed
+	l.isOpen = l.isOpen || call.Open
 }
 
-// wasBypassed reports whether an item has come through well without reaching the node, so that others may too.
-func (l *list) wasBypassed(reached map[int]bool) bool {
-	for item := range l.seen {
-		if !reached[item] && !l.open[item] && !l.failed[item] {
-			return true
+func grownTo[T any](items []T, index int) []T {
+	return append(items, make([]T, max(index+1-len(items), 0))...)
+}
+
+// toCome returns how many of the list's items may still reach a node, given those that have. It also tells whether one
+// has come through well without reaching it, so that others may too.
+func (l *list) toCome(reached []bool) (count int, bypassed bool) {
+	if !l.isOpen {
+		return 0, false
+	}
+	for i, it := range l.items {
+		if i >= len(reached) || !reached[i] {
+			count += oneIf(it.open)
+			bypassed = bypassed || it == item{called: true}
 		}
 	}
-	return false
+	return count + max(l.size-len(l.items), 0), bypassed
 }
 
 // A nodeList is a list with one of the nodes that its items go through.
 type nodeList struct{ node, group int }
 
+// arrivals tell which items of a list have reached a node.
 type arrivals struct {
-	items map[int]bool
+	items []bool
 	// isOuter tells that each item makes a list of its own for the node, whose size is not known before.
 	isOuter bool
 }
@@ -133,14 +142,17 @@ func (s *walkedRun) addItemsToCome(made *trace.Trace, nodeOf, totals []int, unkn
 				continue
 			}
 			if lists[trip.Group] == nil {
-				lists[trip.Group] = &list{size: trip.Size, open: map[int]bool{}, failed: map[int]bool{}, seen: map[int]bool{}}
+				lists[trip.Group] = &list{size: trip.Size}
 			}
 			lists[trip.Group].add(trip.Index, call)
 			at := nodeList{nodeOf[i], trip.Group}
-			if reached[at] == nil {
-				reached[at] = &arrivals{items: map[int]bool{}, isOuter: slices.ContainsFunc(call.Trips[depth+1:], trace.Trip.IsItem)}
+			arrived := reached[at]
+			if arrived == nil {
+				arrived = &arrivals{isOuter: slices.ContainsFunc(call.Trips[depth+1:], trace.Trip.IsItem)}
+				reached[at] = arrived
 			}
-			reached[at].items[trip.Index] = true
+			arrived.items = grownTo(arrived.items, trip.Index)
+			arrived.items[trip.Index] = true
 		}
 	}
 	for at, arrived := range reached {
@@ -148,22 +160,12 @@ func (s *walkedRun) addItemsToCome(made *trace.Trace, nodeOf, totals []int, unkn
 			continue
 		}
 		l := lists[at.group]
-		count := l.toCome(arrived.items)
+		count, bypassed := l.toCome(arrived.items)
 		totals[at.node] += count
-		isEndless := l.size == 0 && len(l.open) > 0
-		if isEndless || count > 0 && (arrived.isOuter || l.wasBypassed(arrived.items) || s.topology.takesSomeItems(at.node)) {
+		isEndless := l.size == 0 && l.isOpen
+		if isEndless || count > 0 && (arrived.isOuter || bypassed || s.topology.takesSomeItems(at.node)) {
 			unknown.add(at.node)
 		}
-	}
-}
-
-func (l *list) add(item int, call *trace.Call) {
-	l.begun, l.seen[item] = max(l.begun, item+1), true
-	if call.Open {
-		l.open[item] = true
-	}
-	if call.Failed {
-		l.failed[item] = true
 	}
 }
 

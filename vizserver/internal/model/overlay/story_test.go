@@ -93,7 +93,8 @@ func (s *story) apply(e run.Event) {
 func (s *story) agentOf(label string) (call, agent string) {
 	for _, step := range s.run.Steps {
 		if step.Label == label {
-			if call, agent = strconv.Itoa(step.Index), step.Latest().AgentID; step.Latest().Ended == 0 {
+			call, agent = strconv.Itoa(step.Index), step.Latest().AgentID
+			if step.Latest().Ended == 0 {
 				break
 			}
 		}

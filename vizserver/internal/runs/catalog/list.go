@@ -19,7 +19,8 @@ func (c *Catalog) List(q Query) (api.List, error) {
 	after := top
 	if q.Cursor != "" {
 		var err error
-		if after, err = parseRank(q.Cursor); err != nil {
+		after, err = parseRank(q.Cursor)
+		if err != nil {
 			return api.List{}, err
 		}
 	}

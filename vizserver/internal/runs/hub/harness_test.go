@@ -164,7 +164,8 @@ func (p *page) shows(t testing.TB, want string) {
 	t.Helper()
 	eventually(t, func() error {
 		got := "gone"
-		if p.catchUp(); p.run != nil {
+		p.catchUp()
+		if p.run != nil {
 			got = statuses(p.run)
 		}
 		if got != want {

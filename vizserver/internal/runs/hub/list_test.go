@@ -119,7 +119,8 @@ func TestAPageHearsOfRunsWithNoHooks(t *testing.T) {
 	r.StartedAt = time.Now()
 	r.Start("a0", "x")
 	eventually(t, func() error {
-		if p.catchUp(); !strings.Contains(p.launched, r.ID) || p.rows[r.ID].Counts[run.Running] != 1 || p.rows[old.ID].Tokens == nil {
+		p.catchUp()
+		if !strings.Contains(p.launched, r.ID) || p.rows[r.ID].Counts[run.Running] != 1 || p.rows[old.ID].Tokens == nil {
 			return fmt.Errorf("launched %q, rows %+v", p.launched, p.rows)
 		}
 		return nil
@@ -134,7 +135,8 @@ func TestPatchesDoNotGrowWithTheRun(t *testing.T) {
 		r.Do(slices.Repeat([]any{"PASS"}, count)...)
 		want += strings.Repeat(" pass", count)
 		eventually(t, func() error {
-			if p.catchUp(); p.run == nil || statuses(p.run) != want || p.run.Tokens == nil || int(p.run.Tokens.Output) != 10*len(p.run.Steps) {
+			p.catchUp()
+			if p.run == nil || statuses(p.run) != want || p.run.Tokens == nil || int(p.run.Tokens.Output) != 10*len(p.run.Steps) {
 				return errors.New("not yet counted")
 			}
 			return nil

@@ -22,7 +22,8 @@ func TestRecentInKeepsLiveRunsAndTheLatestOthers(t *testing.T) {
 	for day := range 5 {
 		r := claudetest.NewRun(t, config, fmt.Sprint("wf_", day))
 		written := time.Now().Add(-time.Duration(day) * 24 * time.Hour)
-		if project, r.StartedAt = r.Cwd, written.Add(-time.Hour); day == 4 {
+		project, r.StartedAt = r.Cwd, written.Add(-time.Hour)
+		if day == 4 {
 			r.Own(nil)
 		}
 		is.NoErr(os.Chtimes(r.Journal(), written, written))
