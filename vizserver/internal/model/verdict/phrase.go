@@ -28,18 +28,19 @@ type phrase struct {
 }
 
 func (r *Rules) parse(words []string) (p phrase) {
-	negated := false
+	negated, previous := false, ""
 	for len(words) > 0 {
 		m, length := r.firstTerm(words)
 		switch word := words[0]; {
 		case m != silent && negated:
 			m, negated = negate(m), false
 		case m != silent:
-		case negations[word]:
+		case negations[word] && (word != "0" || !numberedThings[previous]):
 			negated = true
 		case !fillers[word] && !isNumber(word):
 			p.strangers++
 		}
+		previous = words[length-1]
 		p.worst, p.last, words = max(p.worst, m), m, words[length:]
 	}
 	if negated && p.worst < unknown {

@@ -41,6 +41,8 @@ var (
 		it this there unfortunately i im am we still overall final found and for to pr merge ship run task tasks step steps work changes everything successfully`)
 	negations = setOf(`not no non never none nothing without zero 0 cannot unable cant couldnt didnt doesnt dont isnt arent wasnt werent
 		hasnt havent wont`)
+	// numberedThings are followed by their number, and not by a count: "Phase 0 failed".
+	numberedThings = setOf(`phase step stage sprint round batch shard wave task job worker slice part`)
 	// hedges weaken the word that they go with: "almost done".
 	hedges = setOf(`almost nearly mostly half partly barely maybe probably but except if unless with`)
 	// conditions open a clause that holds a pass back: "Approved, pending fixes".
@@ -76,7 +78,8 @@ var (
 		baseline old original on should no if`)
 	// subjectFields hold what was examined or given. A status in there is that of a finding, not of the work.
 	subjectFields = setOf(`finding findings claim claims issue issues bug bugs candidates ideas hypotheses votes sources evidence examples
-		refuted confirmed rejected dismissed dropped survivors args input inputs config options settings schema translations repro reproduction`)
+		refuted confirmed rejected dismissed dropped survivors args input inputs config options settings weights thresholds limits
+		schema translations repro reproduction`)
 	// labelFields hold a name, which may happen to be a verdict word.
 	labelFields = setOf(`name title label id type kind mode level severity category word query question prompt description`)
 	// historyFields list the tries at one thing, of which only the last stands.
@@ -119,7 +122,11 @@ func cutWord(text string) (word, rest string) {
 	text = strings.TrimLeftFunc(text, func(r rune) bool { return !isWordRune(r) })
 	previous := ' '
 	for i, r := range text {
-		if isSmall := 'a' <= r && r <= 'z'; !isSmall && (!isWordRune(r) || unicode.IsLower(previous) && unicode.IsUpper(r)) {
+		switch {
+		case 'a' <= r && r <= 'z':
+		case r == '.' && unicode.IsDigit(previous) && i+1 < len(text) && unicode.IsDigit(rune(text[i+1])):
+			// The 0 of "1.0" is no count.
+		case !isWordRune(r), unicode.IsLower(previous) && unicode.IsUpper(r):
 			return strings.ToLower(text[:i]), text[i:]
 		}
 		previous = r
@@ -145,8 +152,9 @@ func saysNothing(text string) bool {
 
 var afterNothing = setOf(`issues problems were was found identified detected reported seen remain remaining left occurred`)
 
+// isNumber accepts "12" and "1.4".
 func isNumber(word string) bool {
-	return !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsDigit(r) })
+	return !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsDigit(r) && r != '.' })
 }
 
 func joinWords(words []string) string { return strings.Join(words, "_") }
