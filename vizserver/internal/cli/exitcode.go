@@ -1,11 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
 
-	"github.com/cwviz/cwviz/hookfwd/project"
+	"github.com/cwviz/cwviz/vizserver/internal/graphs"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 )
@@ -61,12 +62,9 @@ func howToTeach(r *api.Head, details api.Details) string {
 		file = "the workflow's graph file"
 	}
 	text += fmt.Sprintf("To teach it the word, add one of these to %s:\n  verdicts: {pass: [%[2]s]}\n  verdicts: {fail: [%[2]s]}", file, strconv.Quote(word))
-	if r.GraphFile == "" && r.Project != "" {
-		script := "SCRIPT"
-		if details.ScriptPath != "" {
-			script = details.ScriptPath
-		}
-		text += fmt.Sprintf("\nThat file is %s.viz.yaml in %s. This prints one to start from:\n  cwviz-serve graph %s", r.Name, project.VizDir(r.Project), script)
+	if r.GraphFile == "" && r.Project != "" && !r.Has(api.GraphNotLoaded) {
+		text += fmt.Sprintf("\nThat file is %s. It needs the whole graph too, which this prints:\n  cwviz-serve graph %s",
+			graphs.ProjectFile(r.Project, r.Name), cmp.Or(details.ScriptPath, "SCRIPT"))
 	}
 	return text
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"slices"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -48,6 +49,12 @@ func TestAGraphFileTeachesAWordOnlyIfItLoads(t *testing.T) {
 	}
 	r.Write(m.graphFile(), graph+"verdict: {fail: [pass]}")
 	m.run("show", "wf_2", "--watch").expect(t, exitFlawed, "its graph file did not load", m.graphFile())
+}
+
+func TestTheLessonNamesTheFileThatIsRead(t *testing.T) {
+	m := newMachine(t)
+	m.finishedRun("wf_1", row{"workflowName": "team/review", "result": row{"verdict": "Amber"}})
+	m.run("show", "wf_1", "--watch").expect(t, exitUnknownVerdict, filepath.Join(filepath.Dir(m.graphFile()), "team%2Freview.viz.yaml"))
 }
 
 func TestAWatchEndsWhenItsRunCannotBeSeen(t *testing.T) {

@@ -52,13 +52,18 @@ func (c *Chooser) configured(s Subject) Choice {
 	case s.Posted && c.stateDir != "":
 		choice = c.loadEitherSuffix(filepath.Join(c.stateDir, graphsFolder, fileName(s.Name)), openInFolder)
 	case !s.Posted && s.Project != "":
-		choice = c.loadEitherSuffix(filepath.Join(project.VizDir(s.Project), projectFileName(s.Name)), os.Open)
+		choice = c.loadEitherSuffix(ProjectFile(s.Project, s.Name), os.Open)
 	}
 	if note != "" && choice.Graph == nil {
 		choice.Rules = verdict.Fallback()
 	}
 	choice.Note = sentences(note, choice.Note)
 	return choice
+}
+
+// ProjectFile returns the path at which a project keeps a workflow's graph file.
+func ProjectFile(projectDir, workflow string) string {
+	return filepath.Join(project.VizDir(projectDir), projectFileName(workflow))
 }
 
 // loadEitherSuffix loads the .viz.yaml at path, or else the .viz.yml beside it.
