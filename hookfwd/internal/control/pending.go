@@ -43,7 +43,7 @@ func (a *agent) mayHavePending() bool {
 			info, err := os.Stat(file.Path)
 			return err == nil && info.ModTime().Before(cleared.ModTime())
 		})
-	} else if !listed || isUnreadable(a.folders.Armed()) || len(a.armedRuns()) > 0 {
+	} else if armed, err := a.armedRuns(); !listed || err != nil || len(armed) > 0 {
 		return true
 	}
 	return slices.ContainsFunc(files, func(file project.GraphFile) bool { return controldir.MaySetGate(file.Path) })
@@ -59,8 +59,9 @@ func (a *agent) mayBeGated() bool {
 	if ordinary {
 		return false
 	}
-	for _, armed := range a.armedRuns() {
-		log, err := os.ReadFile(a.folders.Log(armed))
+	armed, _ := a.armedRuns()
+	for _, id := range armed {
+		log, err := os.ReadFile(a.folders.Log(id))
 		if err != nil && !controldir.IsAbsent(err) || bytes.Contains(log, []byte(`"kind":"gate"`)) {
 			return true
 		}
@@ -91,13 +92,21 @@ func (a *agent) graphFiles() (files []project.GraphFile, listed bool) {
 
 // armedRuns returns the runs that have something aimed at a node and that the agent can be in.
 // Just after /clear, an agent of any run can have no file in its session yet.
-func (a *agent) armedRuns() []string {
-	armed := namesIn(a.folders.Armed())
-	if len(armed) == 0 {
-		return nil
+func (a *agent) armedRuns() (ids []string, err error) {
+	markers, err := os.ReadDir(a.folders.Armed())
+	if controldir.IsAbsent(err) {
+		return nil, nil
+	}
+	if len(markers) == 0 {
+		return nil, err
 	}
 	runID, ordinary := a.findRun()
-	return slices.DeleteFunc(armed, func(id string) bool { return ordinary || runID != "" && id != runID })
+	for _, marker := range markers {
+		if !ordinary && (runID == "" || marker.Name() == runID) {
+			ids = append(ids, marker.Name())
+		}
+	}
+	return ids, err
 }
 
 // findRun looks for the agent's meta file, whose folder tells its run or that it is an ordinary subagent.
@@ -136,11 +145,6 @@ func namesIn(folder string) (names []string) {
 		names = append(names, entry.Name())
 	}
 	return names
-}
-
-func isUnreadable(folder string) bool {
-	_, err := os.ReadDir(folder)
-	return err != nil && !controldir.IsAbsent(err)
 }
 
 func exists(path string) bool {
