@@ -120,6 +120,7 @@ func TestPageTellsOfAnAgentThatPassedUnheld(t *testing.T) {
 	s.release()
 	tab.shows("[data-attention=passed]", "draft", "passed its gate unheld")
 	tab.shows("[data-attention=held]", "publish")
+	tab.shows(".run-row", "Waiting")
 	tab.answer("approve", "draft")
 	tab.shows("dialog[open]", "Go on after draft?")
 	tab.isAccessible("the question after a pass")
@@ -127,7 +128,7 @@ func TestPageTellsOfAnAgentThatPassedUnheld(t *testing.T) {
 	s.client.Succeed()
 	tab.Type("j")
 	tab.shows(".action-list li", "Went on")
-	tab.shows(".step-alert", "without being held", "passed its gate unheld: it finished with no tool call")
+	tab.shows(".step-alert", "Finished without being held", "passed its gate unheld: it finished with no tool call")
 	is.Equal(s.made(), "publish")
 	is.Equal(tab.Errors(), nil)
 }

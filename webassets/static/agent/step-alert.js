@@ -5,7 +5,7 @@ import { LongText } from '../ui/long-text.js';
 
 /** @param {Step} step @param {number} now @param {boolean} stopped */
 function headline(step, now, stopped) {
-  if (step.hold?.passed) return 'Passed its gate without being held';
+  if (step.hold?.passed) return 'Finished without being held';
   if (step.hold?.faulty) return 'Held because of a fault';
   if (step.held) return 'Held until you approve it';
   if (step.waits_until) return 'Waiting for a usage limit';

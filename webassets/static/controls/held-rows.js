@@ -61,7 +61,7 @@ export function HeldRows({ run, held, openStep }) {
   return [
     held.some(isAnswerable) && !canControl && html`<li key="how" class="how-to-answer" data-look="waiting"><p><${HowToAnswer} /></p></li>`,
     passed.length > 1 && html`
-      <${AttentionRow} key="passed" kind="passed-all" look="waiting" icon="unlock" title=${`${plural(passed.length, 'agent')} passed unheld`}>
+      <${AttentionRow} key="passed" kind="passed-all" look="waiting" icon="unlock" title=${`${plural(passed.length, 'agent')} not held`}>
         ${canControl && html`<button class="button primary" data-answer="go-on" onClick=${() => ask('approve', passed)}>Go on after all…</button>`}
       <//>
     `,

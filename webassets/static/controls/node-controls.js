@@ -47,7 +47,7 @@ function Gate({ run, node }) {
         <button ref=${button} class="button" data-control="gate" aria-disabled=${busy} onClick=${toggle}>${node.gate ? 'Remove gate' : 'Set gate'}</button>
       </div>
       <${Failure} failure=${failure} />
-      ${passed.length > 0 && html`<p><b>${plural(passed.length, 'agent')} passed unheld.</b> A gate can hold an agent only at a tool call.</p>`}
+      ${passed.length > 0 && html`<p><b>${plural(passed.length, 'agent')} finished unheld.</b> A gate can hold an agent only at a tool call.</p>`}
       ${held.length > 0 && html`
         <div class="button-row">
           <p><b>${plural(held.length, 'agent')} held.</b> <span class="muted">Removing the gate releases nobody.</span></p>
