@@ -57,8 +57,7 @@ func (l *runLog) reasonToHold(q *Question, at *position) hold {
 		return hold{reason: "approval, as the record of its gate was lost"}
 	case l.hasLostGate(shown):
 		return hold{reason: "approval, as a gate was set on a node that the graph no longer has"}
-	// A graph that someone wrote may leave steps out on purpose.
-	case !placement.Proved && len(placement.Fits) == 0 && shown.GraphSource != graphs.SourceConfig && l.hasGate(shown):
+	case !placement.Proved && len(placement.Fits) == 0 && l.hasGateOnCall(shown):
 		return hold{reason: "approval, as its node is not known and may be gated", unproved: true}
 	default:
 		return hold{reason: l.reasonInOtherFiles(q, at)}
@@ -82,6 +81,14 @@ func (l *runLog) gatedNode(shown *api.Run, placement overlay.Placement) *api.Nod
 
 func (l *runLog) hasGate(shown *api.Run) bool {
 	return slices.ContainsFunc(shown.Graph.Nodes, func(node api.Node) bool { return l.isGated(node.ID, node.Gate) })
+}
+
+// hasGateOnCall reports whether a gate is on a node that was drawn from the run or from a script. The step of such a
+// node can stop fitting it when the script is edited. A graph that someone wrote may leave steps out on purpose.
+func (l *runLog) hasGateOnCall(shown *api.Run) bool {
+	return slices.ContainsFunc(shown.Graph.Nodes, func(node api.Node) bool {
+		return l.isGated(node.ID, node.Gate) && (shown.GraphSource != graphs.SourceConfig || node.Line > 0)
+	})
 }
 
 func (l *runLog) hasLostGate(shown *api.Run) bool {

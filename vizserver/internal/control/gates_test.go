@@ -43,6 +43,14 @@ func (s *scene) firstAgentNode() string {
 	return nodes[slices.IndexFunc(nodes, func(node api.Node) bool { return node.Kind == "agent" })].ID
 }
 
+// saveStaleGraph writes a graph with a gate on a node that a0 does not fit.
+func (s *scene) saveStaleGraph(more string) {
+	path := s.saveGraph("jobs.viz.yaml", "jobs", "gate: true, "+more)
+	text, err := os.ReadFile(path)
+	s.is.NoErr(err)
+	s.Write(path, strings.Replace(string(text), "stage: job", "stage: task", 1))
+}
+
 func TestAnAgentIsHeldWhereAGateMayBeMeant(t *testing.T) {
 	const broken = "jobs.viz.yaml may set gates and could not be loaded"
 	for name, test := range map[string]struct {
@@ -71,10 +79,12 @@ func TestAnAgentIsHeldWhereAGateMayBeMeant(t *testing.T) {
 			s.Write(s.SavedScript("jobs"), twins)
 			s.act(api.ActionRequest{Kind: api.ActionGate, Node: s.firstAgentNode()})
 		}, "may be on the gated node"},
+		"a label that has changed since the file was made": {func(s *scene) { s.saveStaleGraph("line: 3") }, "its node is not known"},
 
-		"a typo and no gate":         {func(s *scene) { s.saveGraph("jobs.viz.yaml", "jobs", "lable: x") }, ""},
-		"another workflow's typo":    {func(s *scene) { s.saveGraph("other.viz.yaml", "other", "gate: true, lable: x") }, ""},
-		"another workflow's --graph": {func(s *scene) { s.is.NoErr(s.store.UseGraph(s.saveGraph("g.yaml", "other", "gate: true, lable: x"))) }, ""},
+		"a step that a written file leaves out": {func(s *scene) { s.saveStaleGraph("") }, ""},
+		"a typo and no gate":                    {func(s *scene) { s.saveGraph("jobs.viz.yaml", "jobs", "lable: x") }, ""},
+		"another workflow's typo":               {func(s *scene) { s.saveGraph("other.viz.yaml", "other", "gate: true, lable: x") }, ""},
+		"another workflow's --graph":            {func(s *scene) { s.is.NoErr(s.store.UseGraph(s.saveGraph("g.yaml", "other", "gate: true, lable: x"))) }, ""},
 		"a gate taken out of its file": {func(s *scene) {
 			s.saveGraph("jobs.viz.yaml", "jobs", "gate: true")
 			s.Start("a1", "y/job:r1")
