@@ -16,7 +16,8 @@ func awaitText(t *testing.T, read func() string, pattern string) (text string) {
 	t.Helper()
 	wanted := regexp.MustCompile("(?m)" + pattern)
 	harness.Eventually(t, func() error {
-		if text = read(); !wanted.MatchString(text) {
+		text = read()
+		if !wanted.MatchString(text) {
 			return fmt.Errorf("no match for %#q in:\n%s", pattern, text)
 		}
 		return nil

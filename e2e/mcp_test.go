@@ -100,7 +100,8 @@ func TestMCPRepliesAreBoundedAndSayWhatIsLeftOut(t *testing.T) {
 		}
 		is.NoErr(json.Unmarshal([]byte(s.expect("read_result", model.Object{"run": "long", "step": 0, "offset": whole.Len()})), &page))
 		whole.WriteString(page.Result)
-		if more = page.LeftOut != nil; more {
+		more = page.LeftOut != nil
+		if more {
 			is.True(strings.Contains(page.LeftOut[0], fmt.Sprint("offset ", whole.Len())))
 		}
 	}

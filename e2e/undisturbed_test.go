@@ -48,7 +48,8 @@ func TestRunIsUndisturbed(t *testing.T) {
 			}
 			release := make(chan struct{})
 			client := w.StartClaude(mainJobModel(func(req model.Request) { req.Hold(release) }))
-			if client.RunID(); trouble.midRun != nil {
+			client.RunID()
+			if trouble.midRun != nil {
 				trouble.midRun(t, w)
 			}
 			close(release)

@@ -66,7 +66,8 @@ func (d *decoder) entries(n *yaml.Node, depth int) []entry {
 
 func (d *decoder) merge(n *yaml.Node, depth int) (merged []entry) {
 	for _, source := range items(n) {
-		if source = d.visit(source); source.Kind != yaml.MappingNode {
+		source = d.visit(source)
+		if source.Kind != yaml.MappingNode {
 			d.addAt(source.Line, CodeBadValue, "<<", "<< must name a mapping")
 			continue
 		}
@@ -188,12 +189,14 @@ func (d *decoder) list(n *yaml.Node, into reflect.Value, at place) {
 	}
 	list := items(n)
 	// The room is charged for before it is taken.
-	if d.budget -= len(list) * valueCost; len(list) == 0 || d.budget < 0 {
+	d.budget -= len(list) * valueCost
+	if len(list) == 0 || d.budget < 0 {
 		return
 	}
 	into.Set(reflect.MakeSlice(into.Type(), len(list), len(list)))
 	for i, item := range list {
-		if item = d.visit(item); into.Index(i).Kind() == reflect.Struct {
+		item = d.visit(item)
+		if into.Index(i).Kind() == reflect.Struct {
 			d.part(item, into.Index(i), at)
 		} else {
 			d.value(item, into.Index(i), at)

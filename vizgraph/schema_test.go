@@ -30,7 +30,8 @@ func TestJSONSchemaHasTheFieldsOfTheTypes(t *testing.T) {
 			key, options, _ := strings.Cut(field.Tag.Get("yaml"), ",")
 			is.Equal(strings.Split(field.Tag.Get("json"), ",")[0], key)
 			is.True(described.Properties[key].Description != "")
-			if keys = append(keys, key); !strings.Contains(options, "omitempty") {
+			keys = append(keys, key)
+			if !strings.Contains(options, "omitempty") {
 				required = append(required, key)
 			}
 			if kind := field.Type.Kind(); (kind == reflect.Pointer || kind == reflect.Slice) && field.Type.Elem().Kind() == reflect.Struct {

@@ -49,7 +49,8 @@ func (b *bench) serve(in *input) *server {
 	b.forget(in)
 	s := b.listen(in.Command("cwviz-serve"))
 	var recorded bool
-	if s.Server.Server, recorded = state.ReadServer(in.StateDir()); !recorded {
+	s.Server.Server, recorded = state.ReadServer(in.StateDir())
+	if !recorded {
 		b.Fatalf("the server listens, but has written no server.json")
 	}
 	return s
@@ -66,7 +67,8 @@ func (b *bench) settle(s *server) {
 	const busy = 5 // percent
 	for deadline := time.Now().Add(harness.Patience); time.Now().Before(deadline); {
 		used := s.meter()
-		if b.sleep(200 * time.Millisecond); !(used().value > busy) {
+		b.sleep(200 * time.Millisecond)
+		if !(used().value > busy) {
 			return
 		}
 	}

@@ -85,7 +85,8 @@ func (u *updates) await(t harness.T, id string, wanted func(shownRun) bool) (see
 		seen = nil
 		for _, one := range u.all {
 			if one.head.ID == id {
-				if seen = append(seen, one); wanted(one.head) {
+				seen = append(seen, one)
+				if wanted(one.head) {
 					return nil
 				}
 			}

@@ -105,7 +105,8 @@ func (t *transcript) work(size int, until time.Time) {
 	const bytesPerTurn = 9000
 	pace := until.Sub(t.at) / time.Duration(size/bytesPerTurn+1)
 	for t.written+len(t.rows) < size-bytesPerTurn {
-		if t.at = t.at.Add(pace); t.at.After(until) {
+		t.at = t.at.Add(pace)
+		if t.at.After(until) {
 			t.at = until
 		}
 		call := "toolu_" + t.hex(24)

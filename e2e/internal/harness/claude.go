@@ -62,7 +62,8 @@ func (c *Client) RunID() string {
 	var match []string
 	Eventually(c.t, func() error {
 		exited := c.Exited()
-		if match = launchedRun.FindStringSubmatch(c.Stdout()); match != nil {
+		match = launchedRun.FindStringSubmatch(c.Stdout())
+		if match != nil {
 			return nil
 		}
 		err := fmt.Errorf("the client launched no run:\n%s%s", c.Stdout(), c.Stderr())

@@ -59,7 +59,8 @@ func (w *World) awaitServer(wanted func(state.Server) bool) *Server {
 	var found state.Server
 	Eventually(w.t, func() error {
 		var ok bool
-		if found, ok = state.ReadServer(w.StateDir()); !wanted(found) || !ok {
+		found, ok = state.ReadServer(w.StateDir())
+		if !wanted(found) || !ok {
 			return errors.New("server.json names no such server")
 		}
 		return nil

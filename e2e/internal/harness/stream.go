@@ -53,7 +53,8 @@ func readEvents(ctx context.Context, lines *bufio.Reader, events chan<- Event) {
 		}
 		line = strings.TrimRight(line, "\r\n")
 		field, value, _ := strings.Cut(line, ":")
-		switch value = strings.TrimPrefix(value, " "); {
+		value = strings.TrimPrefix(value, " ")
+		switch {
 		case field == "event":
 			name = value
 		case field == "data":

@@ -99,7 +99,8 @@ func cutPrompt(prompt value.Template) *promptText {
 	text := &promptText{anchored: strings.TrimSpace(prompt.Literals[0]) != ""}
 	for _, literal := range prompt.Literals {
 		for line := range strings.Lines(literal) {
-			for line = strings.TrimSpace(line); line != ""; {
+			line = strings.TrimSpace(line)
+			for line != "" {
 				end := textutil.RuneStart(line, excerptBytes)
 				if space := strings.IndexByte(line[end:], ' '); space >= 0 && space < excerptBytes/2 {
 					end += space

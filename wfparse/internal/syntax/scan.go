@@ -149,7 +149,8 @@ func (s *scanner) skipComment() {
 }
 
 func (s *scanner) skipString(quote byte) {
-	for s.at++; s.at < len(s.text) && s.text[s.at] != quote && s.text[s.at] != '\n'; s.at++ {
+	s.at++
+	for ; s.at < len(s.text) && s.text[s.at] != quote && s.text[s.at] != '\n'; s.at++ {
 		if s.text[s.at] == '\\' {
 			s.at++
 			if strings.HasPrefix(s.text[min(s.at, len(s.text)):], "\r\n") {
@@ -161,7 +162,8 @@ func (s *scanner) skipString(quote byte) {
 
 // skipTemplate stops at the closing backtick, or at the brace of the next ${.
 func (s *scanner) skipTemplate() {
-	for s.at++; s.at < len(s.text) && s.text[s.at] != '`'; s.at++ {
+	s.at++
+	for ; s.at < len(s.text) && s.text[s.at] != '`'; s.at++ {
 		if c := s.text[s.at]; c == '\\' {
 			s.at++
 		} else if c == '$' && strings.HasPrefix(s.text[s.at:], "${") {
@@ -199,7 +201,8 @@ func (s *scanner) lastWord() string {
 
 func (s *scanner) skipRegExp() {
 	inClass := false
-	for s.at++; s.at < len(s.text) && s.text[s.at] != '\n' && (inClass || s.text[s.at] != '/'); s.at++ {
+	s.at++
+	for ; s.at < len(s.text) && s.text[s.at] != '\n' && (inClass || s.text[s.at] != '/'); s.at++ {
 		switch s.text[s.at] {
 		case '\\':
 			s.at++
