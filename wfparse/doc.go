@@ -30,7 +30,7 @@
 // The packages under internal are, from the text to the graph:
 //
 //	syntax, script   parse the text, and note which names can change
-//	trace            follows the tree with partly known values (value, memory), and gives the flow
+//	interpret        follows the tree with partly known values (value, memory), and gives the flow
 //	flow             is that control flow, with every helper written out
 //	draw, naming     keep the nodes worth showing, and name and join them
 //	launch           applies Claude Code's own rules, for Check

@@ -30,7 +30,7 @@ type Call struct {
 type Locator struct {
 	// top and queued are the roots of the flow's sites.
 	top, queued *flow.Site
-	// uses holds the agent() and workflow() calls that were traced, by their own position.
+	// uses holds the agent() and workflow() calls that were interpreted, by their own position.
 	uses    map[flow.Position][]*use
 	endings []locatedEnding
 	loops   map[loopOfNode][]string
@@ -40,7 +40,7 @@ func (p Place) position() flow.Position {
 	return flow.Position{InChild: p.Script != "", Line: p.Line, Column: p.Column}
 }
 
-// A use is one traced call of agent(), or of workflow() for a child that is drawn as one node.
+// A use is one interpreted call of agent(), or of workflow() for a child that is drawn as one node.
 type use struct {
 	site *flow.Site
 	// node is empty for a call that is not drawn.
@@ -70,7 +70,7 @@ func (l *Locator) Nodes(call Call) []string {
 	atSite := keep(all, func(u *use) bool { return slices.Contains(reached, u.site) })
 	uses := withTextsOf(call, atSite)
 	if len(uses) == 0 {
-		// The call was reached in a way that was not traced, as when the end of one job runs another from a queue.
+		// The call was reached in a way that was not interpreted, as when the end of one job runs another from a queue.
 		uses = withInnermostCalls(site, withTextsOf(call, all))
 	}
 	if len(uses) == 0 && len(atSite) == 1 {
@@ -98,7 +98,7 @@ func (l *Locator) usesOf(site []Place) (cut []Place, uses []*use) {
 	return site, uses
 }
 
-// follow returns the traced sites that a chain of calls leads to.
+// follow returns the interpreted sites that a chain of calls leads to.
 func (l *Locator) follow(site []Place) []*flow.Site {
 	reached := []*flow.Site{l.top}
 	for _, place := range site {

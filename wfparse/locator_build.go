@@ -31,13 +31,13 @@ func newLocator(f *flow.Flow, d *draw.Drawing) *Locator {
 			l.uses[u.site.At] = append(l.uses[u.site.At], u)
 		}
 	}
-	for _, traced := range f.Loops {
-		drawn := d.Loop(traced)
-		for _, n := range f.Nodes[traced.First:traced.Last] {
+	for _, loop := range f.Loops {
+		drawn := d.Loop(loop)
+		for _, n := range f.Nodes[loop.First:loop.Last] {
 			if drawn == nil || !n.HasSteps() {
 				continue
 			}
-			for _, at := range traced.Positions {
+			for _, at := range loop.Positions {
 				key := loopOfNode{d.NodeID(n), at}
 				l.loops[key] = appendNew(l.loops[key], drawn.ID)
 			}

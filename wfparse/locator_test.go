@@ -80,7 +80,7 @@ const ask = label => limitⓖ(() => agentⓗ('Go.', { label }))
 await Promise.all([askⓘ('one'), askⓙ('two')])`,
 			want: map[string]string{"igdfaeh one": "one", "igdfbcaeh two": "two", "igdfbcaeh": ""},
 		},
-		"a queue that was not traced": {
+		"a queue that was not interpreted": {
 			script: `const queue = []; let active = 0
 const limit = job => { const run = () => { active++; return jobⓐ().finallyⓑ(() => queue.shift()?.ⓒ()) }; return active < 9 ? runⓓ() : queue.push(run) }
 const ask = label => limitⓔ(() => agentⓕ('Go.', { label }))

@@ -43,7 +43,7 @@ func checkResult(t testing.TB, result wfparse.Result) {
 	for _, finding := range result.Findings {
 		fatal = fatal || finding.Fatal
 		is.True(finding.Line > 0 && finding.Column > 0)
-		is.True(!strings.Contains(finding.Message, "could not follow")) // the tracer panicked
+		is.True(!strings.Contains(finding.Message, "could not follow")) // the interpreter panicked
 	}
 	is.Equal(fatal, result.Graph == nil)
 	if fatal {

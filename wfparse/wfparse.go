@@ -4,8 +4,8 @@ import (
 	"github.com/cwviz/cwviz/vizgraph"
 	"github.com/cwviz/cwviz/wfparse/internal/draw"
 	"github.com/cwviz/cwviz/wfparse/internal/flow"
+	"github.com/cwviz/cwviz/wfparse/internal/interpret"
 	"github.com/cwviz/cwviz/wfparse/internal/script"
-	"github.com/cwviz/cwviz/wfparse/internal/trace"
 )
 
 // MaxScriptBytes is the size of the largest script that Parse reads.
@@ -46,7 +46,7 @@ func Parse(source string, opts Options) Result {
 	if fatal != nil {
 		return Result{Meta: s.Meta, Findings: []Finding{*fatal}}
 	}
-	return traceAndDraw(s, opts)
+	return interpretAndDraw(s, opts)
 }
 
 // ReadMeta returns what Parse would give as Result.Meta, and does not draw the script.
@@ -55,8 +55,8 @@ func ReadMeta(source string) Meta {
 	return s.Meta
 }
 
-func traceAndDraw(s *script.Script, opts Options) Result {
-	f, findings := trace.Trace(s, opts.readChild)
+func interpretAndDraw(s *script.Script, opts Options) Result {
+	f, findings := interpret.Script(s, opts.readChild)
 	if f.Agents == 0 && !findings.Failed() {
 		findings.Fail(CodeNoAgentCalls, 0, "the script never calls agent() or workflow()")
 	}
@@ -76,7 +76,7 @@ func traceAndDraw(s *script.Script, opts Options) Result {
 }
 
 // drawAndReport draws a flow, and reports what is only seen in doing so. It returns nil after a fatal finding.
-func drawAndReport(f *flow.Flow, meta Meta, findings *trace.Reporter) *draw.Drawing {
+func drawAndReport(f *flow.Flow, meta Meta, findings *interpret.Reporter) *draw.Drawing {
 	d, ok := draw.Draw(f, meta)
 	if !ok {
 		findings.Fail(CodeUnsupportedControlFlow, findings.LatestCall, "it is not known what follows one of the script's agents")
@@ -95,7 +95,7 @@ func drawAndReport(f *flow.Flow, meta Meta, findings *trace.Reporter) *draw.Draw
 
 // readChild returns the script of a child workflow, or nil. A child that cannot be drawn by itself
 // counts as not found, so that it does not cost its parent the graph.
-func (o Options) readChild(ref trace.Ref) (child *script.Script, bytesRead int) {
+func (o Options) readChild(ref interpret.Ref) (child *script.Script, bytesRead int) {
 	if o.Resolve == nil {
 		return nil, 0
 	}
@@ -104,7 +104,7 @@ func (o Options) readChild(ref trace.Ref) (child *script.Script, bytesRead int) 
 		return nil, 0
 	}
 	child, fatal := script.Read(source)
-	if fatal != nil || traceAndDraw(child, Options{}).Graph == nil {
+	if fatal != nil || interpretAndDraw(child, Options{}).Graph == nil {
 		return nil, len(source)
 	}
 	return child, len(source)

@@ -1,4 +1,4 @@
-// Package flow is the control flow of a script: what package trace makes, and package draw reads.
+// Package flow is the control flow of a script: what package interpret makes, and package draw reads.
 //
 // It is a directed graph in which every helper is written out at each of its calls. A [Node] starts an
 // agent, ends the run, branches, forks, joins or sets a flag, and a [Link] carries the [Condition] on which

@@ -25,7 +25,7 @@ type Flow struct {
 	Nodes []*Node
 	Links []Link
 	Loops []*Loop
-	// Exits lead to whatever is traced next. With none, the code there cannot run.
+	// Exits lead to whatever is interpreted next. With none, the code there cannot run.
 	Exits []Exit
 	// Agents counts the nodes that have steps; Effects counts those, the endings, the throws and the waits.
 	Agents, Effects int
@@ -45,7 +45,7 @@ func New() *Flow {
 	return f
 }
 
-// Unreachable tells whether no run can come to the code that is traced next.
+// Unreachable tells whether no run can come to the code that is interpreted next.
 func (f *Flow) Unreachable() bool { return len(f.Exits) == 0 }
 
 // Connect adds a link from each of the exits to a node.
@@ -88,11 +88,11 @@ func (f *Flow) Checkpoint() Checkpoint {
 	return Checkpoint{len(f.Nodes), len(f.Links), len(f.Loops), f.Agents, f.Effects, f.Jumps, f.Exits}
 }
 
-// IsIdleSince tells whether the code traced since m has no bearing on the graph: it starts no agent and waits
+// IsIdleSince tells whether the code interpreted since m has no bearing on the graph: it starts no agent and waits
 // for none, and has no ending, throw, jump or write of a flag.
 func (f *Flow) IsIdleSince(m Checkpoint) bool { return f.Effects == m.Effects && f.Jumps == m.Jumps }
 
-// RollBackIfIdle removes the code traced since m if it is idle. Most of a script is, so this keeps the flow small.
+// RollBackIfIdle removes the code interpreted since m if it is idle. Most of a script is, so this keeps the flow small.
 func (f *Flow) RollBackIfIdle(m Checkpoint) {
 	if f.IsIdleSince(m) {
 		f.Nodes, f.Links, f.Loops, f.Exits = f.Nodes[:m.Nodes], f.Links[:m.links], f.Loops[:m.loops], m.Exits

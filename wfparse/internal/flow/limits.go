@@ -10,7 +10,7 @@ const (
 	maxFlowNodes = 20 * MaxNodes
 )
 
-// TooComplex is the panic that stops tracing or drawing at a limit. wfparse.Parse turns it into a finding.
+// TooComplex is the panic that stops the interpreter or the drawing at a limit. wfparse.Parse turns it into a finding.
 type TooComplex struct{ Message string }
 
 // Spend counts work towards the limit. It panics with [TooComplex] once the work or the size of the flow is past its

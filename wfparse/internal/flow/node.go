@@ -26,7 +26,7 @@ const (
 // A Node is a point in the flow. Only those that start agents or end the run are sure to be drawn.
 type Node struct {
 	Role Role
-	// Index is the node's place in Flow.Nodes, which is in the order of tracing.
+	// Index is the node's place in Flow.Nodes, which is in the order in which they were made.
 	Index  int
 	Call   *Call   // of RoleAgent and RoleWorkflow
 	Ending *Ending // of RoleEnd
@@ -109,7 +109,7 @@ type Loop struct {
 	Top *Node
 	// Agents is the flow's count of agents when the loop began.
 	Agents int
-	// InFirstTest is set while the test before the first round is traced.
+	// InFirstTest is set while the test before the first round is interpreted.
 	InFirstTest bool
 	InChild     bool
 	// Pooled marks the loop of one of several workers, which take items from a list that they share.

@@ -88,7 +88,7 @@ func (m *Memory) Push(l *value.List, items ...value.Item) {
 	}
 }
 
-// Flatten traces list.flat().
+// Flatten interprets list.flat().
 func (m *Memory) Flatten(source value.Value) *value.List {
 	var items []value.Item
 	for _, it := range m.ItemsOf(source) {

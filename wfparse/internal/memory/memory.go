@@ -6,9 +6,9 @@ import (
 	"github.com/cwviz/cwviz/wfparse/internal/value"
 )
 
-// A Memory is the variables, objects and lists of a script at the point that tracing has reached.
+// A Memory is the variables, objects and lists of a script at the point that the interpreter has reached.
 type Memory struct {
-	// Script holds the current code. It is a child's while a child workflow is traced.
+	// Script holds the current code. It is a child's while a child workflow is interpreted.
 	Script *script.Script
 	Scope  *value.Scope
 	Region *value.Region
@@ -23,7 +23,7 @@ type Memory struct {
 	mutations int
 }
 
-// Stack is what a memory needs to know of the function calls that are being traced.
+// Stack is what a memory needs to know of the function calls that are being interpreted.
 type Stack interface {
 	// Depth counts the active calls, the top level included.
 	Depth() int
@@ -90,14 +90,14 @@ func (m *Memory) Undo(from int) {
 	m.writes = m.writes[:from]
 }
 
-// HidingWrites traces code that cannot see the writes since from, such as the other side of a condition.
-func (m *Memory) HidingWrites(from int, trace func()) {
+// HidingWrites interprets code that cannot see the writes since from, such as the other side of a condition.
+func (m *Memory) HidingWrites(from int, interpret func()) {
 	hidden := make([]loggedWrite, 0, len(m.writes)-from)
 	for _, w := range m.writes[from:] {
 		hidden = append(hidden, loggedWrite{w.cell, w.cell.Value})
 	}
 	m.Undo(from)
-	trace()
+	interpret()
 	for _, w := range hidden {
 		m.writes = append(m.writes, loggedWrite{w.cell, w.cell.Value})
 		w.cell.Value = value.Union(w.cell.Value, w.old)
@@ -105,7 +105,7 @@ func (m *Memory) HidingWrites(from int, trace func()) {
 }
 
 // read returns what a cell can hold here. If it was written in another round or job and the script assigns to its
-// name somewhere, it may be overwritten: a loop's body is traced once, but its later assignments run before the next
+// name somewhere, it may be overwritten: a loop's body is interpreted once, but its later assignments run before the next
 // round.
 func (m *Memory) read(c *value.Cell) value.Value {
 	assigned := m.Script.Assigned

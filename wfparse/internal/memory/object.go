@@ -154,7 +154,7 @@ func (m *Memory) Spread(into *value.Object, source value.Value) {
 	}
 }
 
-// Store traces owner[key] = v.
+// Store interprets owner[key] = v.
 func (m *Memory) Store(owner, key, v value.Value) {
 	m.mutations++
 	if name, ok := key.(string); ok && value.HoldsCode(v, 0) {
@@ -185,7 +185,7 @@ func (m *Memory) Store(owner, key, v value.Value) {
 	}
 }
 
-// Assign traces Object.assign.
+// Assign interprets Object.assign.
 func (m *Memory) Assign(target value.Value, sources []value.Value) value.Value {
 	into, ok := target.(*value.Object)
 	if !ok {

@@ -6,5 +6,5 @@
 //	const jobs = review.findings.map(…)              a List with one Item that stands for many
 //
 // The functions here only look at values or make new ones. What depends on the point that
-// tracing has reached is in package memory.
+// the interpreter has reached is in package memory.
 package value

@@ -80,7 +80,7 @@ func (s *Scope) LookUp(name string) *Cell {
 	return nil
 }
 
-// A Region is code that need not run exactly once, or not right away. Each is traced once,
+// A Region is code that need not run exactly once, or not right away. Each is interpreted once,
 // and what it wrote is afterwards taken to be either the old value or the new.
 type Region struct {
 	Outer *Region

@@ -82,7 +82,7 @@ func TextMethod(receiver Value, name string, args []Value) Value {
 	return &Unknown{Name: NameOf(receiver)}
 }
 
-// JoinItems traces list.join(separator). name is what the parts that are not known are called.
+// JoinItems interprets list.join(separator). name is what the parts that are not known are called.
 func JoinItems(items []Item, separator Value, name string) Value {
 	if separator == (Undefined{}) {
 		separator = ","

@@ -1,4 +1,4 @@
-package trace
+package interpret
 
 import (
 	"math"
@@ -10,29 +10,29 @@ import (
 	"github.com/cwviz/cwviz/wfparse/internal/value"
 )
 
-// callBuiltin traces a call of a global: the workflow API, and what of JavaScript's own can carry labels or jobs.
-func (t *tracer) callBuiltin(name value.Builtin, args []value.Value, site ast.Expression) value.Value {
+// callBuiltin interprets a call of a global: the workflow API, and what of JavaScript's own can carry labels or jobs.
+func (ip *interpreter) callBuiltin(name value.Builtin, args []value.Value, site ast.Expression) value.Value {
 	first := value.Argument(args, 0)
 	switch name {
 	case "agent":
-		return t.agent(first, value.Argument(args, 1), site)
+		return ip.agent(first, value.Argument(args, 1), site)
 	case "workflow":
-		return t.workflow(first, value.Argument(args, 1), site)
+		return ip.workflow(first, value.Argument(args, 1), site)
 	case "phase":
-		t.phases.set(first, t.child != nil)
+		ip.phases.set(first, ip.child != nil)
 		return value.Undefined{}
 	case "parallel":
-		return t.parallel(first, site)
+		return ip.parallel(first, site)
 	case "pipeline":
-		return t.pipeline(first, args[min(1, len(args)):], site)
+		return ip.pipeline(first, args[min(1, len(args)):], site)
 	case "Promise.all", "Promise.allSettled", "Promise.race", "Promise.any":
-		return t.jobs.promiseAll(first, name == "Promise.all")
+		return ip.jobs.promiseAll(first, name == "Promise.all")
 	case "Promise.resolve":
-		return t.jobs.promiseOf(first)
+		return ip.jobs.promiseOf(first)
 	case "setTimeout", "queueMicrotask":
-		t.jobs.spawn(nil, func() value.Value { return t.callBack(first, site) })
+		ip.jobs.spawn(nil, func() value.Value { return ip.callBack(first, site) })
 	case "eval", "Function":
-		t.findings.Fail(finding.UnsupportedControlFlow, calleePosition(site), "code that is built from text cannot be followed")
+		ip.findings.Fail(finding.UnsupportedControlFlow, calleePosition(site), "code that is built from text cannot be followed")
 	case "String":
 		if value.MayBeText(first) || value.IsConstant(first) {
 			return value.Join("", first)
@@ -57,70 +57,70 @@ func (t *tracer) callBuiltin(name value.Builtin, args []value.Value, site ast.Ex
 	case "Object.freeze":
 		return first
 	case "Object.keys", "Object.values", "Object.entries":
-		return t.memory.Entries(first, strings.TrimPrefix(string(name), "Object."))
+		return ip.memory.Entries(first, strings.TrimPrefix(string(name), "Object."))
 	case "Object.assign":
-		return t.memory.Assign(first, args[min(1, len(args)):])
+		return ip.memory.Assign(first, args[min(1, len(args)):])
 	case "Object.fromEntries":
-		return &value.Object{Rest: value.Union(t.memory.Member(t.memory.Element(first), "1"), value.Anything)}
+		return &value.Object{Rest: value.Union(ip.memory.Member(ip.memory.Element(first), "1"), value.Anything)}
 	case "Array":
-		return t.memory.ListOfLength(first)
+		return ip.memory.ListOfLength(first)
 	case "Array.from":
-		return t.arrayFrom(first, value.Argument(args, 1), site)
+		return ip.arrayFrom(first, value.Argument(args, 1), site)
 	case "Array.isArray":
 		if _, isList := first.(*value.List); isList || value.IsConstant(first) {
 			return isList
 		}
 	case "Error", "TypeError", "RangeError":
 		failure := &value.Object{Rest: value.Anything}
-		failure.Put("message", first, t.memory.Region.Iteration)
+		failure.Put("message", first, ip.memory.Region.Iteration)
 		return failure
 	case "log", "console.log", "JSON.stringify", "Object.hasOwn", "resolve":
 	default:
-		t.escapes.passToUnknown(args, site)
+		ip.escapes.passToUnknown(args, site)
 	}
 	return &value.Unknown{Name: value.NameOf(first)}
 }
 
 // callBack calls v if it can be a function.
-func (t *tracer) callBack(v value.Value, site ast.Expression, args ...value.Value) value.Value {
+func (ip *interpreter) callBack(v value.Value, site ast.Expression, args ...value.Value) value.Value {
 	if !value.HoldsCode(v, 0) && !value.IsBuiltin(v) {
 		return value.Anything
 	}
-	return t.call(v, args, value.Undefined{}, site)
+	return ip.call(v, args, value.Undefined{}, site)
 }
 
-func (t *tracer) arrayFrom(source, mapper value.Value, site ast.Expression) value.Value {
+func (ip *interpreter) arrayFrom(source, mapper value.Value, site ast.Expression) value.Value {
 	if like, ok := source.(*value.Object); ok {
-		source = t.memory.ListOfLength(t.memory.Member(like, "length"))
+		source = ip.memory.ListOfLength(ip.memory.Member(like, "length"))
 	}
 	if mapper != (value.Undefined{}) {
-		return t.mapList(source, mapper, site)
+		return ip.mapList(source, mapper, site)
 	}
-	return t.memory.Derive(source, t.memory.ItemsOf(source))
+	return ip.memory.Derive(source, ip.memory.ItemsOf(source))
 }
 
-func (t *tracer) construct(e *ast.NewExpression) value.Value {
-	class, args := t.eval(e.Callee), t.arguments(e.ArgumentList)
+func (ip *interpreter) construct(e *ast.NewExpression) value.Value {
+	class, args := ip.eval(e.Callee), ip.arguments(e.ArgumentList)
 	if own, ok := class.(*value.Object); ok && own.Class != nil {
-		return t.instantiate(own, args, e)
+		return ip.instantiate(own, args, e)
 	}
 	first := value.Argument(args, 0)
 	switch class {
 	case value.Builtin("Set"):
-		set := t.memory.Derive(first, t.memory.ItemsOf(first))
+		set := ip.memory.Derive(first, ip.memory.ItemsOf(first))
 		set.Mutated = true
 		return set
 	case value.Builtin("Map"):
-		return &value.Object{IsMap: true, Rest: value.Union(t.memory.Member(t.memory.Element(first), "1"), value.Anything)}
+		return &value.Object{IsMap: true, Rest: value.Union(ip.memory.Member(ip.memory.Element(first), "1"), value.Anything)}
 	case value.Builtin("Promise"):
-		return t.jobs.spawn(nil, func() value.Value {
-			jobs := t.jobs.count()
-			t.callBack(first, e, value.Builtin("resolve"), value.Builtin("reject"))
-			t.jobs.join(t.jobs.pendingSince(jobs))
+		return ip.jobs.spawn(nil, func() value.Value {
+			jobs := ip.jobs.count()
+			ip.callBack(first, e, value.Builtin("resolve"), value.Builtin("reject"))
+			ip.jobs.join(ip.jobs.pendingSince(jobs))
 			return value.Anything
 		})
 	}
-	return unknownIfMissing(t.call(class, args, &value.Object{Rest: value.Anything}, e))
+	return unknownIfMissing(ip.call(class, args, &value.Object{Rest: value.Anything}, e))
 }
 
 func unknownIfMissing(v value.Value) value.Value {

@@ -1,4 +1,4 @@
-package trace
+package interpret
 
 import (
 	"github.com/dop251/goja/ast"
@@ -20,23 +20,23 @@ func parenthesis(site ast.Expression) file.Idx {
 }
 
 // positionIn returns the line and column of a place in a script. Zero, which is no place, gives the zero position.
-func (t *tracer) positionIn(s *script.Script, at file.Idx) flow.Position {
+func (ip *interpreter) positionIn(s *script.Script, at file.Idx) flow.Position {
 	if at == 0 {
 		return flow.Position{}
 	}
-	p := flow.Position{InChild: s != t.root, Line: s.Line(at), Column: s.Column(at)}
+	p := flow.Position{InChild: s != ip.root, Line: s.Line(at), Column: s.Column(at)}
 	// Counting the characters of a very long line takes time.
-	t.flow.Spend(p.Column / 256)
+	ip.flow.Spend(p.Column / 256)
 	return p
 }
 
 // siteOf returns the site of the last of the given calls, each of which is made by the one before.
-func (t *tracer) siteOf(calls []*activeCall) *flow.Site {
-	site := t.flow.Top
+func (ip *interpreter) siteOf(calls []*activeCall) *flow.Site {
+	site := ip.flow.Top
 	for _, f := range calls[1:] {
-		site = site.Enter(t.positionIn(f.caller, parenthesis(f.site)))
+		site = site.Enter(ip.positionIn(f.caller, parenthesis(f.site)))
 		if f.dequeued > 0 {
-			site = t.flow.Queued
+			site = ip.flow.Queued
 		}
 	}
 	return site

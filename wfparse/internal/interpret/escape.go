@@ -1,4 +1,4 @@
-package trace
+package interpret
 
 import (
 	"fmt"
@@ -12,11 +12,11 @@ import (
 	"github.com/cwviz/cwviz/wfparse/internal/value"
 )
 
-// An escapeLog finds the functions that may run although they were never traced. If one of them
+// An escapeLog finds the functions that may run although they were never interpreted. If one of them
 // starts agents, the graph would lack those, so the script is not drawn.
 type escapeLog struct {
 	flow *flow.Flow
-	// closures holds every function value that was made, and called those that were traced.
+	// closures holds every function value that was made, and called those that were interpreted.
 	closures []*value.Function
 	called   map[ast.Node]bool
 	// firstUnknownCall is nil while every call has been to a known function.
@@ -25,7 +25,7 @@ type escapeLog struct {
 	ignoring bool
 }
 
-// An unknownCall is a call of a value that is not known, which could be any function that was not traced.
+// An unknownCall is a call of a value that is not known, which could be any function that was not interpreted.
 type unknownCall struct {
 	code finding.Code
 	at   file.Idx
@@ -38,7 +38,7 @@ func (e *escapeLog) noteUnknownCall(code finding.Code, at file.Idx, what string)
 	}
 }
 
-// mark marks the functions in v, down to depth, as escaped: code that is not traced may call them. It tells whether
+// mark marks the functions in v, down to depth, as escaped: code that is not interpreted may call them. It tells whether
 // there are any.
 func (e *escapeLog) mark(v value.Value, depth int) (found bool) {
 	for _, option := range value.OptionsOf(v) {
@@ -77,31 +77,31 @@ func (e *escapeLog) passToUnknown(args []value.Value, site ast.Expression) {
 	}
 }
 
-// checkEscaped fails the script if an unknown call could run a function that starts agents and was not traced there.
-// It traces each such function by itself, with unknown arguments, to see whether it starts any.
-func (t *tracer) checkEscaped() {
-	if t.escapes.firstUnknownCall == nil {
+// checkEscaped fails the script if an unknown call could run a function that starts agents and was not interpreted there.
+// It interprets each such function by itself, with unknown arguments, to see whether it starts any.
+func (ip *interpreter) checkEscaped() {
+	if ip.escapes.firstUnknownCall == nil {
 		return
 	}
 	// Probing a function can make further closures.
 	probed := map[ast.Node]bool{}
-	for len(t.escapes.closures) > 0 {
-		f := t.escapes.closures[0]
-		t.escapes.closures = t.escapes.closures[1:]
-		if !f.Escaped && (!f.Used || t.escapes.called[f.Syntax]) || probed[f.Syntax] || f.Script != t.root {
+	for len(ip.escapes.closures) > 0 {
+		f := ip.escapes.closures[0]
+		ip.escapes.closures = ip.escapes.closures[1:]
+		if !f.Escaped && (!f.Used || ip.escapes.called[f.Syntax]) || probed[f.Syntax] || f.Script != ip.root {
 			continue
 		}
 		probed[f.Syntax] = true
-		agents, probe := t.flow.Agents, *f
+		agents, probe := ip.flow.Agents, *f
 		probe.Generator = false
-		t.flow.Exits = []flow.Exit{{From: t.flow.Nodes[0]}}
-		m := t.flow.Checkpoint()
-		t.invoke(&probe, slices.Repeat([]value.Value{value.Anything}, len(f.Parameters.List)), value.Anything, &ast.Identifier{Idx: f.Syntax.Idx0()})
-		if t.flow.Agents > agents {
-			t.findings.Fail(t.escapes.firstUnknownCall.code, t.escapes.firstUnknownCall.at, fmt.Sprintf("%s, so the agents of the function at line %d cannot be placed", t.escapes.firstUnknownCall.what, t.root.Line(f.Syntax.Idx0())))
+		ip.flow.Exits = []flow.Exit{{From: ip.flow.Nodes[0]}}
+		m := ip.flow.Checkpoint()
+		ip.invoke(&probe, slices.Repeat([]value.Value{value.Anything}, len(f.Parameters.List)), value.Anything, &ast.Identifier{Idx: f.Syntax.Idx0()})
+		if ip.flow.Agents > agents {
+			ip.findings.Fail(ip.escapes.firstUnknownCall.code, ip.escapes.firstUnknownCall.at, fmt.Sprintf("%s, so the agents of the function at line %d cannot be placed", ip.escapes.firstUnknownCall.what, ip.root.Line(f.Syntax.Idx0())))
 			return
 		}
-		t.flow.Effects, t.flow.Jumps = m.Effects, m.Jumps
-		t.flow.RollBackIfIdle(m)
+		ip.flow.Effects, ip.flow.Jumps = m.Effects, m.Jumps
+		ip.flow.RollBackIfIdle(m)
 	}
 }

@@ -1,4 +1,4 @@
-package trace
+package interpret
 
 import (
 	"github.com/dop251/goja/ast"
@@ -24,9 +24,9 @@ type Ref struct {
 // A Resolver returns the script of a child workflow, or nil, and how many bytes it read for that.
 type Resolver func(ref Ref) (child *script.Script, bytesRead int)
 
-// A tracer evaluates the syntax tree. Its methods each trace one construct of JavaScript or of the
+// An interpreter evaluates the syntax tree. Its methods each interpret one construct of JavaScript or of the
 // workflow API, and keep their state in the parts below.
-type tracer struct {
+type interpreter struct {
 	flow     *flow.Flow
 	memory   *memory.Memory
 	stack    *callStack
@@ -41,10 +41,10 @@ type tracer struct {
 	child *flow.Child
 	// catcher gathers what is thrown; with none, a throw ends the run.
 	catcher *catcher
-	// finallyNodes holds the nodes made in finally blocks, which are traced once for each way out but drawn once.
+	// finallyNodes holds the nodes made in finally blocks, which are interpreted once for each way out but drawn once.
 	finallyNodes map[string]*flow.Node
 	finallyDepth int
-	// newlyRecursive holds the functions that this tracing found to call themselves.
+	// newlyRecursive holds the functions that this pass found to call themselves.
 	newlyRecursive []ast.Node
 	// finalCall is the call whose result ends the run.
 	finalCall ast.Expression
@@ -53,7 +53,7 @@ type tracer struct {
 	endings, depth   int
 }
 
-// carriedOver is what one tracing of a script hands on to the next.
+// carriedOver is what one pass over a script hands on to the next.
 type carriedOver struct {
 	resolve  Resolver
 	children map[Ref]*script.Script
@@ -61,42 +61,42 @@ type carriedOver struct {
 	recursive map[ast.Node]bool
 }
 
-// Trace returns the flow of a script, and what was found on the way. The flow is incomplete if a finding is fatal.
-func Trace(s *script.Script, resolve Resolver) (*flow.Flow, *Reporter) {
+// Script returns the flow of a script, and what was found on the way. The flow is incomplete if a finding is fatal.
+func Script(s *script.Script, resolve Resolver) (*flow.Flow, *Reporter) {
 	known := &carriedOver{resolve: resolve, children: map[Ref]*script.Script{}, recursive: map[ast.Node]bool{}}
 	work := 0
-	for tracings := 1; ; tracings++ {
-		t := newTracer(s, known)
-		t.flow.Work = work
-		t.findings.Guard(t.trace)
-		if len(t.newlyRecursive) == 0 || tracings == maxTracings {
-			return t.flow, t.findings
+	for passes := 1; ; passes++ {
+		ip := newInterpreter(s, known)
+		ip.flow.Work = work
+		ip.findings.Guard(ip.topLevel)
+		if len(ip.newlyRecursive) == 0 || passes == maxPasses {
+			return ip.flow, ip.findings
 		}
-		for _, f := range t.newlyRecursive {
+		for _, f := range ip.newlyRecursive {
 			known.recursive[f] = true
 		}
-		work = t.flow.Work
+		work = ip.flow.Work
 	}
 }
 
-func newTracer(s *script.Script, known *carriedOver) *tracer {
-	t := &tracer{
+func newInterpreter(s *script.Script, known *carriedOver) *interpreter {
+	ip := &interpreter{
 		root: s, carriedOver: known, flow: flow.New(), stack: &callStack{}, finallyNodes: map[string]*flow.Node{},
 		findings: &Reporter{script: s, reported: map[reportKey]bool{}},
 	}
-	t.memory = memory.New(s, t.flow, t.stack)
-	t.stack.calls = []*activeCall{{scope: t.memory.Scope, endsRun: true}}
-	t.phases = &phaseLog{flow: t.flow, memory: t.memory, current: &value.Cell{Value: value.Undefined{}}}
-	t.jobs = &jobList{flow: t.flow, memory: t.memory, phases: t.phases}
-	t.escapes = &escapeLog{flow: t.flow, called: map[ast.Node]bool{}}
-	return t
+	ip.memory = memory.New(s, ip.flow, ip.stack)
+	ip.stack.calls = []*activeCall{{scope: ip.memory.Scope, endsRun: true}}
+	ip.phases = &phaseLog{flow: ip.flow, memory: ip.memory, current: &value.Cell{Value: value.Undefined{}}}
+	ip.jobs = &jobList{flow: ip.flow, memory: ip.memory, phases: ip.phases}
+	ip.escapes = &escapeLog{flow: ip.flow, called: map[ast.Node]bool{}}
+	return ip
 }
 
-// trace follows the whole script.
-func (t *tracer) trace() {
-	t.statements(t.root.Body)
-	t.stack.calls[0].returnAt = 0
-	t.end(value.Undefined{}, 0)
-	t.jobs.endUnawaited()
-	t.checkEscaped()
+// topLevel interprets the whole script.
+func (ip *interpreter) topLevel() {
+	ip.statements(ip.root.Body)
+	ip.stack.calls[0].returnAt = 0
+	ip.end(value.Undefined{}, 0)
+	ip.jobs.endUnawaited()
+	ip.checkEscaped()
 }

@@ -1,4 +1,4 @@
-package trace
+package interpret
 
 import (
 	"maps"
@@ -11,29 +11,29 @@ import (
 	"github.com/cwviz/cwviz/wfparse/internal/value"
 )
 
-// branch traces a condition, and returns the exits on which it is true and false.
-func (t *tracer) branch(e ast.Expression) (yes, no []flow.Exit) {
-	t.descend()
-	defer func() { t.depth-- }()
+// branch interprets a condition, and returns the exits on which it is true and false.
+func (ip *interpreter) branch(e ast.Expression) (yes, no []flow.Exit) {
+	ip.descend()
+	defer func() { ip.depth-- }()
 	if not, ok := e.(*ast.UnaryExpression); ok && not.Operator == token.NOT {
-		no, yes = t.branch(not.Operand)
+		no, yes = ip.branch(not.Operand)
 		return yes, no
 	}
 	both, ok := e.(*ast.BinaryExpression)
 	if !ok || both.Operator != token.LOGICAL_AND && both.Operator != token.LOGICAL_OR {
-		return t.branchOnValue(e, t.eval(e))
+		return ip.branchOnValue(e, ip.eval(e))
 	}
-	m, significant, writes := t.flow.Checkpoint(), t.significantTests, t.memory.WriteCount()
-	on, past := t.branch(both.Left)
+	m, significant, writes := ip.flow.Checkpoint(), ip.significantTests, ip.memory.WriteCount()
+	on, past := ip.branch(both.Left)
 	if both.Operator == token.LOGICAL_OR {
 		on, past = flow.AsDefault(past), on
 	}
-	t.flow.Exits = on
-	if !t.flow.Unreachable() {
-		yes, no = t.branch(both.Right)
+	ip.flow.Exits = on
+	if !ip.flow.Unreachable() {
+		yes, no = ip.branch(both.Right)
 	}
 	if len(past) > 0 {
-		t.memory.KeepOldValues(writes)
+		ip.memory.KeepOldValues(writes)
 	}
 	if both.Operator == token.LOGICAL_OR {
 		yes = slices.Concat(past, yes)
@@ -41,131 +41,131 @@ func (t *tracer) branch(e ast.Expression) (yes, no []flow.Exit) {
 		no = slices.Concat(past, no)
 	}
 	// Parts that say nothing of verdicts, flags or rounds read better as one caption.
-	if len(yes) > 0 && len(no) > 0 && len(on) > 0 && len(past) > 0 && t.significantTests == significant && t.flow.IsIdleSince(m) {
-		t.flow.RollBackIfIdle(m)
-		return t.addBranch(&flow.Test{Script: t.memory.Script, Syntax: e})
+	if len(yes) > 0 && len(no) > 0 && len(on) > 0 && len(past) > 0 && ip.significantTests == significant && ip.flow.IsIdleSince(m) {
+		ip.flow.RollBackIfIdle(m)
+		return ip.addBranch(&flow.Test{Script: ip.memory.Script, Syntax: e})
 	}
 	return yes, no
 }
 
-// branchOnValue branches on the value of an expression that has been traced.
-func (t *tracer) branchOnValue(e ast.Expression, v value.Value) (yes, no []flow.Exit) {
+// branchOnValue branches on the value of an expression that has been interpreted.
+func (ip *interpreter) branchOnValue(e ast.Expression, v value.Value) (yes, no []flow.Exit) {
 	if truth, known := value.TruthOf(v); known && truth {
-		return t.flow.TakeExits(), nil
+		return ip.flow.TakeExits(), nil
 	} else if known {
-		return nil, t.flow.TakeExits()
+		return nil, ip.flow.TakeExits()
 	}
-	return t.addBranch(t.memory.TestOf(e, v))
+	return ip.addBranch(ip.memory.TestOf(e, v))
 }
 
 // addBranch adds a branch on a test, and returns its two exits.
-func (t *tracer) addBranch(on *flow.Test) (yes, no []flow.Exit) {
-	if t.flow.Unreachable() {
+func (ip *interpreter) addBranch(on *flow.Test) (yes, no []flow.Exit) {
+	if ip.flow.Unreachable() {
 		return nil, nil
 	}
 	if on.Verdict != "" || on.Limit != nil || on.IsPresence() || on.Reads.Cell != nil {
-		t.significantTests++
+		ip.significantTests++
 	}
-	from := t.flow.Append(&flow.Node{Role: flow.RoleBranch})
-	t.flow.Exits = nil
+	from := ip.flow.Append(&flow.Node{Role: flow.RoleBranch})
+	ip.flow.Exits = nil
 	return []flow.Exit{{From: from, When: flow.Condition{Test: on, Truth: true}}}, []flow.Exit{{From: from, When: flow.Condition{Test: on}}}
 }
 
 // exitsWhen returns a further way on from the current exits, with that caption.
-func (t *tracer) exitsWhen(text string) []flow.Exit {
-	if t.flow.Unreachable() {
+func (ip *interpreter) exitsWhen(text string) []flow.Exit {
+	if ip.flow.Unreachable() {
 		return nil
 	}
-	return []flow.Exit{{From: t.flow.Append(&flow.Node{}), When: flow.Condition{Text: text}}}
+	return []flow.Exit{{From: ip.flow.Append(&flow.Node{}), When: flow.Condition{Text: text}}}
 }
 
-// side traces one side of a condition from the given exits, and returns the exits that it ends with.
-func (t *tracer) side(exits []flow.Exit, trace func()) []flow.Exit {
-	t.flow.Exits = exits
-	if t.flow.Unreachable() {
+// side interprets one side of a condition from the given exits, and returns the exits that it ends with.
+func (ip *interpreter) side(exits []flow.Exit, interpret func()) []flow.Exit {
+	ip.flow.Exits = exits
+	if ip.flow.Unreachable() {
 		return nil
 	}
-	r, jumps, caught := &value.Region{IsSide: true, When: &exits[0].When, WhenHolds: len(exits) == 1}, t.flow.Jumps, t.catcher != nil
-	t.memory.Enter(r)
-	trace()
-	if t.flow.Unreachable() && t.flow.Jumps == jumps && !caught {
-		t.memory.Undo(r.Writes)
+	r, jumps, caught := &value.Region{IsSide: true, When: &exits[0].When, WhenHolds: len(exits) == 1}, ip.flow.Jumps, ip.catcher != nil
+	ip.memory.Enter(r)
+	interpret()
+	if ip.flow.Unreachable() && ip.flow.Jumps == jumps && !caught {
+		ip.memory.Undo(r.Writes)
 	}
-	t.memory.Leave()
-	return t.flow.TakeExits()
+	ip.memory.Leave()
+	return ip.flow.TakeExits()
 }
 
-// bothSides traces the two sides of a condition. Where one cannot run, the other runs for certain.
-func (t *tracer) bothSides(yes, no []flow.Exit, ifYes, ifNo func()) {
+// bothSides interprets the two sides of a condition. Where one cannot run, the other runs for certain.
+func (ip *interpreter) bothSides(yes, no []flow.Exit, ifYes, ifNo func()) {
 	switch {
 	case len(no) == 0:
-		t.flow.Exits = yes
+		ip.flow.Exits = yes
 		ifYes()
 	case len(yes) == 0:
-		t.flow.Exits = no
+		ip.flow.Exits = no
 		ifNo()
 	default:
-		writes := t.memory.WriteCount()
-		yes = t.side(yes, ifYes)
-		t.memory.HidingWrites(writes, func() { no = t.side(no, ifNo) })
-		t.flow.Exits = slices.Concat(yes, no)
+		writes := ip.memory.WriteCount()
+		yes = ip.side(yes, ifYes)
+		ip.memory.HidingWrites(writes, func() { no = ip.side(no, ifNo) })
+		ip.flow.Exits = slices.Concat(yes, no)
 	}
 }
 
-func (t *tracer) ifStatement(s *ast.IfStatement) {
-	m := t.flow.Checkpoint()
-	yes, no := t.branch(s.Test)
+func (ip *interpreter) ifStatement(s *ast.IfStatement) {
+	m := ip.flow.Checkpoint()
+	yes, no := ip.branch(s.Test)
 	// The way past an if needs no caption, nor does the way to an else if, which has its own.
 	if _, chained := s.Alternate.(*ast.IfStatement); chained || s.Alternate == nil {
 		no = flow.AsDefault(no)
 	}
-	t.bothSides(yes, no, func() { t.statement(s.Consequent, nil) }, func() { t.statement(s.Alternate, nil) })
-	t.flow.RollBackIfIdle(m)
+	ip.bothSides(yes, no, func() { ip.statement(s.Consequent, nil) }, func() { ip.statement(s.Alternate, nil) })
+	ip.flow.RollBackIfIdle(m)
 }
 
-func (t *tracer) switchStatement(s *ast.SwitchStatement) {
-	m, subject := t.flow.Checkpoint(), t.eval(s.Discriminant)
+func (ip *interpreter) switchStatement(s *ast.SwitchStatement) {
+	m, subject := ip.flow.Checkpoint(), ip.eval(s.Discriminant)
 	entries := make([][]flow.Exit, len(s.Body))
 	for i, c := range s.Body {
-		if c.Test != nil && !t.flow.Unreachable() {
+		if c.Test != nil && !ip.flow.Unreachable() {
 			var no []flow.Exit
 			if subject == true {
-				entries[i], no = t.branch(c.Test)
+				entries[i], no = ip.branch(c.Test)
 			} else {
 				equality := &ast.BinaryExpression{Operator: token.STRICT_EQUAL, Left: s.Discriminant, Right: c.Test}
-				entries[i], no = t.branchOnValue(equality, t.compare(equality, subject, t.eval(c.Test)))
+				entries[i], no = ip.branchOnValue(equality, ip.compare(equality, subject, ip.eval(c.Test)))
 			}
-			t.flow.Exits = flow.AsDefault(no)
+			ip.flow.Exits = flow.AsDefault(no)
 		}
 	}
-	unmatched := t.flow.TakeExits()
+	unmatched := ip.flow.TakeExits()
 	if s.Default >= 0 && len(unmatched) > 0 {
-		t.flow.Exits = unmatched
-		entries[s.Default], unmatched = t.exitsWhen("otherwise"), nil
+		ip.flow.Exits = unmatched
+		entries[s.Default], unmatched = ip.exitsWhen("otherwise"), nil
 	}
-	outer := t.memory.Scope
-	t.memory.Scope = &value.Scope{Outer: outer}
-	t.breakable(&jumpTarget{}, func() {
+	outer := ip.memory.Scope
+	ip.memory.Scope = &value.Scope{Outer: outer}
+	ip.breakable(&jumpTarget{}, func() {
 		var fallen []flow.Exit
 		for i, c := range s.Body {
-			fallen = t.side(slices.Concat(entries[i], fallen), func() { t.statements(c.Consequent) })
+			fallen = ip.side(slices.Concat(entries[i], fallen), func() { ip.statements(c.Consequent) })
 		}
-		t.flow.Exits = slices.Concat(fallen, unmatched)
+		ip.flow.Exits = slices.Concat(fallen, unmatched)
 	})
-	t.memory.Scope = outer
-	t.flow.RollBackIfIdle(m)
+	ip.memory.Scope = outer
+	ip.flow.RollBackIfIdle(m)
 }
 
-func (t *tracer) conditional(e *ast.ConditionalExpression) (result value.Value) {
-	m := t.flow.Checkpoint()
-	yes, no := t.branch(e.Test)
+func (ip *interpreter) conditional(e *ast.ConditionalExpression) (result value.Value) {
+	m := ip.flow.Checkpoint()
+	yes, no := ip.branch(e.Test)
 	if _, chained := e.Alternate.(*ast.ConditionalExpression); chained {
 		no = flow.AsDefault(no)
 	}
 	var picks map[string]flow.Condition
 	side := func(e ast.Expression, exits []flow.Exit) func() {
 		return func() {
-			v := t.withCondition(t.eval(e), len(yes) > 0 && len(no) > 0)
+			v := ip.withCondition(ip.eval(e), len(yes) > 0 && len(no) > 0)
 			if word, ok := v.(string); ok && value.IsStatus(word) {
 				picks = mergeConditions(picks, map[string]flow.Condition{word: exits[len(exits)-1].When.Detached()})
 			} else if inner, ok := v.(*value.Choice); ok {
@@ -174,8 +174,8 @@ func (t *tracer) conditional(e *ast.ConditionalExpression) (result value.Value) 
 			result = value.Union(result, v)
 		}
 	}
-	t.bothSides(yes, no, side(e.Consequent, yes), side(e.Alternate, no))
-	t.flow.RollBackIfIdle(m)
+	ip.bothSides(yes, no, side(e.Consequent, yes), side(e.Alternate, no))
+	ip.flow.RollBackIfIdle(m)
 	if c, ok := result.(*value.Choice); ok && picks != nil {
 		return &value.Choice{Name: c.Name, Options: c.Options, Conditions: picks}
 	}
@@ -191,25 +191,25 @@ func mergeConditions(picks, more map[string]flow.Condition) map[string]flow.Cond
 }
 
 // withCondition lets a function that is one side of a condition remember that condition for when it is called.
-func (t *tracer) withCondition(v value.Value, conditional bool) value.Value {
+func (ip *interpreter) withCondition(v value.Value, conditional bool) value.Value {
 	if conditional && value.HoldsCode(v, 1) {
 		switch v := v.(type) {
 		case *value.Function:
 			guarded := *v
-			guarded.When = t.memory.Region.When
+			guarded.When = ip.memory.Region.When
 			return &guarded
 		case *value.List:
 			guarded := *v
-			guarded.When = t.memory.Region.When
+			guarded.When = ip.memory.Region.When
 			return &guarded
 		}
 	}
 	return v
 }
 
-// logical traces left && right, left || right or left ?? right.
-func (t *tracer) logical(op token.Token, leftSyntax ast.Expression, right func() value.Value) value.Value {
-	left := t.eval(leftSyntax)
+// logical interprets left && right, left || right or left ?? right.
+func (ip *interpreter) logical(op token.Token, leftSyntax ast.Expression, right func() value.Value) value.Value {
+	left := ip.eval(leftSyntax)
 	// kept holds the options of left that are the result; the others lead on to right.
 	var kept value.Value
 	goesOn := false
@@ -232,14 +232,14 @@ func (t *tracer) logical(op token.Token, leftSyntax ast.Expression, right func()
 	} else if kept == nil {
 		return right()
 	}
-	m := t.flow.Checkpoint()
-	on, past := t.addBranch(t.memory.TestOf(leftSyntax, left))
+	m := ip.flow.Checkpoint()
+	on, past := ip.addBranch(ip.memory.TestOf(leftSyntax, left))
 	if op != token.LOGICAL_AND {
 		on, past = past, on
 	}
 	var other value.Value
-	t.bothSides(on, flow.AsDefault(past), func() { other = t.withCondition(right(), true) }, func() {})
-	t.flow.RollBackIfIdle(m)
+	ip.bothSides(on, flow.AsDefault(past), func() { other = ip.withCondition(right(), true) }, func() {})
+	ip.flow.RollBackIfIdle(m)
 	if op == token.LOGICAL_AND && len(value.ResultsIn(kept, "")) > 0 {
 		// In result && result.ok, only the right side says anything.
 		return value.Union(other, value.Null{})

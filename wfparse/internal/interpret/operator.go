@@ -1,4 +1,4 @@
-package trace
+package interpret
 
 import (
 	"github.com/dop251/goja/ast"
@@ -8,28 +8,28 @@ import (
 	"github.com/cwviz/cwviz/wfparse/internal/value"
 )
 
-func (t *tracer) assignment(e *ast.AssignExpression) value.Value {
+func (ip *interpreter) assignment(e *ast.AssignExpression) value.Value {
 	assign := func(v value.Value) value.Value {
-		t.bind(e.Left, v, nil)
+		ip.bind(e.Left, v, nil)
 		return v
 	}
 	switch {
 	case e.Operator == token.ASSIGN:
-		return assign(t.eval(e.Right))
+		return assign(ip.eval(e.Right))
 	case script.IsLogical(e.Operator):
-		return t.logical(e.Operator, e.Left, func() value.Value { return assign(t.eval(e.Right)) })
+		return ip.logical(e.Operator, e.Left, func() value.Value { return assign(ip.eval(e.Right)) })
 	}
-	return assign(value.Arithmetic(e.Operator, t.eval(e.Left), t.eval(e.Right)))
+	return assign(value.Arithmetic(e.Operator, ip.eval(e.Left), ip.eval(e.Right)))
 }
 
-func (t *tracer) unary(e *ast.UnaryExpression) value.Value {
-	operand := t.eval(e.Operand)
+func (ip *interpreter) unary(e *ast.UnaryExpression) value.Value {
+	operand := ip.eval(e.Operand)
 	switch e.Operator {
 	case token.NOT:
 		if truth, known := value.TruthOf(operand); known {
 			return !truth
 		}
-		opposite := *t.memory.TestOf(e.Operand, operand)
+		opposite := *ip.memory.TestOf(e.Operand, operand)
 		opposite.Syntax, opposite.Negated = e, !opposite.Negated
 		return &opposite
 	case token.INCREMENT, token.DECREMENT:
@@ -38,13 +38,13 @@ func (t *tracer) unary(e *ast.UnaryExpression) value.Value {
 			step = -1
 		}
 		changed := value.Arithmetic(token.MINUS, operand, -step)
-		t.bind(e.Operand, changed, nil)
+		ip.bind(e.Operand, changed, nil)
 		if e.Postfix {
 			return operand
 		}
 		return changed
 	case token.DELETE:
-		t.bind(e.Operand, value.Undefined{}, nil)
+		ip.bind(e.Operand, value.Undefined{}, nil)
 	case token.MINUS:
 		return value.Arithmetic(token.MINUS, 0.0, operand)
 	case token.VOID:

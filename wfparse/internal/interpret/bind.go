@@ -1,4 +1,4 @@
-package trace
+package interpret
 
 import (
 	"slices"
@@ -11,76 +11,76 @@ import (
 )
 
 // bind gives v to a name, a property or a pattern. It declares in the scope into, or assigns when that is nil.
-func (t *tracer) bind(target ast.Expression, v value.Value, into *value.Scope) {
+func (ip *interpreter) bind(target ast.Expression, v value.Value, into *value.Scope) {
 	switch e := syntax.Bare(target).(type) {
 	case *ast.Identifier:
-		t.bindName(e.Name.String(), v, into)
+		ip.bindName(e.Name.String(), v, into)
 	case *ast.AssignExpression:
-		t.bind(e.Left, t.orDefault(v, e.Right), into)
+		ip.bind(e.Left, ip.orDefault(v, e.Right), into)
 	case *ast.DotExpression:
-		owner, name := t.eval(e.Left), e.Identifier.Name.String()
-		if owner == value.Builtin("globalThis") && value.HoldsCode(v, 0) && t.memory.Scope.LookUp(name) == nil {
+		owner, name := ip.eval(e.Left), e.Identifier.Name.String()
+		if owner == value.Builtin("globalThis") && value.HoldsCode(v, 0) && ip.memory.Scope.LookUp(name) == nil {
 			// A script can wrap agent() by replacing the global.
-			t.memory.Declare(t.stack.calls[0].scope, name, v)
+			ip.memory.Declare(ip.stack.calls[0].scope, name, v)
 		} else {
-			t.memory.Store(owner, name, v)
+			ip.memory.Store(owner, name, v)
 		}
 	case *ast.PrivateDotExpression:
-		t.memory.Store(t.eval(e.Left), syntax.PrivateName(&e.Identifier), v)
+		ip.memory.Store(ip.eval(e.Left), syntax.PrivateName(&e.Identifier), v)
 	case *ast.BracketExpression:
-		t.memory.Store(t.eval(e.Left), t.eval(e.Member), v)
+		ip.memory.Store(ip.eval(e.Left), ip.eval(e.Member), v)
 	case *ast.ArrayPattern:
 		for i, element := range e.Elements {
-			t.bind(element, t.memory.Member(v, strconv.Itoa(i)), into)
+			ip.bind(element, ip.memory.Member(v, strconv.Itoa(i)), into)
 		}
-		t.bind(e.Rest, t.memory.NewList(value.Item{Value: t.memory.Element(v), Many: &value.FanOut{}}), into)
+		ip.bind(e.Rest, ip.memory.NewList(value.Item{Value: ip.memory.Element(v), Many: &value.FanOut{}}), into)
 	case *ast.ObjectPattern:
-		t.bindObject(e, v, into)
+		ip.bindObject(e, v, into)
 	}
 }
 
-func (t *tracer) bindName(name string, v value.Value, into *value.Scope) {
+func (ip *interpreter) bindName(name string, v value.Value, into *value.Scope) {
 	// A parameter of a general helper says less than the name that the value came with.
 	if isParameter := into != nil && into.Parameters; !isParameter || value.NameOf(v) == "" {
 		v = value.Named(v, name)
 	}
 	if into != nil {
-		t.memory.Declare(into, name, v)
-	} else if c := t.memory.Scope.LookUp(name); c != nil {
-		t.memory.Write(c, t.memory.ForgetShapeIfMutated(name, v))
+		ip.memory.Declare(into, name, v)
+	} else if c := ip.memory.Scope.LookUp(name); c != nil {
+		ip.memory.Write(c, ip.memory.ForgetShapeIfMutated(name, v))
 	} else {
-		t.memory.Declare(t.stack.calls[0].scope, name, value.Union(v, value.Overwritten))
+		ip.memory.Declare(ip.stack.calls[0].scope, name, value.Union(v, value.Overwritten))
 	}
 }
 
-func (t *tracer) bindObject(pattern *ast.ObjectPattern, v value.Value, into *value.Scope) {
+func (ip *interpreter) bindObject(pattern *ast.ObjectPattern, v value.Value, into *value.Scope) {
 	var taken []string
 	for _, property := range pattern.Properties {
 		switch p := property.(type) {
 		case *ast.PropertyShort:
 			taken = append(taken, p.Name.Name.String())
-			t.bind(&p.Name, t.orDefault(t.memory.Member(v, p.Name.Name.String()), p.Initializer), into)
+			ip.bind(&p.Name, ip.orDefault(ip.memory.Member(v, p.Name.Name.String()), p.Initializer), into)
 		case *ast.PropertyKeyed:
 			taken = append(taken, syntax.LiteralText(p.Key))
-			t.bind(p.Value, t.memory.Index(v, t.eval(p.Key)), into)
+			ip.bind(p.Value, ip.memory.Index(v, ip.eval(p.Key)), into)
 		}
 	}
 	if pattern.Rest != nil {
 		all := &value.Object{}
-		t.memory.Spread(all, v)
+		ip.memory.Spread(all, v)
 		rest := &value.Object{Rest: all.Rest}
 		for _, c := range all.All {
-			t.flow.Spend(len(taken))
+			ip.flow.Spend(len(taken))
 			if !slices.Contains(taken, c.Name) {
 				rest.Put(c.Name, c.Value, c.Iteration)
 			}
 		}
-		t.bind(pattern.Rest, rest, into)
+		ip.bind(pattern.Rest, rest, into)
 	}
 }
 
 // orDefault applies the default of a parameter or a pattern.
-func (t *tracer) orDefault(v value.Value, fallback ast.Expression) value.Value {
+func (ip *interpreter) orDefault(v value.Value, fallback ast.Expression) value.Value {
 	if fallback == nil {
 		return v
 	}
@@ -96,5 +96,5 @@ func (t *tracer) orDefault(v value.Value, fallback ast.Expression) value.Value {
 	if !missing {
 		return v
 	}
-	return value.Union(result, t.eval(fallback))
+	return value.Union(result, ip.eval(fallback))
 }

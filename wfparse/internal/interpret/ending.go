@@ -1,4 +1,4 @@
-package trace
+package interpret
 
 import (
 	"fmt"
@@ -21,8 +21,8 @@ var (
 	reasonKeys = []string{"error", "reason", "message", "note", "summary", "report", "stage", "aborted", "skipped", "stopped", "halted"}
 )
 
-// finalReturn traces a return that ends the run. Each status that it can return is an ending of its own.
-func (t *tracer) finalReturn(result ast.Expression, at file.Idx) {
+// finalReturn interprets a return that ends the run. Each status that it can return is an ending of its own.
+func (ip *interpreter) finalReturn(result ast.Expression, at file.Idx) {
 	for {
 		awaited, ok := result.(*ast.AwaitExpression)
 		if !ok {
@@ -31,71 +31,71 @@ func (t *tracer) finalReturn(result ast.Expression, at file.Idx) {
 		result = awaited.Argument
 	}
 	if c, ok := result.(*ast.ConditionalExpression); ok {
-		yes, no := t.branch(c.Test)
-		t.bothSides(yes, no, func() { t.finalReturn(c.Consequent, at) }, func() { t.finalReturn(c.Alternate, at) })
+		yes, no := ip.branch(c.Test)
+		ip.bothSides(yes, no, func() { ip.finalReturn(c.Consequent, at) }, func() { ip.finalReturn(c.Alternate, at) })
 		return
 	}
-	if len(t.stack.current().finallyBlocks) == 0 {
-		t.finalCall = result
+	if len(ip.stack.current().finallyBlocks) == 0 {
+		ip.finalCall = result
 	}
-	v := t.jobs.await(t.eval(result))
-	t.runFinallyBlocks(0)
+	v := ip.jobs.await(ip.eval(result))
+	ip.runFinallyBlocks(0)
 	if o, ok := v.(*value.Object); ok {
 		for _, key := range statusKeys {
 			if c := o.Find(key); c != nil && len(value.StatusesOf(c.Value)) > 1 {
-				t.endByStatus(o, c, syntax.Property(result, key), at)
+				ip.endByStatus(o, c, syntax.Property(result, key), at)
 				return
 			}
 		}
 	}
-	t.endEach(v, value.OptionsOf(v), func(option value.Value) { t.end(option, at) })
+	ip.endEach(v, value.OptionsOf(v), func(option value.Value) { ip.end(option, at) })
 }
 
 // endByStatus ends once for each word of the status, on the condition that picks it where syntax shows one.
-func (t *tracer) endByStatus(result *value.Object, status *value.Cell, expr ast.Expression, at file.Idx) {
+func (ip *interpreter) endByStatus(result *value.Object, status *value.Cell, expr ast.Expression, at file.Idx) {
 	all := status.Value
 	end := func(word value.Value) {
 		status.Value = word
-		t.end(result, at)
+		ip.end(result, at)
 		status.Value = all
 	}
 	switch e := expr.(type) {
 	case *ast.ConditionalExpression:
-		yes, no := t.branch(e.Test)
-		t.bothSides(yes, no, func() { t.endByStatus(result, status, e.Consequent, at) }, func() { t.endByStatus(result, status, e.Alternate, at) })
+		yes, no := ip.branch(e.Test)
+		ip.bothSides(yes, no, func() { ip.endByStatus(result, status, e.Consequent, at) }, func() { ip.endByStatus(result, status, e.Alternate, at) })
 	case *ast.StringLiteral:
 		end(e.Value.String())
 	case *ast.Identifier:
-		if !t.memory.Script.Flags[e.Name.String()] {
-			t.endEach(all, value.StatusesOf(all), end)
+		if !ip.memory.Script.Flags[e.Name.String()] {
+			ip.endEach(all, value.StatusesOf(all), end)
 			return
 		}
-		for _, word := range value.StatusesOf(t.eval(e)) {
+		for _, word := range value.StatusesOf(ip.eval(e)) {
 			equality := &ast.BinaryExpression{Operator: token.STRICT_EQUAL, Left: e, Right: e}
-			yes, no := t.addBranch(t.memory.NewTest(equality, e, value.Anything, word))
-			t.flow.Exits = flow.AsDefault(yes)
+			yes, no := ip.addBranch(ip.memory.NewTest(equality, e, value.Anything, word))
+			ip.flow.Exits = flow.AsDefault(yes)
 			end(word)
-			t.flow.Exits = flow.AsDefault(no)
+			ip.flow.Exits = flow.AsDefault(no)
 		}
-		t.flow.Exits = nil
+		ip.flow.Exits = nil
 	default:
-		t.endEach(all, value.StatusesOf(all), end)
+		ip.endEach(all, value.StatusesOf(all), end)
 	}
 }
 
 // endEach ends with each of the given options of v.
-func (t *tracer) endEach(v value.Value, options []value.Value, end func(value.Value)) {
-	if t.flow.Unreachable() {
+func (ip *interpreter) endEach(v value.Value, options []value.Value, end func(value.Value)) {
+	if ip.flow.Unreachable() {
 		return
 	}
-	from := t.flow.Append(&flow.Node{})
+	from := ip.flow.Append(&flow.Node{})
 	for _, option := range options {
-		t.flow.Exits = []flow.Exit{{From: from}}
+		ip.flow.Exits = []flow.Exit{{From: from}}
 		if c, ok := v.(*value.Choice); ok {
 			word, _ := option.(string)
-			t.flow.Exits[0].When = c.Conditions[word]
+			ip.flow.Exits[0].When = c.Conditions[word]
 			if c.Origin.Cell != nil && (value.IsConstant(option) || value.TypeOf(option) == "object") {
-				t.flow.Exits[0].When = flow.Condition{Test: &flow.Test{Reads: c.Origin, Expects: option}, Truth: true, IsDefault: true}
+				ip.flow.Exits[0].When = flow.Condition{Test: &flow.Test{Reads: c.Origin, Expects: option}, Truth: true, IsDefault: true}
 			}
 		}
 		end(option)
@@ -103,8 +103,8 @@ func (t *tracer) endEach(v value.Value, options []value.Value, end func(value.Va
 }
 
 // end adds an ending that returns result.
-func (t *tracer) end(result value.Value, at file.Idx) {
-	e := &flow.Ending{Returns: &vizgraph.Returns{}, At: t.positionIn(t.memory.Script, at), TopReturnAt: t.positionIn(t.root, t.stack.calls[0].returnAt)}
+func (ip *interpreter) end(result value.Value, at file.Idx) {
+	e := &flow.Ending{Returns: &vizgraph.Returns{}, At: ip.positionIn(ip.memory.Script, at), TopReturnAt: ip.positionIn(ip.root, ip.stack.calls[0].returnAt)}
 	switch r := result.(type) {
 	case *value.Object:
 		describeResult(e, r)
@@ -123,12 +123,12 @@ func (t *tracer) end(result value.Value, at file.Idx) {
 		}
 	}
 	// In return finish(…), where the helper starts no agent and only builds the result, the ending is at that call.
-	for _, f := range slices.Backward(t.stack.calls[1:]) {
-		if f.agents == t.flow.Agents {
+	for _, f := range slices.Backward(ip.stack.calls[1:]) {
+		if f.agents == ip.flow.Agents {
 			at = calleePosition(f.site)
 		}
 	}
-	t.addEnding(e, at)
+	ip.addEnding(e, at)
 }
 
 // describeResult records in an ending what is known of the object that it returns.
@@ -174,40 +174,40 @@ func describeResult(e *flow.Ending, result *value.Object) {
 // isPath tells whether a text names a file, such as a report that was written, and so is no reason.
 func isPath(text string) bool { return strings.Contains(text, "/") && !strings.Contains(text, " ") }
 
-func (t *tracer) endInError(thrown value.Value, s *ast.ThrowStatement) {
-	e := &flow.Ending{Throws: true, Failed: true, At: t.positionIn(t.memory.Script, s.Throw)}
+func (ip *interpreter) endInError(thrown value.Value, s *ast.ThrowStatement) {
+	e := &flow.Ending{Throws: true, Failed: true, At: ip.positionIn(ip.memory.Script, s.Throw)}
 	if o, ok := thrown.(*value.Object); ok {
-		thrown = t.memory.Member(o, "message")
+		thrown = ip.memory.Member(o, "message")
 	}
 	if value.TypeOf(thrown) == "string" {
 		e.Reason = value.TemplateOf(thrown, textutil.MaxMessage).Caption()
 	}
 	// A stack trace names the line that made the error.
-	t.addEnding(e, s.Argument.Idx0())
+	ip.addEnding(e, s.Argument.Idx0())
 }
 
-func (t *tracer) addEnding(e *flow.Ending, at file.Idx) {
-	if t.flow.Unreachable() {
+func (ip *interpreter) addEnding(e *flow.Ending, at file.Idx) {
+	if ip.flow.Unreachable() {
 		return
 	}
-	t.endings++
-	if t.endings > flow.MaxNodes {
+	ip.endings++
+	if ip.endings > flow.MaxNodes {
 		panic(flow.TooComplex{Message: fmt.Sprintf("the script has more than %d endings", flow.MaxNodes)})
 	}
-	if t.child != nil {
-		at = t.child.At
+	if ip.child != nil {
+		at = ip.child.At
 	}
 	if at > 0 {
-		e.Line = t.root.Line(at)
+		e.Line = ip.root.Line(at)
 	}
 	// Many scripts start each message with their own name.
-	if rest, ok := strings.CutPrefix(e.Reason, t.root.Meta.Name+": "); ok {
+	if rest, ok := strings.CutPrefix(e.Reason, ip.root.Meta.Name+": "); ok {
 		e.Reason = rest
 	}
-	e.Site = t.siteOf(t.stack.calls)
-	e.Unconditional = t.memory.Region.Outer == nil
-	e.SideStartsAgents = t.memory.Region.IsSide && len(t.flow.CallsSince(t.memory.Region.Nodes)) > 0
-	t.flow.Append(&flow.Node{Role: flow.RoleEnd, Ending: e})
-	t.flow.Exits = nil
-	t.flow.Effects++
+	e.Site = ip.siteOf(ip.stack.calls)
+	e.Unconditional = ip.memory.Region.Outer == nil
+	e.SideStartsAgents = ip.memory.Region.IsSide && len(ip.flow.CallsSince(ip.memory.Region.Nodes)) > 0
+	ip.flow.Append(&flow.Node{Role: flow.RoleEnd, Ending: e})
+	ip.flow.Exits = nil
+	ip.flow.Effects++
 }

@@ -1,4 +1,4 @@
-package trace
+package interpret
 
 import (
 	"cmp"
@@ -11,16 +11,16 @@ import (
 	"github.com/cwviz/cwviz/wfparse/internal/value"
 )
 
-// Recursion is traced as a loop: a recursive call goes back to the top of its function, and the
+// Recursion is interpreted as a loop: a recursive call goes back to the top of its function, and the
 // function's returns lead on to the code after that call as well as to the first caller.
 //
-// A function is found to be recursive only once its body has been traced, with arguments that hold
-// for the first call alone. So the script is traced again, and this time those arguments are unknown.
+// A function is found to be recursive only once its body has been interpreted, with arguments that hold
+// for the first call alone. So the script is interpreted again, and this time those arguments are unknown.
 
-// maxTracings bounds how often a script is traced in all.
-const maxTracings = 4
+// maxPasses bounds how often a script is interpreted in all.
+const maxPasses = 4
 
-// A recursion is the loop that one use of a recursive function is traced as.
+// A recursion is the loop that one use of a recursive function is interpreted as.
 type recursion struct {
 	loop *flow.Loop
 	// args are those of the first call.
@@ -63,7 +63,7 @@ func sameWork(v, first value.Value, depth int) bool {
 }
 
 // forAnyDepth keeps of an argument only the functions in it, since all else may differ in a recursive call.
-func (t *tracer) forAnyDepth(v value.Value, depth int) value.Value {
+func (ip *interpreter) forAnyDepth(v value.Value, depth int) value.Value {
 	if !value.HoldsCode(v, depth) {
 		return value.Anything
 	}
@@ -73,89 +73,89 @@ func (t *tracer) forAnyDepth(v value.Value, depth int) value.Value {
 	}
 	copied := &value.Object{Rest: value.Anything}
 	for _, c := range o.All {
-		copied.Put(c.Name, t.forAnyDepth(c.Value, depth-1), t.memory.Region.Iteration)
+		copied.Put(c.Name, ip.forAnyDepth(c.Value, depth-1), ip.memory.Region.Iteration)
 	}
 	return copied
 }
 
-// beginRecursion starts the loop of a recursive function, and returns the arguments to trace it with.
-func (t *tracer) beginRecursion(own *activeCall, args []value.Value) []value.Value {
-	l := t.newLoop(own.function.Syntax.Idx0())
-	l.Top, l.Positions = t.flow.Append(&flow.Node{}), nil
+// beginRecursion starts the loop of a recursive function, and returns the arguments to interpret it with.
+func (ip *interpreter) beginRecursion(own *activeCall, args []value.Value) []value.Value {
+	l := ip.newLoop(own.function.Syntax.Idx0())
+	l.Top, l.Positions = ip.flow.Append(&flow.Node{}), nil
 	own.recursion = &recursion{loop: l, args: make([]value.Value, max(len(args), len(own.function.Parameters.List))), region: &value.Region{Loop: l}}
 	for i := range own.recursion.args {
-		own.recursion.args[i] = t.forAnyDepth(value.Argument(args, i), 2)
+		own.recursion.args[i] = ip.forAnyDepth(value.Argument(args, i), 2)
 	}
-	t.memory.Enter(own.recursion.region)
+	ip.memory.Enter(own.recursion.region)
 	return own.recursion.args
 }
 
-// recurse traces a call that repeats the open call target.
-func (t *tracer) recurse(target *activeCall, args []value.Value, site ast.Expression) {
+// recurse interprets a call that repeats the open call target.
+func (ip *interpreter) recurse(target *activeCall, args []value.Value, site ast.Expression) {
 	target.calledItself = site
 	r := target.recursion
 	if r == nil {
 		return
 	}
-	t.escapes.passToUnknown(newWork(args, r.args), site)
-	at, depth := t.positionIn(t.memory.Script, parenthesis(site)), slices.Index(t.stack.calls, target)
-	here := t.siteOf(t.stack.calls)
+	ip.escapes.passToUnknown(newWork(args, r.args), site)
+	at, depth := ip.positionIn(ip.memory.Script, parenthesis(site)), slices.Index(ip.stack.calls, target)
+	here := ip.siteOf(ip.stack.calls)
 	here.Enter(at)
-	here.Link(at, t.siteOf(t.stack.calls[:depth+1]))
+	here.Link(at, ip.siteOf(ip.stack.calls[:depth+1]))
 	r.loop.At = calleePosition(site)
 	r.loop.Positions = append(r.loop.Positions, at)
 
-	call := recursiveCall{from: t.flow.Append(&flow.Node{})}
-	for around := t.memory.Region; around != r.region; around = around.Outer {
+	call := recursiveCall{from: ip.flow.Append(&flow.Node{})}
+	for around := ip.memory.Region; around != r.region; around = around.Outer {
 		if around.FanOut != nil {
 			call.perItem, r.loop.Over, r.loop.FansOut = true, cmp.Or(around.FanOut.Over, "items"), true
 		} else if around.Loop != nil && around.Loop.Over != "" {
 			call.perItem, r.loop.Over = true, around.Loop.Over
 		}
 	}
-	isTail := t.memory.Script.TailCalls[site] && !slices.ContainsFunc(t.stack.calls[depth+1:], func(f *activeCall) bool { return !f.caller.TailCalls[f.site] })
-	t.flow.Exits = nil
+	isTail := ip.memory.Script.TailCalls[site] && !slices.ContainsFunc(ip.stack.calls[depth+1:], func(f *activeCall) bool { return !f.caller.TailCalls[f.site] })
+	ip.flow.Exits = nil
 	if call.perItem || !isTail {
-		call.resume = t.flow.Append(&flow.Node{})
-		t.flow.Exits = []flow.Exit{{From: call.resume}}
+		call.resume = ip.flow.Append(&flow.Node{})
+		ip.flow.Exits = []flow.Exit{{From: call.resume}}
 	}
 	r.calls = append(r.calls, call)
-	t.flow.Effects++
+	ip.flow.Effects++
 }
 
-// endRecursion links the recursive calls of a function whose body has been traced.
-func (t *tracer) endRecursion(own *activeCall, phases int) {
+// endRecursion links the recursive calls of a function whose body has been interpreted.
+func (ip *interpreter) endRecursion(own *activeCall, phases int) {
 	r, l := own.recursion, own.recursion.loop
-	t.memory.Leave()
-	l.Last = len(t.flow.Nodes)
-	calls := t.flow.CallsSince(l.First)
-	returns := slices.Clone(t.flow.Exits)
+	ip.memory.Leave()
+	l.Last = len(ip.flow.Nodes)
+	calls := ip.flow.CallsSince(l.First)
+	returns := slices.Clone(ip.flow.Exits)
 	for _, returned := range own.returns {
 		returns = append(returns, returned.exits...)
 	}
-	t.resetFlagsAt(l.Top)
+	ip.resetFlagsAt(l.Top)
 	for _, call := range r.calls {
 		if len(calls) > 0 {
-			t.flow.Connect([]flow.Exit{{From: call.from, Back: l}}, l.Top)
+			ip.flow.Connect([]flow.Exit{{From: call.from, Back: l}}, l.Top)
 		} else if call.resume == nil {
-			own.returns = append(own.returns, tracedReturn{value.Anything, []flow.Exit{{From: call.from}}})
+			own.returns = append(own.returns, returnPoint{value.Anything, []flow.Exit{{From: call.from}}})
 		}
 		if call.resume == nil {
 			continue
 		}
 		call.resume.ResetFlags = l.Top.ResetFlags
 		if call.perItem || len(calls) == 0 {
-			t.flow.Connect([]flow.Exit{{From: call.from}}, call.resume)
+			ip.flow.Connect([]flow.Exit{{From: call.from}}, call.resume)
 		}
 		if len(calls) > 0 {
-			t.resumeAfter(returns, call.resume, l)
+			ip.resumeAfter(returns, call.resume, l)
 		}
 	}
 	if len(calls) == 0 || len(r.calls) == 0 {
 		return
 	}
-	t.flow.Loops = append(t.flow.Loops, l)
-	t.phases.widen(l.First, phases, l.FansOut)
+	ip.flow.Loops = append(ip.flow.Loops, l)
+	ip.phases.widen(l.First, phases, l.FansOut)
 	if l.FansOut {
 		for _, call := range calls {
 			if call.FanOut == nil {
@@ -168,12 +168,12 @@ func (t *tracer) endRecursion(own *activeCall, phases int) {
 
 // resumeAfter leads the returns of a recursive function to the code after one of its recursive calls.
 // That way is another round of the loop only if an agent follows.
-func (t *tracer) resumeAfter(returns []flow.Exit, resume *flow.Node, l *flow.Loop) {
-	t.flow.Spend(len(t.flow.Links) / 8)
+func (ip *interpreter) resumeAfter(returns []flow.Exit, resume *flow.Node, l *flow.Loop) {
+	ip.flow.Spend(len(ip.flow.Links) / 8)
 	var back *flow.Loop
 	reached := map[*flow.Node]bool{resume: true}
 	// One pass is enough, since a link that goes forwards is made after the links into its start.
-	for _, link := range t.flow.Links {
+	for _, link := range ip.flow.Links {
 		if reached[link.From] && link.Back != l {
 			reached[link.To] = true
 			if link.To.HasSteps() {
@@ -183,7 +183,7 @@ func (t *tracer) resumeAfter(returns []flow.Exit, resume *flow.Node, l *flow.Loo
 	}
 	for _, e := range returns {
 		e.Back = back
-		t.flow.Connect([]flow.Exit{e}, resume)
+		ip.flow.Connect([]flow.Exit{e}, resume)
 	}
 }
 

@@ -1,4 +1,4 @@
-package trace
+package interpret
 
 import (
 	"cmp"
@@ -15,11 +15,11 @@ import (
 )
 
 // startCounters finds the variables that start at a known number and grow or shrink by one in every round.
-func (t *tracer) startCounters(l *flow.Loop, s loopSyntax) (counters []*value.Cell) {
+func (ip *interpreter) startCounters(l *flow.Loop, s loopSyntax) (counters []*value.Cell) {
 	writes := map[string]int{}
 	var firstContinue file.Idx
 	syntax.Walk[ast.Node](func(n ast.Node) bool {
-		t.flow.Spend(1)
+		ip.flow.Spend(1)
 		if name, ok := script.WriteTarget(n).(*ast.Identifier); ok {
 			writes[name.Name.String()]++
 		} else if jump, ok := n.(*ast.BranchStatement); ok && jump.Token == token.CONTINUE {
@@ -41,12 +41,12 @@ func (t *tracer) startCounters(l *flow.Loop, s loopSyntax) (counters []*value.Ce
 			}
 		}
 		name, down := script.SteppedVariable(node)
-		if c := t.memory.Scope.LookUp(name); c != nil && writes[name] == 1 {
+		if c := ip.memory.Scope.LookUp(name); c != nil && writes[name] == 1 {
 			if start, ok := c.Value.(float64); ok {
 				if down {
 					start = -start
 				}
-				t.memory.Write(c, value.Counter{Name: name, Loop: l, Offset: int(start) - 1, Down: down})
+				ip.memory.Write(c, value.Counter{Name: name, Loop: l, Offset: int(start) - 1, Down: down})
 				counters = append(counters, c)
 			}
 		}
@@ -56,7 +56,7 @@ func (t *tracer) startCounters(l *flow.Loop, s loopSyntax) (counters []*value.Ce
 }
 
 // listWalkedBy names the list in a test such as i < list.length, or in queue.length for a queue that is used up.
-func (t *tracer) listWalkedBy(s loopSyntax, counts bool) string {
+func (ip *interpreter) listWalkedBy(s loopSyntax, counts bool) string {
 	test := s.test
 	for {
 		both, ok := test.(*ast.BinaryExpression)
@@ -66,25 +66,25 @@ func (t *tracer) listWalkedBy(s loopSyntax, counts bool) string {
 		test = both.Left
 	}
 	if comparison, ok := test.(*ast.BinaryExpression); ok && comparison.Operator == token.LESS {
-		return t.listName(script.LengthOf(comparison.Right))
+		return ip.listName(script.LengthOf(comparison.Right))
 	}
-	if queue, some, ok := script.EmptinessTest(test); ok && some && !counts && t.memory.Script.Mutated[syntax.LastName(queue)] {
-		return t.listName(queue)
+	if queue, some, ok := script.EmptinessTest(test); ok && some && !counts && ip.memory.Script.Mutated[syntax.LastName(queue)] {
+		return ip.listName(queue)
 	}
 	return ""
 }
 
 // listName names a list as the code that made it does, which says more than a helper's parameter.
-func (t *tracer) listName(e ast.Expression) string {
+func (ip *interpreter) listName(e ast.Expression) string {
 	if name, ok := e.(*ast.Identifier); ok {
-		return cmp.Or(value.NameOf(t.memory.Variable(syntax.LastName(name))), syntax.LastName(name))
+		return cmp.Or(value.NameOf(ip.memory.Variable(syntax.LastName(name))), syntax.LastName(name))
 	}
 	return syntax.LastName(e)
 }
 
 // sharedList recognises a worker of a pool: one of N jobs whose loop moves a cursor, or empties a queue, that all N share.
-func (t *tracer) sharedList(s loopSyntax) (name string, pooled bool) {
-	pool := t.memory.Region
+func (ip *interpreter) sharedList(s loopSyntax) (name string, pooled bool) {
+	pool := ip.memory.Region
 	for pool != nil && pool.FanOut == nil && pool.Loop == nil {
 		pool = pool.Outer
 	}
@@ -92,18 +92,18 @@ func (t *tracer) sharedList(s loopSyntax) (name string, pooled bool) {
 		return "", false
 	}
 	isShared := func(name string) bool {
-		c := t.memory.Scope.LookUp(name)
-		return c != nil && slices.ContainsFunc(t.stack.calls[:pool.Calls], func(f *activeCall) bool { return f.scope == c.Owner })
+		c := ip.memory.Scope.LookUp(name)
+		return c != nil && slices.ContainsFunc(ip.stack.calls[:pool.Calls], func(f *activeCall) bool { return f.scope == c.Owner })
 	}
 	syntax.Walk[ast.Node](func(node ast.Node) bool {
-		t.flow.Spend(1)
+		ip.flow.Spend(1)
 		if dot, ok := node.(*ast.DotExpression); ok && isShared(syntax.LastName(dot.Left)) {
 			switch syntax.LastName(dot) {
 			case "shift", "pop":
 				pooled = true
 				fallthrough
 			case "length":
-				name = cmp.Or(name, t.listName(dot.Left))
+				name = cmp.Or(name, ip.listName(dot.Left))
 			}
 		}
 		cursor, down := script.SteppedVariable(node)
@@ -115,23 +115,23 @@ func (t *tracer) sharedList(s loopSyntax) (name string, pooled bool) {
 
 // dropIdleExits removes the ways by which a worker of a pool stops before it starts an agent, since a list is drawn
 // as if it had items.
-func (t *tracer) dropIdleExits(top *flow.Node, to *jumpTarget) {
-	first := top.Index + slices.IndexFunc(t.flow.Nodes[top.Index:], (*flow.Node).HasSteps)
+func (ip *interpreter) dropIdleExits(top *flow.Node, to *jumpTarget) {
+	first := top.Index + slices.IndexFunc(ip.flow.Nodes[top.Index:], (*flow.Node).HasSteps)
 	idle := func(e flow.Exit) bool { return top.Index <= e.From.Index && e.From.Index < first }
 	to.breaks = slices.DeleteFunc(to.breaks, idle)
-	for i, r := range t.stack.current().returns {
-		t.stack.current().returns[i].exits = slices.DeleteFunc(r.exits, idle)
+	for i, r := range ip.stack.current().returns {
+		ip.stack.current().returns[i].exits = slices.DeleteFunc(r.exits, idle)
 	}
 }
 
 // keepOldValuesExcept allows for a continue having skipped the round's writes. It cannot skip those of the loop's
 // counters.
-func (t *tracer) keepOldValuesExcept(counters []*value.Cell) {
+func (ip *interpreter) keepOldValuesExcept(counters []*value.Cell) {
 	values := make([]value.Value, len(counters))
 	for i, c := range counters {
 		values[i] = c.Value
 	}
-	t.memory.KeepOldValues(t.memory.Region.Writes)
+	ip.memory.KeepOldValues(ip.memory.Region.Writes)
 	for i, c := range counters {
 		c.Value = values[i]
 	}

@@ -1,4 +1,4 @@
-package trace
+package interpret
 
 import (
 	"github.com/cwviz/cwviz/wfparse/internal/flow"
@@ -19,7 +19,7 @@ type phaseLog struct {
 // count returns the number of phase() calls so far, which names this moment to widen.
 func (p *phaseLog) count() int { return len(p.titles) }
 
-// set traces phase(title).
+// set interprets phase(title).
 func (p *phaseLog) set(title value.Value, inChild bool) {
 	if !inChild {
 		p.titles = append(p.titles, title)

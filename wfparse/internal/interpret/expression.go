@@ -1,4 +1,4 @@
-package trace
+package interpret
 
 import (
 	"slices"
@@ -10,23 +10,23 @@ import (
 	"github.com/cwviz/cwviz/wfparse/internal/value"
 )
 
-// eval traces an expression and returns what is known of its value.
-func (t *tracer) eval(e ast.Expression) value.Value {
-	t.descend()
-	v := t.evalNode(e)
-	t.depth--
+// eval interprets an expression and returns what is known of its value.
+func (ip *interpreter) eval(e ast.Expression) value.Value {
+	ip.descend()
+	v := ip.evalNode(e)
+	ip.depth--
 	if v == nil {
 		return value.Anything
 	}
 	return v
 }
 
-func (t *tracer) evalNode(expression ast.Expression) value.Value {
+func (ip *interpreter) evalNode(expression ast.Expression) value.Value {
 	switch e := expression.(type) {
 	case nil:
 		return value.Undefined{}
 	case *ast.StringLiteral:
-		return t.memory.Script.TextOf(&e.Value)
+		return ip.memory.Script.TextOf(&e.Value)
 	case *ast.NumberLiteral:
 		return numberOf(e)
 	case *ast.BooleanLiteral:
@@ -34,60 +34,60 @@ func (t *tracer) evalNode(expression ast.Expression) value.Value {
 	case *ast.NullLiteral:
 		return value.Null{}
 	case *ast.TemplateLiteral:
-		return t.templateLiteral(e)
+		return ip.templateLiteral(e)
 	case *ast.Identifier:
-		return t.memory.Variable(e.Name.String())
+		return ip.memory.Variable(e.Name.String())
 	case *ast.ThisExpression:
-		return t.memory.Variable("this")
+		return ip.memory.Variable("this")
 	case *ast.ArrayLiteral:
-		return t.arrayLiteral(e.Value)
+		return ip.arrayLiteral(e.Value)
 	case *ast.ObjectLiteral:
-		return t.objectLiteral(e)
+		return ip.objectLiteral(e)
 	case *ast.FunctionLiteral, *ast.ArrowFunctionLiteral:
-		f := t.closure(e)
+		f := ip.closure(e)
 		f.Used = true
 		return f
 	case *ast.ClassLiteral:
-		return t.class(e)
+		return ip.class(e)
 	case *ast.SuperExpression:
-		return t.memory.Variable("super")
+		return ip.memory.Variable("super")
 	case *ast.PrivateIdentifier:
 		return syntax.PrivateName(e)
 	case *ast.DotExpression:
-		return t.memory.Member(t.eval(e.Left), e.Identifier.Name.String())
+		return ip.memory.Member(ip.eval(e.Left), e.Identifier.Name.String())
 	case *ast.PrivateDotExpression:
-		return t.memory.Member(t.eval(e.Left), syntax.PrivateName(&e.Identifier))
+		return ip.memory.Member(ip.eval(e.Left), syntax.PrivateName(&e.Identifier))
 	case *ast.BracketExpression:
-		return t.memory.Index(t.eval(e.Left), t.eval(e.Member))
+		return ip.memory.Index(ip.eval(e.Left), ip.eval(e.Member))
 	case *ast.Optional, *ast.OptionalChain:
-		return t.eval(syntax.Bare(e))
+		return ip.eval(syntax.Bare(e))
 	case *ast.CallExpression:
-		return t.callExpression(e)
+		return ip.callExpression(e)
 	case *ast.NewExpression:
-		return t.construct(e)
+		return ip.construct(e)
 	case *ast.AwaitExpression:
-		return t.jobs.await(t.eval(e.Argument))
+		return ip.jobs.await(ip.eval(e.Argument))
 	case *ast.YieldExpression:
-		t.eval(e.Argument)
+		ip.eval(e.Argument)
 	case *ast.SequenceExpression:
 		var last value.Value
 		for _, part := range e.Sequence {
-			last = t.eval(part)
+			last = ip.eval(part)
 		}
 		return last
 	case *ast.ConditionalExpression:
-		return t.conditional(e)
+		return ip.conditional(e)
 	case *ast.AssignExpression:
-		return t.assignment(e)
+		return ip.assignment(e)
 	case *ast.UnaryExpression:
-		return t.unary(e)
+		return ip.unary(e)
 	case *ast.BinaryExpression:
 		if script.IsLogical(e.Operator) {
-			return t.logical(e.Operator, e.Left, func() value.Value { return t.eval(e.Right) })
+			return ip.logical(e.Operator, e.Left, func() value.Value { return ip.eval(e.Right) })
 		}
-		left, right := t.eval(e.Left), t.eval(e.Right)
+		left, right := ip.eval(e.Left), ip.eval(e.Right)
 		if script.IsComparison(e.Operator) {
-			return t.compare(e, left, right)
+			return ip.compare(e, left, right)
 		}
 		return value.Arithmetic(e.Operator, left, right)
 	}
@@ -104,22 +104,22 @@ func numberOf(e *ast.NumberLiteral) value.Value {
 	return value.Anything
 }
 
-func (t *tracer) templateLiteral(e *ast.TemplateLiteral) value.Value {
-	var text value.Value = t.memory.Script.TextOf(&e.Elements[0].Parsed)
+func (ip *interpreter) templateLiteral(e *ast.TemplateLiteral) value.Value {
+	var text value.Value = ip.memory.Script.TextOf(&e.Elements[0].Parsed)
 	// A tag is given the list of the literals, and then these.
 	var args []value.Value
 	for i, part := range e.Expressions {
-		v := t.eval(part)
+		v := ip.eval(part)
 		if e.Tag != nil {
 			args = append(args, v)
 		}
-		text = value.Join(value.Join(text, v), t.memory.Script.TextOf(&e.Elements[i+1].Parsed))
+		text = value.Join(value.Join(text, v), ip.memory.Script.TextOf(&e.Elements[i+1].Parsed))
 	}
 	if e.Tag == nil {
 		return text
 	}
-	if tag, ok := t.eval(e.Tag).(*value.Function); ok {
-		if result := t.call(tag, slices.Insert(args, 0, value.Value(value.Anything)), value.Undefined{}, e); value.HoldsCode(result, 0) {
+	if tag, ok := ip.eval(e.Tag).(*value.Function); ok {
+		if result := ip.call(tag, slices.Insert(args, 0, value.Value(value.Anything)), value.Undefined{}, e); value.HoldsCode(result, 0) {
 			return result
 		}
 	}

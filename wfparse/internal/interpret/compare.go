@@ -1,4 +1,4 @@
-package trace
+package interpret
 
 import (
 	"math"
@@ -12,7 +12,7 @@ import (
 )
 
 // compare returns the outcome of a comparison: a bool if it is known, and otherwise a test.
-func (t *tracer) compare(e *ast.BinaryExpression, left, right value.Value) value.Value {
+func (ip *interpreter) compare(e *ast.BinaryExpression, left, right value.Value) value.Value {
 	op, operand := e.Operator, e.Left
 	if _, counts := right.(value.Counter); counts || value.IsConstant(left) && !value.IsConstant(right) {
 		op, operand, left, right = script.Mirrored(op), e.Right, right, left
@@ -30,25 +30,25 @@ func (t *tracer) compare(e *ast.BinaryExpression, left, right value.Value) value
 	if outcome, known := value.MapOptions(left, func(v value.Value) value.Value { return value.CompareConstants(op, v, right) }).(bool); known {
 		return outcome != negated
 	}
-	made := &flow.Test{Script: t.memory.Script, Syntax: e}
+	made := &flow.Test{Script: ip.memory.Script, Syntax: e}
 	switch c, counts := left.(value.Counter); {
 	case counts && c.Loop.InFirstTest && op != token.STRICT_EQUAL:
 		return negated
 	case counts && c.Loop.Over == "":
-		made.Limit = t.limitOf(c, op, right)
+		made.Limit = ip.limitOf(c, op, right)
 	case op != token.STRICT_EQUAL && op != token.EQUAL || !value.IsConstant(right):
 	case value.IsNullish(right) && len(value.ResultsIn(left, "")) > 0, right == false && len(value.ResultsIn(left, "")) == 0 && op == token.EQUAL:
-		made, negated = t.memory.NewTest(e, operand, left, nil), !negated
+		made, negated = ip.memory.NewTest(e, operand, left, nil), !negated
 		made.Subject, made.Reads = flow.Subject{}, flow.FlagRef{}
 	case op == token.STRICT_EQUAL || value.TypeOf(right) == "string":
-		made = t.memory.NewTest(e, operand, left, right)
+		made = ip.memory.NewTest(e, operand, left, right)
 	}
 	made.Negated = negated
 	return made
 }
 
 // limitOf finds the first round in which a counter is equal to, at least, or more than bound.
-func (t *tracer) limitOf(c value.Counter, op token.Token, bound value.Value) *flow.Limit {
+func (ip *interpreter) limitOf(c value.Counter, op token.Token, bound value.Value) *flow.Limit {
 	n, known := bound.(float64)
 	if !known || n != math.Trunc(n) || n > 1e9 {
 		return &flow.Limit{Loop: c.Loop}
@@ -57,7 +57,7 @@ func (t *tracer) limitOf(c value.Counter, op token.Token, bound value.Value) *fl
 	if op == token.GREATER {
 		rounds++
 	}
-	if t.flow.Agents == c.Loop.Agents {
+	if ip.flow.Agents == c.Loop.Agents {
 		// The test comes before the round's first agent.
 		rounds--
 	}

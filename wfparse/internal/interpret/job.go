@@ -1,4 +1,4 @@
-package trace
+package interpret
 
 import (
 	"slices"
@@ -14,14 +14,14 @@ type jobList struct {
 	flow   *flow.Flow
 	memory *memory.Memory
 	phases *phaseLog
-	// started holds every job, in the order in which their tracing ended.
+	// started holds every job, in the order in which the interpreter came to their ends.
 	started []*value.Job
 }
 
 // count returns the number of jobs so far, which names this moment to pendingSince and unawaited.
 func (l *jobList) count() int { return len(l.started) }
 
-// spawn traces work that the current code does not wait for. when, if not nil, captions the way into it.
+// spawn interprets work that the current code does not wait for. when, if not nil, captions the way into it.
 func (l *jobList) spawn(when *flow.Condition, work func() value.Value) *value.Promise {
 	m := l.flow.Checkpoint()
 	if l.flow.Unreachable() {
@@ -44,7 +44,7 @@ func (l *jobList) spawn(when *flow.Condition, work func() value.Value) *value.Pr
 	return p
 }
 
-// runJob traces work from the current exits, as a job of that fork.
+// runJob interprets work from the current exits, as a job of that fork.
 func (l *jobList) runJob(fork *flow.Node, work func() value.Value) *value.Promise {
 	j := &value.Job{Fork: fork, Nodes: len(l.flow.Nodes), Phases: l.phases.count()}
 	agents, others := l.flow.Agents, len(l.started)
@@ -88,7 +88,7 @@ func (l *jobList) promiseOf(v value.Value) *value.Promise {
 	return all
 }
 
-// await traces waiting for v, and returns the value that it gives.
+// await interprets waiting for v, and returns the value that it gives.
 func (l *jobList) await(v value.Value) value.Value {
 	if !value.HoldsCode(v, 0) {
 		return v
@@ -155,7 +155,7 @@ func (l *jobList) endUnawaited() {
 	}
 }
 
-// promiseAll traces Promise.all and its kin. Only with keepsValues is the result the list of the promises' values.
+// promiseAll interprets Promise.all and its kin. Only with keepsValues is the result the list of the promises' values.
 func (l *jobList) promiseAll(source value.Value, keepsValues bool) *value.Promise {
 	results := l.memory.Derive(source, l.memory.ItemsOf(source))
 	all := &value.Promise{Value: results}
@@ -173,7 +173,7 @@ func (l *jobList) promiseAll(source value.Value, keepsValues bool) *value.Promis
 	return all
 }
 
-// chain traces work that follows a promise, while the current code goes on.
+// chain interprets work that follows a promise, while the current code goes on.
 func (l *jobList) chain(p *value.Promise, work func() value.Value) value.Value {
 	jobs := l.markAwaited(p.Jobs)
 	if len(jobs) == 0 {

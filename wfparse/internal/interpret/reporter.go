@@ -1,4 +1,4 @@
-package trace
+package interpret
 
 import (
 	"fmt"
@@ -16,11 +16,11 @@ const maxFindings = 100
 
 // A Reporter gathers the findings of one script.
 type Reporter struct {
-	// LatestCall is where tracing last was. A finding that has no place of its own is put there.
+	// LatestCall is where the interpreter last was. A finding that has no place of its own is put there.
 	LatestCall file.Idx
 
 	script *script.Script
-	// child is the child workflow that is being traced, or nil.
+	// child is the child workflow that is being interpreted, or nil.
 	child    *flow.Child
 	found    []finding.Finding
 	reported map[reportKey]bool

@@ -1,4 +1,4 @@
-package trace
+package interpret
 
 import (
 	"fmt"
@@ -12,7 +12,7 @@ import (
 	"github.com/cwviz/cwviz/wfparse/internal/value"
 )
 
-// A callStack holds the function calls that are being traced. The first is the top level of the script.
+// A callStack holds the function calls that are being interpreted. The first is the top level of the script.
 type callStack struct{ calls []*activeCall }
 
 func (s *callStack) current() *activeCall { return s.calls[len(s.calls)-1] }
@@ -33,25 +33,25 @@ type activeCall struct {
 	// agents is the flow's count of agents when the call began.
 	agents int
 	// returns holds the returns so far.
-	returns       []tracedReturn
+	returns       []returnPoint
 	jumpTargets   []*jumpTarget
 	finallyBlocks []finallyBlock
 	// caller is the script that holds site.
 	caller *script.Script
 	// calledItself is where the function was called from within itself.
 	calledItself ast.Expression
-	// recursion is set when an earlier tracing found the function to be recursive.
+	// recursion is set when an earlier pass found the function to be recursive.
 	recursion *recursion
-	// returnAt is the return statement that is being traced.
+	// returnAt is the return statement that is being interpreted.
 	returnAt file.Idx
 	// dequeued is the number of nodes when the function took a job from a concurrency limiter's queue, or zero. A job is
-	// traced as if it ran as soon as it was queued. So the returns by which it would wait are left out, and the limiter's
+	// interpreted as if it ran as soon as it was queued. So the returns by which it would wait are left out, and the limiter's
 	// calls of itself are no recursion.
 	dequeued int
 }
 
-// A tracedReturn is one return of a call: what it gives, and from where.
-type tracedReturn struct {
+// A returnPoint is one return of a call: what it gives, and from where.
+type returnPoint struct {
 	value value.Value
 	exits []flow.Exit
 }
