@@ -37,7 +37,7 @@ type Player struct {
 	clock  clock
 	ops    []Op
 	played int64
-	client *standIn
+	client *fakeClient
 	// sessionFile is the recorded session file of the client that now runs.
 	sessionFile string
 }
@@ -99,7 +99,7 @@ func (p *Player) apply(op Op) error {
 		p.sessionFile = op.Path
 	}
 	if p.client == nil {
-		client, err := startStandIn()
+		client, err := startFakeClient()
 		if err != nil {
 			return err
 		}

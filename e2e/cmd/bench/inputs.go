@@ -35,14 +35,14 @@ var recipes = map[recipe]func(*corpus.Home) []*corpus.Run{
 	largeRun: oneRun(corpus.Sweep(largeAgents)),
 	archive:  func(home *corpus.Home) []*corpus.Run { return home.Archive(pastRuns) },
 	transcripts: func(home *corpus.Home) []*corpus.Run {
-		plan := corpus.Sweep(3)
-		plan.Calls[0].Bytes, plan.Calls[2].Bytes = 100_000_000, 200_000
-		return oneRun(plan)(home)
+		spec := corpus.Sweep(3)
+		spec.Calls[0].Bytes, spec.Calls[2].Bytes = 100_000_000, 200_000
+		return oneRun(spec)(home)
 	},
 }
 
-func oneRun(plan corpus.Plan) func(*corpus.Home) []*corpus.Run {
-	return func(home *corpus.Home) []*corpus.Run { return []*corpus.Run{home.Finished(plan)} }
+func oneRun(spec corpus.Spec) func(*corpus.Home) []*corpus.Run {
+	return func(home *corpus.Home) []*corpus.Run { return []*corpus.Run{home.Finished(spec)} }
 }
 
 // input is a world with generated runs.
@@ -102,9 +102,9 @@ func (in *inputs) baseline(name string) string {
 }
 
 // launch starts a run of a stand-in client, and lets it go until so many agents have started.
-func (b *bench) launch(in *input, plan corpus.Plan, started int) *corpus.Run {
+func (b *bench) launch(in *input, spec corpus.Spec, started int) *corpus.Run {
 	client := in.Start(harness.Need(b, "sleep"), "3600")
-	run := in.home.Live(plan, client.PID())
+	run := in.home.Live(spec, client.PID())
 	for len(run.Agents) < started {
 		run.Advance()
 	}

@@ -40,9 +40,9 @@ func (b *bench) grows(what string, rounds int, large, small *input, try func(*in
 
 func (b *bench) manySteps() {
 	sweep := func(agents int) *input {
-		plan := corpus.Sweep(agents)
-		plan.Shared = true
-		return newInput(b, b.seed, oneRun(plan))
+		spec := corpus.Sweep(agents)
+		spec.Shared = true
+		return newInput(b, b.seed, oneRun(spec))
 	}
 	large, small, browser := sweep(tenfold*largeAgents), sweep(largeAgents), harness.NewBrowser(b)
 	b.grows("Steps: `show --json`", 3, large, small, b.showCommand)

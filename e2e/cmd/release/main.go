@@ -54,7 +54,7 @@ func (r *release) run() error {
 		return fmt.Errorf("the tree has changes that are not committed:\n%s", changes)
 	}
 	for _, module := range r.modules {
-		r.plan(module)
+		r.addTag(module)
 	}
 	if err := errors.Join(r.faults...); err != nil {
 		return fmt.Errorf("nothing was tagged:\n%w", err)
@@ -69,8 +69,8 @@ func (r *release) run() error {
 	return nil
 }
 
-// plan adds a module's tag after those of the siblings that it requires, and notes what stands in its way.
-func (r *release) plan(module string) {
+// addTag adds a module's tag after those of the siblings that it requires, and notes what stands in its way.
+func (r *release) addTag(module string) {
 	if r.visited[module] {
 		return
 	}
@@ -93,7 +93,7 @@ func (r *release) plan(module string) {
 			if required.Version != r.version {
 				fault("requires %s %s, not %s; change that in go.mod and go.work", sibling, required.Version, r.version)
 			}
-			r.plan(sibling)
+			r.addTag(sibling)
 		case !tagExists(tag):
 			fault("requires %s, which is not tagged", tag)
 		case exec.Command("git", "diff", "--quiet", tag, "HEAD", "--", sibling).Run() != nil:

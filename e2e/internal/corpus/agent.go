@@ -13,7 +13,7 @@ import (
 
 const (
 	deathCause = "API Error: 529 Overloaded"
-	taskFrame  = "[Workflow harness — computed task] A workflow script computed the task that follows:\n  "
+	taskHeader = "[Workflow harness — computed task] A workflow script computed the task that follows:\n  "
 )
 
 // Agent is one agent of a run.
@@ -39,13 +39,13 @@ func (r *Run) start(call Call) *Agent {
 		"agentType": "workflow-subagent", "isBuiltIn": true, "description": call.Label, "workflowPhase": call.Phase,
 		"spawnDepth": 1, "requestShape": "foreground", "requestNonInteractive": true, "model": modelName, "inWorkflowRun": true,
 	}), a.started)
-	if r.plan.Shared {
+	if r.spec.Shared {
 		shared := r.sharedTranscript()
 		harness.Must(r.t, os.Link(shared.path, r.TranscriptPath(a)))
 		r.Tokens.add(shared.tokens)
 	} else {
 		a.transcript = r.newTranscript(a.ID, a.started)
-		a.transcript.opening(taskFrame + a.prompt)
+		a.transcript.opening(taskHeader + a.prompt)
 		r.write(r.TranscriptPath(a), a.transcript.take(), a.started)
 	}
 	r.journal(`{"type":"started","key":%q,"agentId":%q,"label":%q,"phase":%q}`, a.key, a.ID, call.Label, call.Phase)
@@ -112,7 +112,7 @@ func (s *session) sharedTranscript() sharedTranscript {
 	for len(s.shared) < kinds {
 		at := time.Now().Add(-30 * 24 * time.Hour)
 		t := s.newTranscript("a"+s.hex(16), at)
-		t.opening(taskFrame + s.sentence(60))
+		t.opening(taskHeader + s.sentence(60))
 		t.work(s.transcriptSize(), at.Add(time.Minute))
 		t.finish()
 		path := filepath.Join(s.dir, "shared", fmt.Sprint(len(s.shared), ".jsonl"))

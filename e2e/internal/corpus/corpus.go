@@ -26,7 +26,7 @@ type Home struct {
 	*source
 	t   harness.T
 	dir string
-	// shared are the transcripts that runs with Plan.Shared link to.
+	// shared are the transcripts that runs with Spec.Shared link to.
 	shared []sharedTranscript
 }
 
@@ -39,20 +39,20 @@ func NewHome(t harness.T, dir string, seed uint64) *Home {
 func (h *Home) Projects() string { return filepath.Join(h.dir, ".claude", "projects") }
 
 // Finished writes a run that began some hours ago and has ended.
-func (h *Home) Finished(plan Plan) *Run {
+func (h *Home) Finished(spec Spec) *Run {
 	began := time.Now().Add(-12 * time.Hour)
-	return h.newSession("shop", began).past(plan, began)
+	return h.newSession("shop", began).past(spec, began)
 }
 
 // Live launches a run in a new session of the client with that pid. Its agents start as [Run.Advance] is called.
-func (h *Home) Live(plan Plan, pid int) *Run {
+func (h *Home) Live(spec Spec, pid int) *Run {
 	began := time.Now().Add(-time.Minute)
 	s := h.newSession("shop", began)
 	h.write(filepath.Join(h.dir, ".claude", "sessions", fmt.Sprint(pid, ".json")), encode(object{
 		"pid": pid, "procStart": proc.Start(pid), "pidDomain": proc.Domain(), "sessionId": s.id, "cwd": s.cwd,
 		"startedAt": began.UnixMilli(), "version": harness.ClaudeVersion, "kind": "interactive", "status": "busy",
 	}), began)
-	return s.launch(plan, time.Now)
+	return s.launch(spec, time.Now)
 }
 
 // Archive writes n past runs over the 29 days that Claude Code keeps, and returns them with the newest first.
@@ -72,10 +72,10 @@ func (h *Home) Archive(n int) []*Run {
 			}
 			s = h.newSession(project, began)
 		}
-		plan := h.anyPlan()
+		spec := h.anySpec()
 		// A run with no record takes its times from its transcripts, so those must be its own.
-		plan.Shared = n-i > ownTranscripts && plan.Ending != Interrupted
-		runs[n-1-i] = s.past(plan, began)
+		spec.Shared = n-i > ownTranscripts && spec.Ending != Interrupted
+		runs[n-1-i] = s.past(spec, began)
 	}
 	return runs
 }
@@ -103,9 +103,9 @@ func (h *Home) newSession(project string, began time.Time) *session {
 func (s *session) transcriptPath() string { return s.folder + ".jsonl" }
 
 // past plays a whole run on a clock of its own.
-func (s *session) past(plan Plan, began time.Time) *Run {
+func (s *session) past(spec Spec, began time.Time) *Run {
 	now := began
-	r := s.launch(plan, func() time.Time { return now })
+	r := s.launch(spec, func() time.Time { return now })
 	for {
 		now = now.Add(time.Duration(200+s.rng.IntN(4000)) * time.Millisecond)
 		if _, more := r.Advance(); !more {

@@ -12,9 +12,9 @@ import (
 func TestTranscriptsHoldTheRunsTokens(t *testing.T) {
 	for _, shared := range []bool{false, true} {
 		is := is.New(t)
-		plan := Sweep(20)
-		plan.Shared = shared
-		run := NewHome(t, t.TempDir(), 1).Finished(plan)
+		spec := Sweep(20)
+		spec.Shared = shared
+		run := NewHome(t, t.TempDir(), 1).Finished(spec)
 		var sum Tokens
 		size := 0
 		for _, agent := range run.Agents {

@@ -26,7 +26,7 @@ type Run struct {
 	Bytes int
 
 	*session
-	plan   Plan
+	spec   Spec
 	taskID string
 	now    func() time.Time
 	began  time.Time
@@ -43,18 +43,18 @@ type Row struct {
 	At   time.Time
 }
 
-func (s *session) launch(plan Plan, now func() time.Time) *Run {
+func (s *session) launch(spec Spec, now func() time.Time) *Run {
 	id := "wf_" + s.hex(8) + "-" + s.hex(3)
 	// Most runs have a script of their own, so nothing that is kept by script may get a free ride.
-	plan.Script += fmt.Sprintf("\n/* %s */\n", s.sentence(400+s.rng.IntN(1200)))
+	spec.Script += fmt.Sprintf("\n/* %s */\n", s.sentence(400+s.rng.IntN(1200)))
 	r := &Run{
-		ID: id, Name: plan.Name, Status: "running", Folder: filepath.Join(s.folder, "subagents", "workflows", id),
-		ScriptPath: filepath.Join(s.folder, "workflows", "scripts", plan.Name+"-"+id+".js"),
-		session:    s, plan: plan, taskID: "w" + s.hex(8), now: now, began: now(),
+		ID: id, Name: spec.Name, Status: "running", Folder: filepath.Join(s.folder, "subagents", "workflows", id),
+		ScriptPath: filepath.Join(s.folder, "workflows", "scripts", spec.Name+"-"+id+".js"),
+		session:    s, spec: spec, taskID: "w" + s.hex(8), now: now, began: now(),
 	}
-	s.write(r.ScriptPath, []byte(plan.Script), r.began)
+	s.write(r.ScriptPath, []byte(spec.Script), r.began)
 	main, call := s.newTranscript("", r.began), "toolu_"+s.hex(24)
-	main.message(fmt.Sprintf(`{"id":%q,"input":%s,"name":"Workflow","type":"tool_use"}`, call, encode(object{"script": plan.Script})))
+	main.message(fmt.Sprintf(`{"id":%q,"input":%s,"name":"Workflow","type":"tool_use"}`, call, encode(object{"script": spec.Script})))
 	main.row(`"type":"user","message":{"role":"user","content":[{"tool_use_id":%q,"type":"tool_result","content":"Run ID: %s"}]},"toolUseResult":%s`,
 		call, id, encode(r.launchResponse()))
 	s.write(s.transcriptPath(), main.take(), r.began)
@@ -76,8 +76,8 @@ func (r *Run) journal(format string, args ...any) {
 
 // Advance starts or finishes one agent, as the client would next. When none is left it ends the run and returns false.
 func (r *Run) Advance() (row Row, more bool) {
-	queued := r.plan.Calls[len(r.Agents):]
-	cutShort := r.plan.Ending == Stopped || r.plan.Ending == Interrupted
+	queued := r.spec.Calls[len(r.Agents):]
+	cutShort := r.spec.Ending == Stopped || r.spec.Ending == Interrupted
 	switch {
 	case r.Status != "running":
 		return row, false
@@ -107,17 +107,17 @@ func (r *Run) Counts() map[string]int {
 }
 
 func (r *Run) end() {
-	r.Status = string(r.plan.Ending)
+	r.Status = string(r.spec.Ending)
 	for _, a := range r.open {
 		a.Status = "interrupted"
 	}
-	if r.plan.Ending == Interrupted {
+	if r.spec.Ending == Interrupted {
 		return
 	}
 	at := r.now()
 	record := r.record(at)
 	r.write(filepath.Join(r.folder, "workflows", r.ID+".json"), record, at)
-	notice := fmt.Sprintf("<task-notification>\n<task-id>%s</task-id>\n<status>%s</status>\n</task-notification>", r.taskID, r.plan.Ending.recorded())
+	notice := fmt.Sprintf("<task-notification>\n<task-id>%s</task-id>\n<status>%s</status>\n</task-notification>", r.taskID, r.spec.Ending.recorded())
 	r.write(r.transcriptPath(), fmt.Appendf(nil, `{"type":"queue-operation","operation":"enqueue","timestamp":%q,"sessionId":%q,"content":%s}`+"\n",
 		stamp(at), r.id, encode(notice)), at)
 }
@@ -146,19 +146,19 @@ func (r *Run) record(at time.Time) []byte {
 		progress = append(progress, row)
 	}
 	failure := ""
-	if r.plan.Ending == Failed {
+	if r.spec.Ending == Failed {
 		failure = `"error":"Error: the report is empty\n    at workflow.js:9:3",`
 	}
 	return fmt.Appendf(nil, `{"runId":%q,"timestamp":%q,"taskId":%q,"script":%s,"scriptPath":%s,"result":%s,%s"agentCount":%d,"logs":%s,`+
 		`"durationMs":%d,"workflowName":%q,"status":%q,"startTime":%d,"phases":%s,"defaultModel":%q,"workflowProgress":%s}`,
-		r.ID, stamp(at), r.taskID, encode(r.plan.Script), encode(r.ScriptPath), encode(object{"report": r.sentence(300)}), failure, len(r.Agents),
-		encode([]string{r.sentence(8)}), at.Sub(r.began).Milliseconds(), r.Name, r.plan.Ending.recorded(), r.began.UnixMilli(),
+		r.ID, stamp(at), r.taskID, encode(r.spec.Script), encode(r.ScriptPath), encode(object{"report": r.sentence(300)}), failure, len(r.Agents),
+		encode([]string{r.sentence(8)}), at.Sub(r.began).Milliseconds(), r.Name, r.spec.Ending.recorded(), r.began.UnixMilli(),
 		encode(phases), modelName, encode(progress))
 }
 
 // LaunchHook returns the payload of the hook that tells of the run's launch.
 func (r *Run) LaunchHook() []byte {
-	return r.hook("PostToolUse", object{"tool_name": "Workflow", "tool_input": object{"script": r.plan.Script}, "tool_response": r.launchResponse()})
+	return r.hook("PostToolUse", object{"tool_name": "Workflow", "tool_input": object{"script": r.spec.Script}, "tool_response": r.launchResponse()})
 }
 
 // StopHook returns the payload of the hook that tells of an agent's end.

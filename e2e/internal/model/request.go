@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-const taskFrame = "[Workflow harness — computed task]"
+const taskHeader = "[Workflow harness — computed task]"
 
 // body is the part of a Messages API request that a script can use.
 type body struct {
@@ -69,7 +69,7 @@ func (b body) request() Request {
 // prompt picks the task out of the texts that open a conversation.
 func prompt(opening []string) string {
 	for _, text := range opening {
-		if strings.HasPrefix(text, taskFrame) {
+		if strings.HasPrefix(text, taskHeader) {
 			_, indented, _ := strings.Cut(text, "\n  ")
 			return strings.TrimSpace(strings.ReplaceAll(indented, "\n  ", "\n"))
 		}

@@ -19,7 +19,7 @@ type Script struct {
 type Request struct {
 	// Turn counts the model's earlier messages in this conversation.
 	Turn int
-	// Prompt is an agent's task or the user's first words, without the client's frame and reminders.
+	// Prompt is an agent's task or the user's first words, without the client's header and reminders.
 	Prompt string
 	// Seen is all the text of the conversation, tool results included. Last is the part after the model's last message.
 	Seen, Last string

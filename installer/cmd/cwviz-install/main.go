@@ -86,35 +86,35 @@ func install(ctx context.Context, site setup.Site, dir string, flags flags, out 
 	if err := setup.RunHook(ctx, flags.Hook, "", nil); err != nil {
 		return fmt.Errorf("%w; nothing was changed (make install puts a working cwviz-hook beside cwviz-install)", err)
 	}
-	plan, err := setup.Install(site, flags.Options)
+	set, err := setup.Install(site, flags.Options)
 	if err != nil {
 		return err
 	}
 	if flags.dryRun {
-		out.diff(plan)
+		out.diff(set)
 		return nil
 	}
-	if err := plan.Apply(); err != nil {
+	if err := set.Apply(); err != nil {
 		return err
 	}
 	obstacles := append(check.Blockers(dir), check.Server(flags.Hook))
-	out.installed(plan, flags.Options, otherSite(site), slices.DeleteFunc(obstacles, func(f check.Finding) bool { return !f.Failed() }))
+	out.installed(set, flags.Options, otherSite(site), slices.DeleteFunc(obstacles, func(f check.Finding) bool { return !f.Failed() }))
 	return nil
 }
 
 func uninstall(site setup.Site, flags flags, out printer) error {
-	plan, err := setup.Uninstall(site)
+	set, err := setup.Uninstall(site)
 	if err != nil {
 		return err
 	}
 	if flags.dryRun {
-		out.diff(plan)
+		out.diff(set)
 		return nil
 	}
-	if err := plan.Apply(); err != nil {
+	if err := set.Apply(); err != nil {
 		return err
 	}
-	out.uninstalled(plan)
+	out.uninstalled(set)
 	if other := otherSite(site); len(other.Installed()) > 0 {
 		out.printf("\nIt is installed for %s; %s --uninstall removes that.\n", scope(other), other.Installer())
 	}

@@ -24,22 +24,22 @@ func (p printer) row(name, format string, args ...any) {
 	p.printf("  %-10s%s\n", name, fmt.Sprintf(format, args...))
 }
 
-func (p printer) diff(plan setup.Plan) {
-	for _, c := range plan.Changes() {
+func (p printer) diff(set setup.ChangeSet) {
+	for _, c := range set.Changes() {
 		p.printf("%s\n", c.Diff())
 	}
-	if len(plan.Changes()) == 0 {
+	if len(set.Changes()) == 0 {
 		p.printf("Nothing would change.\n")
 	} else {
 		p.printf("This was a dry run: nothing was written.\n")
 	}
 }
 
-func (p printer) installed(plan setup.Plan, options setup.Options, other setup.Site, obstacles []check.Finding) {
-	if len(plan.Changes()) == 0 {
-		p.printf("cwviz is already installed for %s; nothing was written.\n\n", scope(plan.Site))
+func (p printer) installed(set setup.ChangeSet, options setup.Options, other setup.Site, obstacles []check.Finding) {
+	if len(set.Changes()) == 0 {
+		p.printf("cwviz is already installed for %s; nothing was written.\n\n", scope(set.Site))
 	} else {
-		p.printf("cwviz is installed for %s.\n\n", scope(plan.Site))
+		p.printf("cwviz is installed for %s.\n\n", scope(set.Site))
 	}
 	var events []string
 	for _, entry := range setup.Observers(options.Hook) {
@@ -48,22 +48,22 @@ func (p printer) installed(plan setup.Plan, options setup.Options, other setup.S
 	p.row("hook", "%s (verified)", options.Hook)
 	p.row("events", "%s", strings.Join(events, ", "))
 	for _, extra := range setup.Extras {
-		if extra.In(plan.Entries) {
+		if extra.In(set.Entries) {
 			p.row(extra.Name, "on: %s (--%s=false turns that off)", extra.Effect, extra.Flag)
 		} else if extra.In(other.Installed()) {
 			p.row(extra.Name, "on for %s (%s --%s=false turns that off)", scope(other), other.Installer(), extra.Flag)
 		}
 	}
-	p.file("settings", plan.Settings)
-	if !plan.GitExclude.IsNone() {
-		p.row("git", "%s (ignores the new settings file)", plan.GitExclude.Path)
+	p.file("settings", set.Settings)
+	if !set.GitExclude.IsNone() {
+		p.row("git", "%s (ignores the new settings file)", set.GitExclude.Path)
 	}
-	if plan.Command.IsNone() && !options.Force {
-		p.row("/viz", "%s (kept; --force replaces it)", plan.Command.Path)
+	if set.Command.IsNone() && !options.Force {
+		p.row("/viz", "%s (kept; --force replaces it)", set.Command.Path)
 	} else {
-		p.file("/viz", plan.Command)
+		p.file("/viz", set.Command)
 	}
-	if vizDir := project.VizDirSetting(string(plan.Command.After)); options.VizDir == "" || options.VizDir == vizDir {
+	if vizDir := project.VizDirSetting(string(set.Command.After)); options.VizDir == "" || options.VizDir == vizDir {
 		p.row("viz-dir", "%s", vizDir)
 	} else {
 		p.row("viz-dir", "%s (add --force to make it %s)", vizDir, options.VizDir)
@@ -77,20 +77,20 @@ func (p printer) installed(plan setup.Plan, options setup.Options, other setup.S
 	p.findings(obstacles)
 }
 
-func (p printer) uninstalled(plan setup.Plan) {
-	if len(plan.Changes()) == 0 {
-		p.printf("cwviz is not installed for %s; nothing was written.\n", scope(plan.Site))
+func (p printer) uninstalled(set setup.ChangeSet) {
+	if len(set.Changes()) == 0 {
+		p.printf("cwviz is not installed for %s; nothing was written.\n", scope(set.Site))
 		return
 	}
-	p.printf("cwviz is uninstalled for %s.\n\n", scope(plan.Site))
-	p.file("settings", plan.Settings)
-	if !plan.GitExclude.IsNone() {
-		p.file("git", plan.GitExclude)
+	p.printf("cwviz is uninstalled for %s.\n\n", scope(set.Site))
+	p.file("settings", set.Settings)
+	if !set.GitExclude.IsNone() {
+		p.file("git", set.GitExclude)
 	}
-	if plan.Command.After != nil {
-		p.row("/viz", "%s (kept: it is not as cwviz-install writes it)", plan.Command.Path)
-	} else if !plan.Command.IsNone() {
-		p.file("/viz", plan.Command)
+	if set.Command.After != nil {
+		p.row("/viz", "%s (kept: it is not as cwviz-install writes it)", set.Command.Path)
+	} else if !set.Command.IsNone() {
+		p.file("/viz", set.Command)
 	}
 }
 

@@ -1,4 +1,4 @@
-// Package change describes edits to files, so that one plan can be shown or carried out.
+// Package change describes edits to files, so that the same edits can be shown or carried out.
 package change
 
 import (

@@ -10,10 +10,10 @@ import (
 	"github.com/cwviz/cwviz/installer/internal/change"
 )
 
-// planExclude keeps a settings file that cwviz creates out of git, since it holds
+// changeExclude keeps a settings file that cwviz creates out of git, since it holds
 // this machine's paths. The rule goes in info/exclude, which is never committed,
 // and goes only with the file: one that stays holds the user's own settings.
-func planExclude(file change.Change) (change.Change, error) {
+func changeExclude(file change.Change) (change.Change, error) {
 	repo, inGit := project.FindRepo(filepath.Dir(filepath.Dir(file.Path)))
 	creates, removes := file.Before == nil && file.After != nil, file.After == nil
 	if !inGit || !creates && !removes {

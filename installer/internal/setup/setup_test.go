@@ -33,12 +33,12 @@ func TestANewSettingsFileIsNeverWithoutItsGitRule(t *testing.T) {
 	t.Setenv("CWVIZ_STATE_DIR", t.TempDir())
 	is.NoErr(os.Mkdir(filepath.Join(root, ".git"), 0o700))
 	site := ProjectSite(root)
-	carryOut := func(plan Plan, err error) {
+	carryOut := func(set ChangeSet, err error) {
 		is.NoErr(err)
-		is.Equal(len(plan.Changes()), 3)
-		for _, c := range plan.Changes() {
+		is.Equal(len(set.Changes()), 3)
+		for _, c := range set.Changes() {
 			is.NoErr(c.Apply())
-			rules, _ := os.ReadFile(plan.GitExclude.Path)
+			rules, _ := os.ReadFile(set.GitExclude.Path)
 			is.True(len(site.Installed()) == 0 || strings.Contains(string(rules), "/.claude/settings.local.json\n"))
 		}
 	}

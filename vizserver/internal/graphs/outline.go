@@ -81,8 +81,8 @@ func (o *outliner) keepsCondition(text string) bool {
 	return !o.FromScript || o.Conditions || o.isStock(text)
 }
 
-// standIn returns the word that names a node whose own id and label must stay out, or "" if they may be kept.
-func (o *outliner) standIn(n *vizgraph.Node) string {
+// placeholder returns the word that names a node whose own id and label must stay out, or "" if they may be kept.
+func (o *outliner) placeholder(n *vizgraph.Node) string {
 	switch {
 	case n.FromPrompt, o.FromScript && copiesPrompt(n), o.lacksMarks && mayLackLabel(n):
 		return "agent"
@@ -101,13 +101,13 @@ func (o *outliner) standIn(n *vizgraph.Node) string {
 func (o *outliner) chooseIDs() {
 	var taken vizgraph.IDSet
 	for i := range o.source.Nodes {
-		if n := &o.source.Nodes[i]; o.standIn(n) == "" {
+		if n := &o.source.Nodes[i]; o.placeholder(n) == "" {
 			o.nodeIDs[n.ID] = taken.Take(n.ID)
 		}
 	}
 	for i := range o.source.Nodes {
-		if n := &o.source.Nodes[i]; o.standIn(n) != "" {
-			o.nodeIDs[n.ID] = taken.Take(o.standIn(n))
+		if n := &o.source.Nodes[i]; o.placeholder(n) != "" {
+			o.nodeIDs[n.ID] = taken.Take(o.placeholder(n))
 		}
 	}
 	for _, loop := range o.source.Loops {
@@ -131,7 +131,7 @@ func (o *outliner) node(n *vizgraph.Node) vizgraph.Node {
 		ID: o.nodeIDs[n.ID], Kind: n.Kind, Group: n.Group, Line: n.Line, CallLine: n.CallLine, Gate: n.Gate,
 		OnPass: o.nodeIDs[n.OnPass], OnFail: o.nodeIDs[n.OnFail], Terminal: n.Terminal, Throws: n.Throws, Returns: o.returns(n.Returns),
 	}
-	switch word := o.standIn(n); {
+	switch word := o.placeholder(n); {
 	case word == "":
 		kept.Label, kept.Stage, kept.StepKey = n.Label, n.Stage, n.StepKey
 		if n.Match != nil {

@@ -11,7 +11,7 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 )
 
-func TestLighterFollowsTheChoice(t *testing.T) {
+func TestOverlayCacheFollowsTheChoice(t *testing.T) {
 	is := is.New(t)
 	w := newWorld(t, "")
 	source := script("ship", `

@@ -1,6 +1,6 @@
 // Package claudecode reads what Claude Code writes and turns it into events.
-// It is the only package that knows those formats, which gain fields and rows between versions:
-// whatever it does not know, it ignores. It never writes.
+// In the server, only it and package transcript know those formats. They gain fields and rows between versions,
+// so whatever is not known is ignored. It never writes.
 package claudecode
 
 import (

@@ -46,7 +46,7 @@ func (r *Reader) restartedBy(later *agent, before []*agent) (earlier *agent) {
 	}
 	r.readAgents(append(candidates, later)...)
 	if later.activity.Prompt == "" {
-		// With no transcript to compare, only the record can vouch for a restart, and only if one agent is left over.
+		// With no transcript to compare, only the record can prove a restart, and only if one agent is left over.
 		if len(candidates) == 1 && r.record != nil && r.record.restarted[later.id] {
 			return candidates[0]
 		}

@@ -5,8 +5,8 @@ import (
 	"fmt"
 )
 
-// Plan is what a run will do.
-type Plan struct {
+// Spec is what a run will do.
+type Spec struct {
 	Name, Script string
 	// Calls are in the order of their starts. Neighbours in one phase run side by side.
 	Calls  []Call
@@ -57,14 +57,14 @@ var (
 // SweepPhase is the phase of a [Sweep]'s fan-out.
 const SweepPhase = "Check"
 
-// Sweep plans a run of so many agents: one lists files, one writes a report, and the others check a file each.
-func Sweep(agents int) Plan {
+// Sweep describes a run of so many agents: one lists files, one writes a report, and the others check a file each.
+func Sweep(agents int) Spec {
 	calls := []Call{{Label: "list", Phase: "List"}}
 	calls = append(calls, fanOut("check:file%d.js", SweepPhase, agents-2)...)
-	return Plan{Name: "sweep", Script: sweepScript, Calls: append(calls, Call{Label: "report", Phase: "Report"}), Ending: Completed}
+	return Spec{Name: "sweep", Script: sweepScript, Calls: append(calls, Call{Label: "report", Phase: "Report"}), Ending: Completed}
 }
 
-func ship(rounds int) Plan {
+func ship(rounds int) Spec {
 	calls := []Call{{Label: "plan", Phase: "Plan"}}
 	for round := 1; round <= rounds; round++ {
 		verdict := "FAIL"
@@ -75,13 +75,13 @@ func ship(rounds int) Plan {
 			Call{Label: fmt.Sprint("cart/develop:r", round), Phase: "Develop"},
 			Call{Label: fmt.Sprint("cart/review:r", round), Phase: "Review", Verdict: verdict})
 	}
-	return Plan{Name: "ship", Script: shipScript, Calls: append(calls, Call{Label: "commit", Phase: "Commit"}), Ending: Completed}
+	return Spec{Name: "ship", Script: shipScript, Calls: append(calls, Call{Label: "commit", Phase: "Commit"}), Ending: Completed}
 }
 
-func audit(faults int) Plan {
+func audit(faults int) Spec {
 	calls := []Call{{Label: "find:money", Phase: "Find"}, {Label: "find:dates", Phase: "Find"}, {Label: "find:access", Phase: "Find"}}
 	calls = append(calls, fanOut("verify:fault%d", "Verify", faults)...)
-	return Plan{Name: "audit", Script: auditScript, Calls: append(calls, Call{Label: "summary", Phase: "Summary"}), Ending: Completed}
+	return Spec{Name: "audit", Script: auditScript, Calls: append(calls, Call{Label: "summary", Phase: "Summary"}), Ending: Completed}
 }
 
 func fanOut(label, phase string, n int) []Call {
@@ -92,17 +92,17 @@ func fanOut(label, phase string, n int) []Call {
 	return calls
 }
 
-// anyPlan draws an everyday run: about ten agents, and one time in eight an end other than completed.
-func (s *source) anyPlan() Plan {
-	plans := []Plan{Sweep(4 + int(s.rng.ExpFloat64()*12)), ship(1 + s.rng.IntN(3)), audit(1 + s.rng.IntN(8))}
-	plan := plans[s.rng.IntN(len(plans))]
+// anySpec draws an everyday run: about ten agents, and one time in eight an end other than completed.
+func (s *source) anySpec() Spec {
+	specs := []Spec{Sweep(4 + int(s.rng.ExpFloat64()*12)), ship(1 + s.rng.IntN(3)), audit(1 + s.rng.IntN(8))}
+	spec := specs[s.rng.IntN(len(specs))]
 	switch luck := s.rng.IntN(100); {
 	case luck < 3:
-		plan.Ending, plan.Calls = Interrupted, plan.Calls[:3]
+		spec.Ending, spec.Calls = Interrupted, spec.Calls[:3]
 	case luck < 8:
-		plan.Ending, plan.Calls = Stopped, plan.Calls[:len(plan.Calls)-1]
+		spec.Ending, spec.Calls = Stopped, spec.Calls[:len(spec.Calls)-1]
 	case luck < 12:
-		plan.Ending = Failed
+		spec.Ending = Failed
 	}
-	return plan
+	return spec
 }

@@ -13,20 +13,20 @@ import (
 	"github.com/cwviz/cwviz/hookfwd/proc"
 )
 
-// recordedClaim finds the fields in which a session file names its process.
-var recordedClaim = sync.OnceValue(func() *regexp.Regexp {
+// processFields finds the fields in which a session file names its process.
+var processFields = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`"(pid|procStart|pidDomain)":(\d+|"[^"]*")`)
 })
 
-// standIn is a process that does nothing, and lives as long as a recorded client did.
-type standIn struct {
+// fakeClient is a process that does nothing, and lives as long as a recorded client did.
+type fakeClient struct {
 	pid   int
 	start string
 	kill  func()
 }
 
-// startStandIn starts a shell that waits for input. The end of that input ends it, so it cannot outlive this program.
-func startStandIn() (*standIn, error) {
+// startFakeClient starts a shell that waits for input. The end of that input ends it, so it cannot outlive this program.
+func startFakeClient() (*fakeClient, error) {
 	shell := exec.Command("/bin/sh")
 	if runtime.GOOS == "windows" {
 		shell = exec.Command(os.Getenv("ComSpec"))
@@ -39,7 +39,7 @@ func startStandIn() (*standIn, error) {
 	if err != nil {
 		return nil, fmt.Errorf("start a stand-in for the client: %w", err)
 	}
-	return &standIn{
+	return &fakeClient{
 		pid:   shell.Process.Pid,
 		start: proc.Start(shell.Process.Pid),
 		kill: sync.OnceFunc(func() {
@@ -50,9 +50,9 @@ func startStandIn() (*standIn, error) {
 }
 
 // rewriteSessionFile makes a recorded session file name this process.
-func (s *standIn) rewriteSessionFile(session string) string {
-	return recordedClaim().ReplaceAllStringFunc(session, func(field string) string {
-		name := recordedClaim().FindStringSubmatch(field)[1]
+func (s *fakeClient) rewriteSessionFile(session string) string {
+	return processFields().ReplaceAllStringFunc(session, func(field string) string {
+		name := processFields().FindStringSubmatch(field)[1]
 		value, _ := json.Marshal(map[string]any{"pid": s.pid, "procStart": s.start, "pidDomain": proc.Domain()}[name])
 		return strconv.Quote(name) + ":" + string(value)
 	})
