@@ -37,7 +37,7 @@ func TestPageShowsTheFindingsOfARehearsal(t *testing.T) {
 	scene, _ := newPageScene(t)
 	tab := scene.open(scene.preview(scene.WriteFile("audit.js", rehearsedMeta+carelessAudit)), "")
 	tab.shows(".rehearsal", "not a real run", "2 findings", " agents")
-	tab.lists(".rehearsal .finding-head > b", "Crashes if an agent dies", "Unknown option")
+	tab.lists(".rehearsal .finding-line > b", "Crashes if an agent dies", "Unknown option")
 	tab.shows(".card[data-node=list][data-look=error]", "× 1", "Crashes if an agent dies")
 	tab.shows(".card[data-fan-out] .agent-range", "× 0–")
 
@@ -98,6 +98,20 @@ func TestPageShowsARehearsedRunAsNoRealOne(t *testing.T) {
 	tab = scene.openAddress(file + "?view=steps&step=0")
 	tab.shows(".rehearsal", "not a real run", "2 findings")
 	tab.shows(".drawer", "Never sent", "List the files.")
+}
+
+func TestPageSpellsOutOnlyOneOfAlikeFindings(t *testing.T) {
+	t.Parallel()
+	scene, _ := newPageScene(t)
+	const script = `const north = await agent('Look north.', { label: 'north' })
+const south = await agent('Look south.', { label: 'south' })
+await agent('Compare ' + north + ' with ' + south, { label: 'compare' })
+`
+	tab := scene.open(scene.preview(scene.WriteFile("audit.js", rehearsedMeta+script)), "")
+	tab.shows(".rehearsal", "2 findings")
+	tab.lists(".rehearsal .finding-line > b", "Bad value reaches a prompt")
+	tab.clickText("[data-alike] a", "south")
+	tab.shows(".drawer .finding-list", "south", "Line 3")
 }
 
 func TestPageSaysWhatARehearsalDidNotReach(t *testing.T) {

@@ -14,7 +14,7 @@ export function stateWords(rehearsal, nodes = []) {
   const count = rehearsal.findings?.length ?? 0;
   switch (rehearsal.state) {
     case 'pending':
-      return exported ? ['Not rehearsed', 'This copy was made before the rehearsal ended.'] : ['Rehearsing…', 'The graph does not wait for it.'];
+      return exported ? ['Not rehearsed', 'This copy was made before the rehearsal ended.'] : ['Rehearsing…', 'The findings and the prompts follow.'];
     case 'refused':
       return ['Would be refused', 'Claude Code would not launch this script.'];
     case 'unavailable':
@@ -41,7 +41,7 @@ export function RehearsalBanner({ run, rehearsal }) {
       <p class="rehearsal-banner">
         <${StatusIcon} status="rehearsed" label="" />
         <b>Rehearsal, not a real run.</b>
-        <span class="clip">Stand-ins give the answers. No model is called.</span>
+        <span class="clip">Stand-ins answer; no model is called.</span>
         ${agents && html`
           <span class="end" title="On the routes that were tried. Longer lists in real answers can give more."><b>${rangeWords(agents)}</b></span>
         `}

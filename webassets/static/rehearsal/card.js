@@ -33,12 +33,11 @@ export function RehearsalCard({ node, box, steps, selected, rehearsal }) {
       </span>
       ${node.fan_out && html`<${Squares} steps=${steps} width=${box.width - 2 * FAN_OUT.padding - 2} hint=${fanOutWords(node)} />`}
       <span class="card-line card-detail">
-        ${worst && html`
+        ${worst ? html`
           <span class="finding-mark clip" title=${[worst, ...others].map(findingTitle).join('\n')}>
             <${FindingIcon} finding=${worst} /><span class="clip">${findingTitle(worst)}</span>${others.length > 0 && `+${others.length}`}
           </span>
-        `}
-        <span class="clip muted" title=${detail}>${detail}</span>
+        ` : html`<span class="clip muted" title=${detail}>${detail}</span>`}
       </span>
     </button>
   `;

@@ -3,7 +3,7 @@ import { exact, plural } from '../lib/format.js';
 /** @type {Record<string, string | undefined>} */
 const TITLES = {
   'crash-on-dead-agent': 'Crashes if an agent dies',
-  'null-in-prompt': 'Missing value in a prompt',
+  'null-in-prompt': 'Bad value reaches a prompt',
   crash: 'Crashes',
   'never-ends': 'Never ends',
   'too-many-agents': 'Too many agents',

@@ -35,7 +35,7 @@ export function Outcome({ run }) {
       <${Section} title="About">
         <${Facts} rows=${[
           ['Description', run.description],
-          ['Run', html`<code>${run.id}</code>`],
+          [run.rehearsal ? 'Preview' : 'Run', html`<code>${run.id}</code>`],
           ['Session', run.session_id && html`<code>${run.session_id}</code>`],
           ['Project', run.project],
           ['Script', data.script_path],
