@@ -104,9 +104,15 @@ type EntryKind = 'error' | 'prompt' | 'text' | 'thinking' | 'tool_call' | 'tool_
 
 type Estimate = {
   runs: number;
-  usd?: Span;
-  minutes?: Span;
+  usd?: EstimateSpan;
+  minutes?: EstimateSpan;
   text: string;
+};
+
+type EstimateSpan = {
+  min: number;
+  max: number;
+  at_least?: boolean;
 };
 
 type Fault = {
@@ -365,12 +371,6 @@ type RunResponse = {
 type ScriptLine = {
   script?: string;
   line: number;
-};
-
-type Span = {
-  min: number;
-  max: number;
-  at_least?: boolean;
 };
 
 type Status = 'completed' | 'done' | 'error' | 'fail' | 'failed' | 'interrupted' | 'pass' | 'pending' | 'preview' | 'rehearsed' | 'retry' | 'running' | 'skipped' | 'stopped' | 'waiting';

@@ -18,7 +18,7 @@ var (
 	// unused are the types of the event routes, which the page does not call.
 	unused = []string{"Event", "JSON", "NamedGraph"}
 	// renamed are the types whose names are taken, or too vague, among the globals of a browser and of the page.
-	renamed = map[string]string{"Node": "GraphNode", "List": "RunPage", "Run": "RunResponse"}
+	renamed = map[string]string{"Node": "GraphNode", "List": "RunPage", "Run": "RunResponse", "Span": "EstimateSpan"}
 	// selfEncoded gives the JSON of the types that have a MarshalJSON method.
 	selfEncoded = map[string]string{"Millis": "number | null", "RawMessage": "unknown", "JSON": "unknown"}
 )

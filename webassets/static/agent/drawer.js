@@ -1,10 +1,10 @@
 import { useElement } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
-import { RehearsedStepPanel } from '../rehearsal/step-panel.js';
 import { useLayoutEffect } from '../third_party/preact.js';
 import { AgentPanel } from './agent-panel.js';
 import { DrawerHead } from './drawer-head.js';
 import { NodePanel } from './node-panel.js';
+import { RehearsedStepPanel } from './rehearsed-panel.js';
 
 /** The step or the node that the address names. It takes the focus, and gives it back. @param {{run: Run, place: Route}} props */
 export function Drawer({ run, place }) {

@@ -1,13 +1,13 @@
 import { dotted } from '../lib/format.js';
 import { boxStyle, html, memo } from '../lib/html.js';
 import { isOpen } from '../lib/status.js';
-import { RehearsalCard } from '../rehearsal/card.js';
 import { useRunNow } from '../state/current.js';
 import { Icon } from '../ui/icon.js';
 import { AgentCard } from './agent-card.js';
 import { FlowMark } from './flow-mark.js';
 import { hasSteps } from './nodes.js';
 import { arrowHead, roundedLine } from './paths.js';
+import { RehearsalCard } from './rehearsal-card.js';
 import { edgeCaption, JUNCTION } from './sizes.js';
 
 /** The dot of a fork or a join is too small for an arrow. @param {Box | undefined} box */

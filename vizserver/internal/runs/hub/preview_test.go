@@ -248,11 +248,12 @@ func TestAScriptThatCannotBeDrawnIsStillRehearsed(t *testing.T) {
 	d := newDraft(t)
 	// Each helper calls the next one twice, which makes too many nodes to draw.
 	const depth = 20
-	body := fmt.Sprintf("await agent('Go.', {label: 'go'})\nif (args.deep) await f0()\nasync function f%d() { await agent('Deep.') }\n", depth)
+	var body strings.Builder
+	fmt.Fprintf(&body, "await agent('Go.', {label: 'go'})\nif (args.deep) await f0()\nasync function f%d() { await agent('Deep.') }\n", depth)
 	for i := range depth {
-		body += fmt.Sprintf("async function f%d() { await f%d(); await f%[2]d() }\n", i, i+1)
+		fmt.Fprintf(&body, "async function f%d() { await f%d(); await f%[2]d() }\n", i, i+1)
 	}
-	d.open(d.save(body), json.RawMessage(`{}`))
+	d.open(d.save(body.String()), json.RawMessage(`{}`))
 	d.reads("finished [] go")
 	is.New(t).Equal(d.run.GraphSource, "linear")
 }

@@ -1,5 +1,3 @@
-import { DrawerHead } from '../agent/drawer-head.js';
-import { StepLinks } from '../agent/step-links.js';
 import { dotted } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { stepName } from '../lib/step-words.js';
@@ -10,6 +8,8 @@ import { Link } from '../ui/link.js';
 import { Pending } from '../ui/pending.js';
 import { StatusPill } from '../ui/status-pill.js';
 import { ValueSection } from '../ui/value-section.js';
+import { DrawerHead } from './drawer-head.js';
+import { StepLinks } from './step-links.js';
 
 /** Prompts are what a rehearsed step is opened for, so few are long enough to be folded. */
 const PROMPT_LINES = 200;

@@ -1,12 +1,12 @@
-import { fanOutWords, roundWords } from '../graph/nodes.js';
-import { FAN_OUT } from '../graph/sizes.js';
-import { Squares } from '../graph/squares.js';
 import { dotted } from '../lib/format.js';
 import { boxStyle, html } from '../lib/html.js';
+import { FindingIcon } from '../rehearsal/finding-list.js';
+import { findingsAt, findingTitle, isUnreached, nodeLook, rangeSign, rangeWords } from '../rehearsal/words.js';
 import { navigate, toNode } from '../state/route.js';
 import { StatusIcon } from '../ui/status-icon.js';
-import { FindingIcon } from './finding-list.js';
-import { findingsAt, findingTitle, isUnreached, nodeLook, rangeSign, rangeWords } from './words.js';
+import { fanOutWords, roundWords } from './nodes.js';
+import { FAN_OUT } from './sizes.js';
+import { Squares } from './squares.js';
 
 /**
  * The card of one agent() call in a script's preview: how many agents it can start, and what was found there.
