@@ -23,7 +23,7 @@ const (
 	// hookPatience is how long a control waits. Past it a step is held by every gate that it may be at.
 	hookPatience = time.Second
 	// listPatience is how long a command's list waits for all its provisional rows together. A server's does not wait.
-	listPatience = 250 * time.Millisecond
+	listPatience = 400 * time.Millisecond
 	// fullPatience is for commands and exports. The sandbox gives up on a script sooner.
 	fullPatience = 15 * time.Second
 )
