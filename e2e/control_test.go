@@ -190,7 +190,8 @@ func TestControlRoutesAreGuarded(t *testing.T) {
 	server := w.Server()
 	send := func(server *harness.Server, target, origin, body string) int {
 		request := server.Request("POST", target, body)
-		if request.Header.Set("Origin", origin); strings.Contains(target, "token=") {
+		request.Header.Set("Origin", origin)
+		if strings.Contains(target, "token=") {
 			request.Header.Del("Authorization")
 		}
 		return server.Send(request).Status

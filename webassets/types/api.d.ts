@@ -220,6 +220,7 @@ type Hello = {
 
 type Hold = {
   calls?: Array<PendingCall>;
+  at_gate?: boolean;
   faulty?: boolean;
   passed?: boolean;
   unanswered?: boolean;

@@ -173,7 +173,7 @@ func (f *Follower) State(site source.Site, running bool) view.Controls {
 		controls.Actions = append(controls.Actions, *action)
 	}
 	for id, held := range f.held {
-		controls.Holds[id] = api.Hold{Calls: held.calls}
+		controls.Holds[id] = api.Hold{Calls: held.calls, AtGate: f.log.agents[id].heldFor == atGate}
 	}
 	for id := range f.hookFaults {
 		controls.Holds[id] = api.Hold{Calls: controls.Holds[id].Calls, Faulty: true}

@@ -63,7 +63,7 @@ func TestALateProofEndsOnlyANeedlessHold(t *testing.T) {
 	p.nodes = map[string]string{"a0": free, "a1": gated, "a2": gated}
 	s.is.True(!s.ask("PreToolUse", "a0", true).Hold && s.ask("PreToolUse", "a1", true).Hold)
 	steps := s.shown().Steps
-	s.is.Equal([]any{steps[0].Held, steps[1].Cause}, []any{false, "approval at its gate"})
+	s.is.Equal([]bool{steps[0].Held, steps[1].Hold.AtGate, steps[2].Hold.AtGate}, []bool{false, true, false})
 	s.act(api.ActionRequest{Kind: api.ActionUngate, Node: gated})
 	s.act(api.ActionRequest{Kind: api.ActionNote, Node: gated, Text: "Hello"})
 	s.is.True(s.ask("PreToolUse", "a2", true).Hold) // taking a gate off releases nobody

@@ -14,9 +14,6 @@ import { ask } from './question.js';
 /** A node's other agents are behind a link, so that a large fan-out does not bury the rest of the list. */
 const MOST_ROWS_A_NODE = 3;
 
-/** The usual cause of a hold, which a row need not spell out. */
-const AT_GATE = 'approval at its gate';
-
 /**
  * The attention list's rows for agents that wait at a gate, after those that passed one unheld.
  * @param {{run: Run, held: Step[], openStep: string}} props
@@ -38,7 +35,7 @@ export function HeldRows({ run, held, openStep }) {
   const heldRow = (step) => html`
     <${AttentionRow} key=${step.agent_id} kind="held" look="waiting" title="Held" reason=${html`
       ${link(step)}
-      ${step.cause !== AT_GATE && html`${' '}<span title=${step.cause}>for ${step.cause}</span>`}
+      ${!step.hold?.at_gate && html`${' '}<span title=${step.cause}>for ${step.cause}</span>`}
       ${' '}<code class="muted">${callsLine(step)}</code>
     `}>
       ${canControl && isAnswerable(step) && html`

@@ -58,6 +58,8 @@ type Action struct {
 type Hold struct {
 	// Calls are all the tool calls that a held agent is waiting to make, in full.
 	Calls []PendingCall `json:"calls,omitempty"`
+	// AtGate marks the usual hold, of an agent on a gated node of the run's graph. For any other, the step's cause says more.
+	AtGate bool `json:"at_gate,omitempty"`
 	// Faulty marks a hold that no answer can end until a fault is mended, which the step's cause names.
 	Faulty bool `json:"faulty,omitempty"`
 	// Passed marks an agent that finished without being held or approved, since it made no tool call at its gate.
