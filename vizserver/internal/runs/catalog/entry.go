@@ -25,6 +25,8 @@ type Entry struct {
 	// revision is that of the last change. The row is current while it has the same one.
 	revision int64
 	row      *api.Summary
+	// unread tells that a scan has found the files changed since a reading of them last began.
+	unread bool
 	// sessionProject stands in for the row's project until there is a row.
 	sessionProject string
 }
@@ -77,7 +79,15 @@ func (e *Entry) SetLive(live bool) {
 	e.live = live && !e.removed
 }
 
-// KeepRow stores the run's row, and returns what was stored.
+// BeginRead notes that the run's files are about to be read, so that the next row has all that scans have seen so far.
+func (e *Entry) BeginRead() {
+	e.catalog.mu.Lock()
+	defer e.catalog.mu.Unlock()
+	e.unread = false
+}
+
+// KeepRow stores the run's row, and returns what was stored. If the files have changed since BeginRead, the row is
+// out of date from the start.
 func (e *Entry) KeepRow(row api.Summary) *api.Summary {
 	e.catalog.mu.Lock()
 	defer e.catalog.mu.Unlock()
@@ -91,6 +101,9 @@ func (e *Entry) KeepRow(row api.Summary) *api.Summary {
 		row.Cause, row.SearchText = last.Cause, last.SearchText
 	}
 	e.row = &row
+	if e.unread {
+		e.markChanged()
+	}
 	return e.row
 }
 

@@ -124,6 +124,7 @@ func (c *Catalog) merge(found map[string]*claudecode.RunFiles, clients map[strin
 		}
 		written := Written{entry, c.scanned || entry.row != nil, files.MayBeRunning(clients[files.Sessions[0].Config()])}
 		if written.News && !entry.live {
+			entry.unread = true
 			entry.markChanged()
 		}
 		changes.Written = append(changes.Written, written)

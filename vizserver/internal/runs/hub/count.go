@@ -26,7 +26,15 @@ func (r *Run) readCounted(use func(m *model)) error {
 
 func (r *Run) countAll(m *model) {
 	m.counting = true
-	if m.fold(m.source.Count(m.source.Uncounted())) {
+	r.count(m, m.source.Uncounted())
+}
+
+// count reads up to limit transcripts. Subscribers are told once the last has been read, if any batch had news.
+func (r *Run) count(m *model, limit int) {
+	changed := m.fold(m.source.Count(limit))
+	m.countUntold = m.countUntold || changed
+	if m.countUntold && m.source.Uncounted() == 0 {
+		m.countUntold = false
 		m.updateFacts()
 		r.hub.changed(r.entry)
 	}
@@ -93,7 +101,7 @@ func (r *Run) countBatch(m *model) (more bool) {
 		return false
 	}
 	if m.source.Uncounted() > countBatch {
-		m.fold(m.source.Count(countBatch))
+		r.count(m, countBatch)
 		return true
 	}
 	r.countAll(m)

@@ -41,8 +41,9 @@ func (h *Hub) HandleHook(hook *claudecode.Hook) {
 func (h *Hub) handleLaunch(hook *claudecode.Hook) {
 	r := h.runOf(h.Catalog.AddLaunch(hook.RunID, hook.Session))
 	r.mu.Lock()
-	isNews := !r.launchShown
-	r.launchShown = true
+	// A launch can end before it is ever seen to run. Only the task then tells the next one from a repeated hook.
+	isNews := !r.launchShown || r.launchTask != "" && r.launchTask != hook.TaskID
+	r.launchShown, r.launchTask = true, hook.TaskID
 	r.mu.Unlock()
 	r.passHook(hook)
 	h.changed(r.entry)

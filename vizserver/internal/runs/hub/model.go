@@ -35,6 +35,8 @@ type model struct {
 	polled bool
 	// counting has every refresh read some more transcripts.
 	counting bool
+	// countUntold tells that a batch of transcripts has changed the run, and that subscribers have not been told yet.
+	countUntold bool
 	// unpublished is what the feed has not heard yet.
 	unpublished unpublished
 
@@ -81,14 +83,14 @@ func (m *model) fold(update source.Update) (changed bool) {
 	// The control log is read after the source, so that an agent that the user stopped is never seen to be done.
 	if m.controls != nil {
 		changed = m.controls.Poll()
-		if changed || len(update.Events) > 0 {
+		if changed || update.Reset || len(update.Events) > 0 {
 			update.Events = append(update.Events, m.controls.Events()...)
 		}
 	}
 	for i := range update.Events {
 		m.unpublished.noteStep(m.run.Apply(&update.Events[i]))
 	}
-	if !changed && len(update.Events) == 0 {
+	if !changed && !update.Reset && len(update.Events) == 0 {
 		return false
 	}
 	m.retrace.trace.Name(m.run)

@@ -36,6 +36,8 @@ type Run struct {
 	keptOpen int
 	// launchShown tells that pages have been told of the current launch.
 	launchShown bool
+	// launchTask is the task that a hook named for that launch, if one has. Each resume is a new task.
+	launchTask string
 }
 
 func newRun(h *Hub, entry *catalog.Entry, from source.Source) *Run {
@@ -109,6 +111,7 @@ func (r *Run) read(use func(m *model)) error {
 // refresh reads what has changed, tells subscribers, and reports whether the run is still there.
 func (r *Run) refresh(m *model, since time.Time) (exists bool) {
 	justOpened := !m.polled
+	r.entry.BeginRead()
 	changed, exists := m.refresh(since)
 	if !exists {
 		r.hub.remove(r.entry)
@@ -144,7 +147,7 @@ func (r *Run) noteLiveness(m *model, changed bool) {
 			h.subscribers.noteLaunch(r.ID())
 		}
 	case !live && before.Live && r.traits.Stored:
-		r.launchShown = false
+		r.launchShown, r.launchTask = false, ""
 	}
 	if live && r.traits.Stored {
 		h.followers.ensure(r)
