@@ -45,6 +45,8 @@ type Traits struct {
 	// Stored tells that the run is in files. It then changes without anyone saying so, and has to be polled while it
 	// runs. It can also be closed to save memory, as nothing is lost.
 	Stored bool
+	// Journal is set by a source whose run can be retraced.
+	Journal Journaled
 }
 
 // Update is what a source has learned since it was last asked.

@@ -146,7 +146,7 @@ func (h *Hub) runOf(entry *catalog.Entry) *Run {
 	return h.runs.getOrAdd(entry, func() *Run {
 		files := claudecode.NewSource(entry.ID(), &h.Catalog.Clients, entry.Sessions)
 		r := newRun(h, entry, files)
-		r.handleHook, r.journal = files.HandleHook, files
+		r.handleHook = files.HandleHook
 		return r
 	})
 }

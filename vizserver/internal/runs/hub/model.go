@@ -48,10 +48,10 @@ type model struct {
 	shown    *api.Run
 }
 
-func newModel(id string, from source.Source, journal source.Journaled, options *Options) *model {
+func newModel(id string, from source.Source, options *Options) *model {
 	traits := from.Traits()
 	m := &model{id: id, source: from, graphs: options.Graphs, run: &run.Run{Unattended: traits.Kind == view.FromPosts}}
-	m.retrace = retraceState{from: journal, runChanged: true}
+	m.retrace = retraceState{from: traits.Journal, runChanged: true}
 	if traits.Stored && options.OpenControls != nil {
 		m.controls = options.OpenControls(id)
 	}

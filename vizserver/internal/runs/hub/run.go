@@ -21,8 +21,6 @@ type Run struct {
 	traits source.Traits
 	// handleHook passes a hook to the source. It is nil for a source that hooks say nothing about.
 	handleHook func(*claudecode.Hook)
-	// journal is nil for a source whose runs cannot be retraced.
-	journal source.Journaled
 	// lastActivity is when a run last changed that no living process is known to be running. It is zero for any other.
 	lastActivity atomic.Int64
 	// queuedAt is one more than the revision at which the run was queued for counting, and so zero before the first time.
@@ -51,7 +49,7 @@ func (r *Run) ID() string { return r.entry.ID() }
 func (r *Run) with(use func(m *model)) error {
 	return r.locked(func() {
 		if r.model == nil {
-			r.model = newModel(r.ID(), r.source, r.journal, &r.hub.Options)
+			r.model = newModel(r.ID(), r.source, &r.hub.Options)
 		}
 		use(r.model)
 	})

@@ -49,7 +49,9 @@ func (s *Source) HandleHook(hook *Hook) {
 }
 
 // Traits implements source.Source.
-func (s *Source) Traits() source.Traits { return source.Traits{Kind: view.FromClaude, Stored: true} }
+func (s *Source) Traits() source.Traits {
+	return source.Traits{Kind: view.FromClaude, Stored: true, Journal: s}
+}
 
 // Poll implements source.Source.
 func (s *Source) Poll(since time.Time) source.Update {
