@@ -95,7 +95,7 @@ func (s *walkedRun) paint(g *api.Graph) {
 		if v.shown() {
 			b.count(v, v.status, 1)
 			if v.carried {
-				// The bound is for one entry of the loop, and the round is no longer.
+				// The bound is for one entry of the loop, while this round also counts those of earlier entries.
 				g.Nodes[v.node].MaxRounds = 0
 			}
 		}

@@ -71,7 +71,7 @@ func (p *topology) findPath(q pathQuery) *path {
 	return &path{detour: noPath}
 }
 
-// A search looks for the answers to a query that make no longer a detour than its own.
+// A search looks for the answers to a query whose detour is at most that of the search.
 type search struct {
 	*topology
 	pathQuery

@@ -115,7 +115,7 @@ func (c *Catalog) find(name string) (*Entry, error) {
 	if known != nil && (scanned || !known.onDisk) {
 		return known, nil
 	}
-	c.scan(lookupPatience)
+	c.scan(lookupPauseFactor)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if exact := c.entries[name]; exact != nil {

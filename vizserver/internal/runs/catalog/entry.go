@@ -96,7 +96,7 @@ func (e *Entry) KeepRow(row api.Summary) *api.Summary {
 		row.Tokens, row.TokensAtLeast = last.Tokens, last.TokensAtLeast
 	}
 	if last := e.row; last != nil && row.Provisional && !last.Provisional && isSameEnd(last, &row) {
-		// Nor has it lost what its retrace showed, which would turn it red until it was retraced once more.
+		// It also keeps the outcome that its retrace gave. Without that it would show as failed until it was retraced again.
 		row.Outcome, row.StatusText, row.Concerns, row.Provisional = last.Outcome, last.StatusText, last.Concerns, false
 		row.Cause, row.SearchText = last.Cause, last.SearchText
 	}

@@ -55,7 +55,7 @@ func (c *Catalog) Newest(name, project string) *Entry {
 
 // MayBeRunning returns the runs on disk that a living client could be running. It reads none of them.
 func (c *Catalog) MayBeRunning() (entries []*Entry) {
-	for _, candidate := range c.candidates(lookupPatience, time.Now()) {
+	for _, candidate := range c.candidates(lookupPauseFactor, time.Now()) {
 		if candidate.best.running && candidate.entry.onDisk {
 			entries = append(entries, candidate.entry)
 		}
@@ -73,7 +73,7 @@ type listedRow struct {
 // It reads candidates in batches that double, best first, and stops when no unread one could enter the page.
 func (c *Catalog) rows(q Query, after rank) (rows []listedRow) {
 	since := time.Now()
-	candidates := c.candidates(listPatience, since)
+	candidates := c.candidates(listPauseFactor, since)
 	isInProject := c.projectFilter(q.Project, since)
 	for size := q.Limit + 1; len(candidates) > 0; size *= 2 {
 		size = min(size, len(candidates))

@@ -42,7 +42,7 @@ func (c *Catalog) projectOf(entry *Entry, since time.Time) string {
 // Projects returns every project that has a run. It asks one run in each of Claude Code's project folders.
 func (c *Catalog) Projects() []string {
 	since := time.Now()
-	c.scan(listPatience)
+	c.scan(listPauseFactor)
 	projects, samples := []string{}, map[string]*Entry{}
 	c.mu.Lock()
 	for _, entry := range c.entries {
@@ -64,7 +64,7 @@ func (c *Catalog) Projects() []string {
 func (c *Catalog) RecentIn(root string, since time.Time, limit int) (rows []api.Summary) {
 	asked := time.Now()
 	isInProject := c.projectFilter(root, asked)
-	for _, candidate := range c.candidates(listPatience, asked) {
+	for _, candidate := range c.candidates(listPauseFactor, asked) {
 		best := candidate.best
 		if !best.running && (limit == 0 || best.startedAt.Time().Before(since)) {
 			break

@@ -65,8 +65,8 @@ type candidate struct {
 }
 
 // candidates returns the listed runs, the best first. since is as for Options.ReadRow.
-func (c *Catalog) candidates(patience int, since time.Time) []candidate {
-	c.scan(patience)
+func (c *Catalog) candidates(pauseFactor int, since time.Time) []candidate {
+	c.scan(pauseFactor)
 	clients := c.clientsSince(since)
 	c.mu.Lock()
 	all := make([]candidate, 0, len(c.entries))

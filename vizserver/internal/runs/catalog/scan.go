@@ -10,9 +10,9 @@ import (
 // A whole scan is repeated only after some multiple of what the last one cost. A small folder is therefore always
 // seen as it is, and a large one cannot use up the processor.
 const (
-	lookupPatience     = 2
-	listPatience       = 10
-	backgroundPatience = 2000
+	lookupPauseFactor     = 2
+	listPauseFactor       = 10
+	backgroundPauseFactor = 2000
 	// cheapScan is a cost so low that a scan is always repeated when someone asks.
 	cheapScan = 5 * time.Millisecond
 	// discoverPause is how soon a run is noticed when no hooks are installed.
@@ -46,7 +46,7 @@ func (c *Catalog) Discover(done <-chan struct{}) {
 	ticker := time.NewTicker(discoverPause)
 	defer ticker.Stop()
 	for {
-		c.scan(backgroundPatience)
+		c.scan(backgroundPauseFactor)
 		select {
 		case <-done:
 			return
@@ -77,22 +77,22 @@ func (c *Catalog) clientsSince(since time.Time) map[string][]claudecode.Client {
 	return clients
 }
 
-// scan looks in every folder, unless that was done recently enough for the given patience.
-func (c *Catalog) scan(patience int) {
-	if changes, scanned := c.scanIfDue(patience); scanned {
+// scan looks in every folder, unless the last scan is younger than pauseFactor times what it cost.
+func (c *Catalog) scan(pauseFactor int) {
+	if changes, scanned := c.scanIfDue(pauseFactor); scanned {
 		c.options.Scanned(changes)
 	}
 }
 
-func (c *Catalog) scanIfDue(patience int) (changes Changes, scanned bool) {
+func (c *Catalog) scanIfDue(pauseFactor int) (changes Changes, scanned bool) {
 	const longestPause = 5 * time.Minute
 	asked := time.Now()
 	c.scanMu.Lock()
 	defer c.scanMu.Unlock()
 	c.addRemembered()
 	dirs := c.currentConfigDirs()
-	pause := min(time.Duration(patience)*c.scanCost, longestPause)
-	if c.scanCost < cheapScan && patience != backgroundPatience {
+	pause := min(time.Duration(pauseFactor)*c.scanCost, longestPause)
+	if c.scanCost < cheapScan && pauseFactor != backgroundPauseFactor {
 		pause = 0
 	}
 	// The age is negative when another scan began while this one waited for the lock.

@@ -38,7 +38,7 @@ func TestWhoOwnsARun(t *testing.T) {
 			r := claudetest.NewRun(t, newConfig(t), "wf_1")
 			r.Start("a0", "x")
 			r.Own(c.client)
-			is.New(t).Equal(exact(t, coldHub(t, r.Config), r.ID).Status, c.want)
+			is.New(t).Equal(viewWithTokens(t, coldHub(t, r.Config), r.ID).Status, c.want)
 		})
 	}
 }
@@ -47,7 +47,7 @@ func TestAgentThatStartedAsTheRunWasStopped(t *testing.T) {
 	r, h, _ := ownedRun(t)
 	r.Start("a0", "x")
 	r.End("killed", row{"workflowProgress": []row{}})
-	is.New(t).Equal(statuses(exact(t, h, r.ID)), "stopped: interrupted")
+	is.New(t).Equal(statuses(viewWithTokens(t, h, r.ID)), "stopped: interrupted")
 }
 
 func TestResumeWithAnEditedScript(t *testing.T) {
@@ -61,7 +61,7 @@ func TestResumeWithAnEditedScript(t *testing.T) {
 	p.shows(t, "running: interrupted running")
 	is.Equal(p.run.Counts, api.Counts{run.Running: 1})
 	r.Finish("a1", "new", "PASS")
-	r.End("completed", row{"startTime": exact(t, h, r.ID).Steps[1].StartedAt, "workflowProgress": []row{{"type": "workflow_agent", "agentId": "a1", "state": "done"}}})
+	r.End("completed", row{"startTime": viewWithTokens(t, h, r.ID).Steps[1].StartedAt, "workflowProgress": []row{{"type": "workflow_agent", "agentId": "a1", "state": "done"}}})
 	p.shows(t, "completed: interrupted pass")
 	is.True(p.run.Steps[0].Superseded)
 	is.Equal(p.run.Cause, "")
@@ -83,9 +83,9 @@ func TestOnlyTheAskingAgentWaits(t *testing.T) {
 	call("a2", "sleep 100")
 	answer("a0")
 	r.Own(row{"status": "waiting", "waitingFor": "permission prompt"})
-	is.Equal(exact(t, h, r.ID).Waiting, "permission prompt")
-	hear(t, h, refusedAtOnce, 0)
-	hear(t, h, asking, 0)
+	is.Equal(viewWithTokens(t, h, r.ID).Waiting, "permission prompt")
+	sendHook(t, h, refusedAtOnce, 0)
+	sendHook(t, h, asking, 0)
 	p.shows(t, "running: running waiting running")
 	is.Equal(p.run.Cause, "a1 waits for permission for Bash: touch x")
 	answer("a1")
@@ -97,16 +97,16 @@ func TestAnotherClientsClearRevivesNoRun(t *testing.T) {
 	r.Start("a0", "x")
 	r.Append(r.Session+".jsonl", row{"type": "cost-state"})
 	r.Own(row{"sessionId": "other", "sessionSince": time.Now().Add(time.Hour).UnixMilli()})
-	is.Equal(exact(t, coldHub(t, r.Config), r.ID).Status, run.Interrupted)
+	is.Equal(viewWithTokens(t, coldHub(t, r.Config), r.ID).Status, run.Interrupted)
 	// A session that began just then shows that this one was cleared, perhaps more than once.
 	r.Append(filepath.Join(filepath.Dir(r.Session), "between.jsonl"), claudetest.Message("user", "", "/clear"))
-	is.Equal(exact(t, coldHub(t, r.Config), r.ID).Status, run.Running)
+	is.Equal(viewWithTokens(t, coldHub(t, r.Config), r.ID).Status, run.Running)
 }
 
 func TestClientsThatCannotBeListedAreNotProvedDead(t *testing.T) {
 	is, r := is.New(t), claudetest.NewRun(t, newConfig(t), "wf_1")
 	is.NoErr(os.WriteFile(filepath.Dir(r.ClientFile()), nil, 0o600))
-	shown := exact(t, coldHub(t, r.Config), r.ID)
+	shown := viewWithTokens(t, coldHub(t, r.Config), r.ID)
 	is.Equal(shown.Status, run.Running)
 	is.True(strings.Contains(shown.Problems[0], "session files could not be read"))
 }
@@ -128,7 +128,7 @@ func TestASessionMovedToTheBackgroundIsReadOnce(t *testing.T) {
 	is.NoErr(os.Symlink(filepath.Dir(r.Journal()), filepath.Join(linked, r.ID)))
 	r.Own(row{"sessionId": "a-background"})
 	h := coldHub(t, r.Config)
-	shown := exact(t, h, r.ID)
+	shown := viewWithTokens(t, h, r.ID)
 	is.Equal([]string{statuses(shown), shown.SessionID}, []string{"running: pass", filepath.Base(r.Session)})
 	found, _ := h.Find(r.ID)
 	pages, _ := found.Transcript("a0")

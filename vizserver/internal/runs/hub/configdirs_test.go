@@ -42,14 +42,14 @@ func TestRunsOfASecondConfigFolder(t *testing.T) {
 
 	first := server(configs[0])
 	is.Equal(ids(first), []string{"wf_own"})
-	hear(t, first, launchHook(runs[1]), 0)
+	sendHook(t, first, launchHook(runs[1]), 0)
 	is.NoErr(catalog.RememberConfigDir(stateDir, configs[2]))
 	all := []string{"wf_hooked", "wf_opened", "wf_own"}
 	is.Equal(ids(first), all)              // a running server learns of both
 	is.Equal(ids(server(configs[1])), all) // and so does the next, whichever folder starts it
 
-	is.Equal(ids(command(configs[0])), []string{"wf_own"})            // a command lists only its own folder
-	is.Equal(exact(t, command(configs[0]), "hooked").ID, "wf_hooked") // but finds any run that the page shows
+	is.Equal(ids(command(configs[0])), []string{"wf_own"})                     // a command lists only its own folder
+	is.Equal(viewWithTokens(t, command(configs[0]), "hooked").ID, "wf_hooked") // but finds any run that the page shows
 
 	is.NoErr(os.RemoveAll(configs[2]))
 	is.Equal(ids(server(configs[0])), []string{"wf_hooked", "wf_own"})
@@ -63,5 +63,5 @@ func TestANewConfigFolderPushesOutTheOldest(t *testing.T) {
 		is.True(h.Catalog.AddConfigDir(r.Config))
 	}
 	is.Equal(len(list(t, h, catalog.Query{}).Runs), catalog.MaxConfigDirs-1)
-	is.Equal(exact(t, h, "wf_17").ID, "wf_17")
+	is.Equal(viewWithTokens(t, h, "wf_17").ID, "wf_17")
 }

@@ -34,9 +34,9 @@ func TestRowSplitInsideACharacter(t *testing.T) {
 	line := `{"type":"started","key":"k","agentId":"a0","label":"権限` + "\u2028" + `x"}` + "\n"
 	cut := strings.Index(line, "権") + 1
 	r.Append(r.Journal(), line[:cut])
-	is.Equal(len(exact(t, h, r.ID).Steps), 0)
+	is.Equal(len(viewWithTokens(t, h, r.ID).Steps), 0)
 	r.Append(r.Journal(), line[cut:])
-	shown := exact(t, h, r.ID)
+	shown := viewWithTokens(t, h, r.ID)
 	is.Equal(shown.Steps[0].Label, "権限\u2028x")
 	is.Equal(shown.Problems, nil)
 }
@@ -47,7 +47,7 @@ func TestHugeRowsAndLateVerdict(t *testing.T) {
 	r.Start("a0", "gate")
 	r.Append(r.Transcript("a0"), claudetest.Message("assistant", "big", []row{{"type": "text", "text": strings.Repeat("x", 15<<20)}}))
 	r.Finish("a0", "gate", row{"notes": strings.Repeat("n", 300<<10), "verdict": "FAIL"})
-	shown := exact(t, h, r.ID)
+	shown := viewWithTokens(t, h, r.ID)
 	is.Equal(statuses(shown), "running: fail")
 	is.Equal(*shown.Tokens, run.Tokens{Input: 200, Output: 20})
 }
@@ -58,7 +58,7 @@ func TestUnknownAndBrokenRows(t *testing.T) {
 	r.Append(r.Journal(), row{"type": "weather", "key": "k"}, "[1]\n", "\r\n", `{"type":"result","key":"k","agentId":"lost","res`)
 	r.Append(r.Journal(), `{"type":"started","key":"k","agentId":"a0","label":"x","mood":{"a":[]}}`+"\r\n")
 	r.Append(r.Journal(), row{"type": "result", "key": "no-start", "agentId": "a1", "result": "PASS"})
-	shown := exact(t, h, r.ID)
+	shown := viewWithTokens(t, h, r.ID)
 	is.Equal(statuses(shown), "running: running pass")
 	is.True(strings.HasPrefix(shown.Problems[0], "1 row of the journal"))
 }
@@ -96,10 +96,10 @@ func TestOneBadRunHidesNoOther(t *testing.T) {
 	}
 	h := coldHub(t, config)
 	is.Equal(len(list(t, h, catalog.Query{}).Runs), 4)
-	is.Equal(exact(t, h, "wf_good").Problems, nil)
-	is.Equal(exact(t, h, "wf_record").Status, run.Interrupted)
+	is.Equal(viewWithTokens(t, h, "wf_good").Problems, nil)
+	is.Equal(viewWithTokens(t, h, "wf_record").Status, run.Interrupted)
 	for _, what := range []string{"journal", "record", "transcript"} {
-		is.True(strings.Contains(exact(t, h, "wf_"+what).Problems[0], what+" could not be read"))
+		is.True(strings.Contains(viewWithTokens(t, h, "wf_"+what).Problems[0], what+" could not be read"))
 	}
 }
 
@@ -135,8 +135,8 @@ func TestLinkedAndSecondConfigFolders(t *testing.T) {
 		r := claudetest.NewRun(t, folder, id)
 		r.Own(nil)
 		r.Do("PASS")
-		hear(t, h, launchHook(r), 0)
-		shown := exact(t, h, id)
+		sendHook(t, h, launchHook(r), 0)
+		shown := viewWithTokens(t, h, id)
 		is.Equal(statuses(shown), "running: pass")
 		is.Equal(shown.Steps[0].Attempts, 1)
 	}
@@ -147,7 +147,7 @@ func TestAMissingJournalIsSaid(t *testing.T) {
 	r, h, _ := ownedRun(t)
 	r.Do("PASS")
 	is.New(t).NoErr(os.Remove(r.Journal()))
-	is.New(t).True(strings.HasPrefix(exact(t, h, r.ID).Problems[0], "The journal is missing"))
+	is.New(t).True(strings.HasPrefix(viewWithTokens(t, h, r.ID).Problems[0], "The journal is missing"))
 }
 
 func TestOnlyAWorkflowIsPreviewed(t *testing.T) {

@@ -41,14 +41,14 @@ func liveHub(t testing.TB, config string) *hub.Hub {
 	return h
 }
 
-func hear(t testing.TB, h *hub.Hub, payload []byte, clientPID int) {
+func sendHook(t testing.TB, h *hub.Hub, payload []byte, clientPID int) {
 	t.Helper()
 	hook, err := claudecode.ParseHook(payload, clientPID)
 	is.New(t).NoErr(err)
 	h.HandleHook(hook)
 }
 
-func tryExact(h *hub.Hub, id string) (*api.Run, error) {
+func tryViewWithTokens(h *hub.Hub, id string) (*api.Run, error) {
 	found, err := h.Find(id)
 	if err != nil {
 		return nil, err
@@ -56,9 +56,9 @@ func tryExact(h *hub.Hub, id string) (*api.Run, error) {
 	return found.ViewWithTokens()
 }
 
-func exact(t testing.TB, h *hub.Hub, id string) *api.Run {
+func viewWithTokens(t testing.TB, h *hub.Hub, id string) *api.Run {
 	t.Helper()
-	shown, err := tryExact(h, id)
+	shown, err := tryViewWithTokens(h, id)
 	is.New(t).NoErr(err)
 	return shown
 }

@@ -3,7 +3,8 @@
 // The catalog says which runs there are. A Run pairs one of its entries with a source, and while it is open has a
 // model: the fold of the source's events, with the graph and the view worked out from it.
 //
-// A Run's lock may be held while any other is taken. No other lock is held while a Run's is taken, except Hub.postMu.
+// Locks are taken in this order: Hub.postMu, the lock of one Run, that of the followers or the registry, and last
+// those of the subscribers, the catalog, the feed and the watcher. Nobody holds the locks of two runs.
 package hub
 
 import (

@@ -37,12 +37,12 @@ func TestNothingLeaksOver500Runs(t *testing.T) {
 	for i := range 500 {
 		r := claudetest.NewRun(t, config, fmt.Sprintf("wf_%03d", i))
 		r.Own(nil)
-		hear(t, h, launchHook(r), 0)
+		sendHook(t, h, launchHook(r), 0)
 		p := &page{Subscription: h.Subscribe(r.ID), rows: map[string]api.Summary{}}
 		r.Do("PASS", "FAIL")
 		r.End("completed", nil)
 		_ = os.Remove(r.ClientFile())
-		exact(t, h, r.ID)
+		viewWithTokens(t, h, r.ID)
 		p.shows(t, "completed: pass fail")
 		p.Close()
 	}

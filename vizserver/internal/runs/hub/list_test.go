@@ -60,7 +60,7 @@ func TestPagesGiveEveryRunOnceInOrder(t *testing.T) {
 	is.Equal(list(t, h, catalog.Query{Words: "JOBS f_42", Limit: 5}).Runs[0].ID, "wf_42")
 	is.Equal(len(list(t, h, catalog.Query{Status: "running"}).Runs), 1)
 	is.Equal(h.Catalog.Projects(), []string{live.Cwd})
-	is.Equal(exact(t, h, "wf_li").ID, live.ID)
+	is.Equal(viewWithTokens(t, h, "wf_li").ID, live.ID)
 	_, err := h.Find("wf_4")
 	is.True(errors.Is(err, api.ErrAmbiguous))
 }
@@ -100,7 +100,7 @@ func TestEveryFailureOfALargeFanOutShows(t *testing.T) {
 		r.Do(row{"passed": i >= 276})
 	}
 	r.End("completed", nil)
-	shown := exact(t, coldHub(t, r.Config), r.ID)
+	shown := viewWithTokens(t, coldHub(t, r.Config), r.ID)
 	is.Equal(shown.Counts[run.Fail], 276)
 	is.Equal(shown.Counts[run.Pass], 224)
 	is.Equal(shown.Graph.Nodes[0].Status, run.Fail)

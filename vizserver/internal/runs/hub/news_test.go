@@ -66,7 +66,7 @@ func TestEachLaunchIsAnnouncedOnceHoweverSoonItEnds(t *testing.T) {
 	p := openPage(t, h)
 	var announced []bool
 	for _, task := range []string{"t1", "t1", "t2", "t2"} {
-		hear(t, h, r.Hook("PostToolUse", row{"tool_name": "Workflow", "tool_response": row{"runId": r.ID, "taskId": task}}), 0)
+		sendHook(t, h, r.Hook("PostToolUse", row{"tool_name": "Workflow", "tool_response": row{"runId": r.ID, "taskId": task}}), 0)
 		p.launched = ""
 		p.catchUp()
 		announced = append(announced, strings.Contains(p.launched, r.ID))

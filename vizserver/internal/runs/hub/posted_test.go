@@ -63,7 +63,7 @@ func keptRuns(t *testing.T, h *hub.Hub) []string {
 	t.Helper()
 	ids := slices.Sorted(maps.Keys(snapshot(h)["s"].Runs))
 	for _, id := range ids {
-		exact(t, h, "s:"+id)
+		viewWithTokens(t, h, "s:"+id)
 	}
 	is.New(t).Equal(len(list(t, h, catalog.Query{}).Runs), len(ids))
 	return ids
@@ -103,8 +103,8 @@ func TestPostedAgentsPairAcrossKeysAndKeepRunsApart(t *testing.T) {
 	post(t, h, "step_start", "k", "running", row{"agent_id": "a", "run_id": "one"})
 	post(t, h, "step_start", "k", "running", row{"agent_id": "a", "run_id": "two"})
 	post(t, h, "step_stop", "other", "fail", row{"agent_id": "a"})
-	is.Equal(statuses(exact(t, h, "s:one")), "completed: fail")
-	is.Equal(statuses(exact(t, h, "s:two")), "running: running")
+	is.Equal(statuses(viewWithTokens(t, h, "s:one")), "completed: fail")
+	is.Equal(statuses(viewWithTokens(t, h, "s:two")), "running: running")
 	is.Equal(slices.Sorted(maps.Keys(snapshot(h)["s"].Steps)), []string{"k", "k#2"})
 }
 
@@ -118,7 +118,7 @@ func TestLimitsOfPostedRuns(t *testing.T) {
 		post(t, h, "step_stop", "0", "fail", nil)
 		post(t, h, "step_start", "0", "running", nil)
 	}
-	kept, shown := snapshot(h)["s"], exact(t, h, "s:default")
+	kept, shown := snapshot(h)["s"], viewWithTokens(t, h, "s:default")
 	is.Equal([]int{len(kept.Steps), len(shown.Steps), len(shown.Problems)}, []int{feed.MaxSteps, feed.MaxSteps, 1})
 	is.Equal([]int{len(kept.Events), len(kept.Steps["0"].Statuses)}, []int{feed.MaxEvents, feed.MaxStatuses})
 
@@ -140,9 +140,9 @@ func TestOneSessionCannotOutgrowTheBudget(t *testing.T) {
 			accepted++
 		}
 	}
-	is.Equal(len(exact(t, h, "s:default").Steps), accepted)
+	is.Equal(len(viewWithTokens(t, h, "s:default").Steps), accepted)
 	is.True(measure().heapKiB-before.heapKiB < feed.MaxBytes>>10)
-	is.Equal(len(exact(t, h, "s:default").Problems), 1)
+	is.Equal(len(viewWithTokens(t, h, "s:default").Problems), 1)
 	_, ok := stalled.Take()
 	is.True(!ok) // a listener that never reads is cut off
 
@@ -180,7 +180,7 @@ func TestALiveRunIsStreamedOnce(t *testing.T) {
 	_, listener := h.Feed.Listen()
 	recording, err := replay.Open("../../../testdata/recordings/2.1.358/retry-loop.jsonl")
 	is.NoErr(err)
-	player := replay.NewPlayer(recording, filepath.Dir(config), replay.Options{Speed: 20, Hook: func(payload []byte, pid int) { hear(t, h, payload, pid) }})
+	player := replay.NewPlayer(recording, filepath.Dir(config), replay.Options{Speed: 20, Hook: func(payload []byte, pid int) { sendHook(t, h, payload, pid) }})
 	is.NoErr(player.End(t.Context()))
 	tally := map[string]int{}
 	eventually(t, func() error {
@@ -207,7 +207,7 @@ func TestPostedRunsThatSpellOneID(t *testing.T) {
 	post(t, h, "step_stop", "k", "pass", row{"session_id": "a:b", "run_id": "c"})
 	post(t, h, "step_stop", "k", "fail", row{"session_id": "a", "run_id": "b:c"})
 	is.New(t).Equal(len(list(t, h, catalog.Query{}).Runs), 2)
-	is.New(t).Equal(statuses(exact(t, h, "a:b:c")), "completed: pass")
+	is.New(t).Equal(statuses(viewWithTokens(t, h, "a:b:c")), "completed: pass")
 }
 
 func TestAFailurePastTheLimitStillCounts(t *testing.T) {
@@ -216,7 +216,7 @@ func TestAFailurePastTheLimitStillCounts(t *testing.T) {
 		post(t, h, "step_stop", fmt.Sprint(i), "pass", nil)
 	}
 	is.New(t).Equal(tryPost(t, h, "step_stop", "one more", "fail", nil), "session_full")
-	is.New(t).Equal(exact(t, h, "s:default").Outcome, run.Fail)
+	is.New(t).Equal(viewWithTokens(t, h, "s:default").Outcome, run.Fail)
 }
 
 func TestAnAbandonedPostedRunKeepsNoServerBusy(t *testing.T) {
@@ -236,7 +236,7 @@ func TestAFullSessionDropsItsOldestFinishedRunsFirst(t *testing.T) {
 
 	post(t, h, "step_stop", "first", "fail", row{"run_id": "new"})
 	is.Equal(keptRuns(t, h), []string{"a-open", "c", "d", "new"})
-	is.Equal(statuses(exact(t, h, "s:new")), "completed: fail")
+	is.Equal(statuses(viewWithTokens(t, h, "s:new")), "completed: fail")
 	postSteps(t, h, "new", "step_stop", 2*quarter)
 	is.Equal(keptRuns(t, h), []string{"a-open", "new"})
 
@@ -250,7 +250,7 @@ func TestAFullSessionDropsItsOldestFinishedRunsFirst(t *testing.T) {
 	// A run that comes back says that it is not whole, unless it had stopped.
 	post(t, h, "step_stop", "late", "pass", row{"run_id": "a-open"})
 	post(t, h, "step_stop", "again", "pass", row{"run_id": "b"})
-	is.Equal([]int{len(exact(t, h, "s:a-open").Problems), len(exact(t, h, "s:b").Problems)}, []int{1, 0})
+	is.Equal([]int{len(viewWithTokens(t, h, "s:a-open").Problems), len(viewWithTokens(t, h, "s:b").Problems)}, []int{1, 0})
 }
 
 func TestRunsAtWorkDoNotPushEachOtherOut(t *testing.T) {
@@ -272,6 +272,6 @@ func TestASessionTakesAnyNumberOfRunsInTurn(t *testing.T) {
 	is.Equal([]int{len(kept.Runs), len(kept.Steps)}, []int{feed.MaxRuns, feed.MaxRuns})
 	_, err := h.Find("s:r4.")
 	is.True(errors.Is(err, api.ErrNotFound))
-	is.Equal(statuses(exact(t, h, "s:r5.")), "completed: pass")
-	is.Equal(statuses(exact(t, h, "s:r1004.")), "completed: pass")
+	is.Equal(statuses(viewWithTokens(t, h, "s:r5.")), "completed: pass")
+	is.Equal(statuses(viewWithTokens(t, h, "s:r1004.")), "completed: pass")
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/runs/feed"
 )
 
-// unpublished is what has changed in a stored run since the feed last heard of it. Any reading of the run notes its
+// unpublished is what has changed in a stored run since it was last published to the feed. Any reading of the run notes its
 // changes here, and only the run's follower passes them on.
 type unpublished struct {
 	// wasLive tells that the run has been live while it was open. The feed hears of no other.

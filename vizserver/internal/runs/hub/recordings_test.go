@@ -33,7 +33,7 @@ func checkMoment(h *hub.Hub, moment replay.Moment, from replay.Evidence) error {
 	rows, err := h.Catalog.List(catalog.Query{})
 	err = errors.Join(err, moment.CheckList(encode(rows)))
 	for _, want := range moment.Runs {
-		shown, failure := tryExact(h, want.ID)
+		shown, failure := tryViewWithTokens(h, want.ID)
 		err = errors.Join(err, failure, want.Check(encode(shown), from))
 	}
 	return err
@@ -57,7 +57,7 @@ func TestRecordingsFollowedWithHooks(t *testing.T) {
 		t.Helper()
 		config := newConfig(t)
 		h := liveHub(t, config)
-		player := replay.NewPlayer(recording, filepath.Dir(config), replay.Options{Hook: func(payload []byte, pid int) { hear(t, h, payload, pid) }})
+		player := replay.NewPlayer(recording, filepath.Dir(config), replay.Options{Hook: func(payload []byte, pid int) { sendHook(t, h, payload, pid) }})
 		defer player.Close()
 		for _, moment := range c.Moments {
 			is.New(t).NoErr(moment.Reach(t.Context(), player))
@@ -87,7 +87,7 @@ func (c *stormyClient) restart() {
 
 func (c *stormyClient) hook(payload []byte, pid int) {
 	for range c.random.IntN(3) {
-		c.late = append(c.late, func() { hear(c.t, c.hub, payload, pid) })
+		c.late = append(c.late, func() { sendHook(c.t, c.hub, payload, pid) })
 	}
 	c.deliver(c.random.IntN(3))
 }
@@ -108,7 +108,7 @@ func (c *stormyClient) write(path string, data []byte, appending bool) error {
 	}
 	for i, id := range c.ids {
 		if c.random.IntN(2) == 0 {
-			_, _ = tryExact(c.hub, id)
+			_, _ = tryViewWithTokens(c.hub, id)
 			c.pages[i].catchUp()
 		}
 	}
@@ -138,8 +138,8 @@ func TestAnyDeliveryEndsLikeAColdRead(t *testing.T) {
 			client.deliver(len(client.late))
 			for i, id := range client.ids {
 				eventually(t, func() error {
-					want := comparableForm(exact(t, coldHub(t, client.config), id))
-					followed, _ := tryExact(client.hub, id)
+					want := comparableForm(viewWithTokens(t, coldHub(t, client.config), id))
+					followed, _ := tryViewWithTokens(client.hub, id)
 					client.pages[i].catchUp()
 					for _, got := range []string{comparableForm(followed), comparableForm(client.pages[i].run)} {
 						if got != want {

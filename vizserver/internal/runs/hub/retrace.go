@@ -208,7 +208,7 @@ func (r *Run) openAndCatchUp() (done <-chan struct{}) {
 }
 
 // retraceForList makes a provisional row final for a list that began at a time. A server does that in the background
-// and tells its pages. A command has no later, so it does what it can at once.
+// and tells its pages. A command cannot correct its output, so it waits for as long as listPatience allows.
 func (h *Hub) retraceForList(entry *catalog.Entry, row *api.Summary, began time.Time) {
 	r := h.runOf(entry)
 	if h.followers.started() {

@@ -40,7 +40,7 @@ func TestRecordingsAreRetracedInFull(t *testing.T) {
 		for _, moment := range c.Moments {
 			is.NoErr(moment.Reach(t.Context(), player))
 			for _, want := range moment.Runs {
-				shown := exact(t, coldHub(t, config), want.ID)
+				shown := viewWithTokens(t, coldHub(t, config), want.ID)
 				is.Equal(*shown.Retrace, api.Retrace{State: api.RetraceFull})
 				is.True(!slices.ContainsFunc(shown.Steps, func(s api.Step) bool { return s.Node == "" || s.Label == "" }))
 			}
@@ -107,7 +107,7 @@ await pipeline(files, f => agent('Read ' + f, { label: 'read:' + f, phase: 'Read
 	r.old = true
 	r.answer(`{"files":["a","b","c","d","e","f"]}`, plain)
 	h := coldHub(t, config)
-	shown := exact(t, h, r.ID)
+	shown := viewWithTokens(t, h, r.ID)
 	is.Equal(placed(shown), "list@list read:a@read read:b@read read:c@read read:d@read") // the journal has no labels
 	is.Equal(shown.Phase, "Read")
 	read, port := nodeOf(shown, "read"), nodeOf(shown, "port")
@@ -141,7 +141,7 @@ func TestArgumentsThatAreNotKnown(t *testing.T) {
 			r := launch(t, config, "wf_args", c.body, `{"file":"a.go"}`)
 			r.answer(plain)
 			h := coldHub(t, config)
-			shown := exact(t, h, r.ID)
+			shown := viewWithTokens(t, h, r.ID)
 			is.Equal(shown.Retrace.State, c.state)
 			is.True(strings.Contains(shown.Retrace.Note, c.note))
 			is.True(shown.Steps[0].Node != "" && shown.Steps[1].Node != "") // the fallback takes over
@@ -149,7 +149,7 @@ func TestArgumentsThatAreNotKnown(t *testing.T) {
 
 			r.answer(plain)
 			r.complete()
-			is.Equal(exact(t, h, r.ID).Retrace.State, api.RetraceFull) // the record has them
+			is.Equal(viewWithTokens(t, h, r.ID).Retrace.State, api.RetraceFull) // the record has them
 		})
 	}
 }
@@ -160,7 +160,7 @@ func TestWithNoRetraceNothingIsRedoneOrGuessed(t *testing.T) {
 	r.answer(plain, failing, plain, passing, `{"large":true}`, plain)
 	r.script = strings.Replace(r.script, "let result", "let result = JSON.parse('{')", 1)
 	r.complete()
-	shown := exact(t, coldHub(t, config), r.ID)
+	shown := viewWithTokens(t, coldHub(t, config), r.ID)
 	is.Equal(shown.Retrace.State, api.RetraceNone)
 	is.Equal(placed(shown), "mend@mend check@check mend@mend check@check size@size work@")
 	is.Equal(shown.Outcome, run.Fail)
@@ -188,7 +188,7 @@ nodes:
 		r.Write(filepath.Join(project.VizDir(r.Cwd), "jobs.viz.yaml"), graph)
 		r.answer(plain, failing, plain, passing)
 		r.complete()
-		shown := exact(t, coldHub(t, config), r.ID)
+		shown := viewWithTokens(t, coldHub(t, config), r.ID)
 		is.New(t).Equal(string(shown.Outcome)+": "+placed(shown), want)
 	}
 }
@@ -207,7 +207,7 @@ func TestAScriptThatNeverEndsHoldsNothingUp(t *testing.T) {
 	is.Equal(list(t, h, catalog.Query{}).Runs[0].Counts, api.Counts{run.Done: 1, run.Running: 1})
 	is.Equal(p.run.Retrace.State, api.RetracePending) // all that came while the script ran
 	is.Equal(placed(p.run), "mend@mend check@check")
-	is.Equal(exact(t, h, r.ID).Retrace.State, api.RetraceNone)
+	is.Equal(viewWithTokens(t, h, r.ID).Retrace.State, api.RetraceNone)
 }
 
 // BenchmarkRetrace opens a finished run of 1,000 agents, with and without its retrace. The sandbox's process is up.

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
-	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/runs/catalog"
 	"github.com/cwviz/cwviz/vizserver/internal/source"
 	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
@@ -126,38 +125,7 @@ func (r *Run) refresh(m *model, since time.Time) (exists bool) {
 	return !r.entry.State().Removed
 }
 
-func (r *Run) isLive(m *model) bool { return r.entry.Listed() && m.run.Status() == run.Running }
-
-// noteLiveness tells the catalog whether the run is running, tells pages of a launch, and has a live run followed.
-func (r *Run) noteLiveness(m *model, changed bool) {
-	if r.traits.Stored && m.facts.UnseenSince == 0 {
-		r.lastActivity.Store(0)
-	} else if changed {
-		r.lastActivity.Store(time.Now().UnixNano())
-	}
-	h, live, before := r.hub, r.isLive(m), r.entry.State()
-	r.entry.SetLive(live)
-	switch {
-	case live && !r.launchShown:
-		r.launchShown = true
-		// A run that was already running when the hub first saw it is no launch.
-		if before.Row != nil || !r.traits.Stored || !m.run.StartedAt.Time().Before(h.createdAt.Truncate(time.Millisecond)) {
-			h.subscribers.noteLaunch(r.ID())
-		}
-	case !live && before.Live && r.traits.Stored:
-		r.launchShown, r.launchTask = false, ""
-	}
-	if live && r.traits.Stored {
-		h.followers.ensure(r)
-	}
-}
-
-// isActiveSince reports whether the run is live and, if it may have been abandoned, has changed since a time.
-func (r *Run) isActiveSince(since time.Time) bool {
-	last := r.lastActivity.Load()
-	return r.entry.State().Live && (last == 0 || time.Unix(0, last).After(since))
-}
-
+// closeIfUnused closes the run unless it is followed, kept open or recent. The caller does not hold r.mu.
 func (r *Run) closeIfUnused() {
 	isUnused := func() bool { return r.keptOpen == 0 && !r.hub.followers.has(r.entry) && !r.hub.runs.isRecent(r) }
 	_ = r.locked(func() {
@@ -181,40 +149,6 @@ func (r *Run) close() {
 	}
 	r.model = nil
 	r.source.Close()
-}
-
-// readRow reads the run and returns its row, or nil if it is gone. since is as for source.Source.Poll.
-func (r *Run) readRow(since time.Time) *api.Summary {
-	return r.row(func(m *model) bool { return r.refresh(m, since) })
-}
-
-// knownRow returns the run's row as far as its follower has read. It reads only a run that nobody follows.
-func (r *Run) knownRow() *api.Summary {
-	if state := r.entry.State(); state.Row != nil && state.Row.Revision == state.Revision {
-		return state.Row
-	}
-	return r.row(func(m *model) bool { return m.polled && r.hub.followers.has(r.entry) || r.refresh(m, time.Time{}) })
-}
-
-// row returns the run's row once update has reported that the run exists.
-func (r *Run) row(update func(m *model) (exists bool)) (row *api.Summary) {
-	err := r.with(func(m *model) {
-		if update(m) {
-			row = r.keepRow(m)
-		}
-	})
-	r.closeIfUnused()
-	if err != nil {
-		return &api.Summary{ID: r.ID(), Outcome: run.Error, Cause: err.Error(), Counts: api.Counts{}}
-	}
-	return row
-}
-
-func (r *Run) keepRow(m *model) *api.Summary {
-	revision := r.entry.State().Revision
-	row := m.summary()
-	row.Revision = revision
-	return r.entry.KeepRow(row)
 }
 
 // view returns the run as far as it has been read. The caller must not change it.
