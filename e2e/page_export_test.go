@@ -24,7 +24,8 @@ func exportFrom(scene *pageScene, runID, choice string) string {
 	tab.clickText(".menu button", choice)
 	var saved []string
 	harness.Eventually(scene.t, func() error {
-		if saved, _ = filepath.Glob(filepath.Join(dir, "*.html")); len(saved) == 0 {
+		saved, _ = filepath.Glob(filepath.Join(dir, "*.html"))
+		if len(saved) == 0 {
 			return errors.New("no file was saved")
 		}
 		return nil

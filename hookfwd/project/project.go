@@ -45,7 +45,8 @@ func FindRepo(dir string) (Repo, bool) {
 	if !filepath.IsAbs(dir) {
 		return Repo{}, false
 	}
-	for dir = filepath.Clean(dir); ; dir = filepath.Dir(dir) {
+	dir = filepath.Clean(dir)
+	for ; ; dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
 			return repoAt(dir), true
 		}

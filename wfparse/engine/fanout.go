@@ -119,10 +119,11 @@ func (f *fanOut) listed(value goja.Value, complaint string) []goja.Value {
 func (f *fanOut) functions(values []goja.Value, complaint string) []goja.Callable {
 	functions := make([]goja.Callable, len(values))
 	for i, value := range values {
-		var ok bool
-		if functions[i], ok = goja.AssertFunction(value); !ok {
+		function, ok := goja.AssertFunction(value)
+		if !ok {
 			panic(f.run.newFailure(f.call, "TypeError", complaint))
 		}
+		functions[i] = function
 	}
 	return functions
 }

@@ -201,6 +201,3 @@ func (r *Retrace) Trace() Trace {
 	}
 	return trace
 }
-
-// Call returns the call of a step, with its prompt and options.
-func (r *Retrace) Call(step int) *engine.Call { return r.launch.run.Calls()[step] }

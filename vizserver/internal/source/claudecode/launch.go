@@ -73,7 +73,14 @@ func (f *launchFinder) search(session Session, runID string) {
 
 // callInput finds the input of the tool call that a row answers.
 func callInput(file *jsonl.File, answer jsonl.Row) (input gjson.Result) {
-	id := gjson.Get(answer.Text, "message.content.0.tool_use_id").Str
+	var id string
+	answered := transcript.Decode(answer)
+	for block := range answered.Blocks() {
+		if block.Kind == transcript.ToolResult {
+			id = strings.Clone(block.ToolID())
+			break
+		}
+	}
 	if id == "" {
 		return input
 	}

@@ -46,7 +46,8 @@ func (s *Source) Journal(withPrompts bool) source.Journal {
 			row.Kind, row.Error, row.Finished = retrace.Failed, report.Cause, report.Finished
 		default:
 			row.Kind = retrace.Result
-			if known = cmp.Or(known, r.agents.byCall[event.Call]); known != nil {
+			known = cmp.Or(known, r.agents.byCall[event.Call])
+			if known != nil {
 				where = known.resultRow
 			}
 		}
