@@ -22,8 +22,8 @@ function headline(step, now, stopped) {
 export function StepAlert({ step, now, stopped }) {
   const title = headline(step, now, stopped);
   const text = resetWords(step) || (step.cause && step.held ? `It waits for ${step.cause}.` : step.cause);
-  // The controls below list all of a held step's calls in full.
-  const tool = step.tool && !step.held && !step.cause?.includes(step.tool.input);
+  // A step that waits for permission names the call in its cause, and the controls below list a held step's calls.
+  const tool = step.tool && !step.held && step.status !== 'waiting';
   return title && html`
     <div class="well tinted step-alert" data-look=${step.status}>
       <b>${title}</b>
