@@ -188,7 +188,7 @@ func (d *decoder) list(n *yaml.Node, into reflect.Value, at place) {
 		return
 	}
 	list := items(n)
-	// The room is charged for before it is taken.
+	// The list counts against the budget before its memory is allocated.
 	d.budget -= len(list) * valueCost
 	if len(list) == 0 || d.budget < 0 {
 		return

@@ -12,7 +12,7 @@ import (
 	"github.com/cwviz/cwviz/wfparse/internal/syntax"
 )
 
-// The interpreter tells little of a running script, so its tree is rewritten to call hooks (hooks.go):
+// goja tells little of a running script, so its tree is rewritten to call hooks (hooks.go):
 //
 //	async function check(file) {         async function check(file) {
 //	                                       const %self = %enter(true)

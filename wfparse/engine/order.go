@@ -146,7 +146,7 @@ func (r *Run) watchPromises() {
 func (r *Run) watchedThen(call goja.FunctionCall) goja.Value {
 	l := r.announced
 	if l == nil || l.point == nil || !l.point.chains {
-		// The interpreter calls then() too, whenever one promise follows another.
+		// goja calls then() too, whenever one promise follows another.
 		return must(r.then(call.This, call.Arguments...))
 	}
 	r.announced = nil

@@ -235,7 +235,7 @@ func (r *Run) later(t *thread, work func()) {
 	r.tasks = append(r.tasks, task{run: work, after: t.after})
 }
 
-// The interpreter runs microtasks whenever its stack empties, which includes the end of each call from Go. So that they
+// goja runs microtasks whenever its stack empties, which includes the end of each call from Go. So that they
 // run only at the end of a turn, the turn is called by a program, which stays on the stack until they are done.
 const turnFunction = "%turn"
 
@@ -247,7 +247,7 @@ var turnProgram = sync.OnceValue(func() *goja.Program {
 
 func (r *Run) takeTurn(t task) {
 	defer func() {
-		// The interpreter has faults of its own, which must end only the run.
+		// goja has faults of its own, which must end only the run.
 		if cause := recover(); cause != nil {
 			r.fail(Throw{Name: "InternalError", Message: fmt.Sprint(cause), Call: -1})
 		}

@@ -3,7 +3,7 @@
 // It looks at a few file names and, for nearly every call, stops there. When something may be pending it has
 // "cwviz-serve control-hook" decide from the files. It never asks a server.
 //
-// Claude Code takes silence for consent. So when no decision can be had, the hook holds an agent that a gate
+// Claude Code lets a tool call go ahead when a hook prints nothing. So when no decision can be had, the hook holds an agent that a gate
 // may be meant for and keeps asking; any other agent goes on.
 package control
 

@@ -28,7 +28,8 @@ func (a *app) findRun(runs *hub.Hub, name string, f folders) (*hub.Run, error) {
 	return found, err
 }
 
-// findRunToJudge is findRun for a command whose exit code vouches for the run, so that another project's will not do.
+// findRunToJudge is findRun for a command whose exit code says how the run went. It must not fall back on
+// another project's run.
 func findRunToJudge(runs *hub.Hub, name string, f folders) (*hub.Run, error) {
 	found, elsewhere, err := lookUpRun(runs, name, f)
 	if elsewhere != "" {

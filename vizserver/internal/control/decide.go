@@ -162,7 +162,7 @@ func (l *runLog) decide(q *Question, at *position) (decision Decision, cleared b
 	reason, stop := cmp.Or(own.reason, passReason), cmp.Or(agent.stop, firstRefusal(passAnswers))
 	switch {
 	case stop != nil && finishes:
-		// It has outrun its stop, which is too late.
+		// The agent finished before its stop could reach it, so the stop has no effect.
 	case stop != nil:
 		l.deliver(at.agentID, stop)
 		return Decision{Output: q.Hook.Halt(stopCause(stop, at.agentID))}, false

@@ -55,7 +55,7 @@ func (l *launch) match(row Row) *engine.Call {
 	}
 	switch {
 	case !l.lenient && (l.keyed || l.guesses.firstRow > 0):
-		// A key that does not fit is a reason to look for another explanation first, and only a key can bear out a resume.
+		// A key that does not fit is a reason to look for another explanation first, and a resume is accepted only if a key fits.
 		return nil
 	case row.Prompt != "":
 		return l.choose(row, named, func(c *engine.Call) bool { return promptFits(row, c) }, ByPrompt)

@@ -190,7 +190,7 @@ func (f *redoFinder) redoOf(failed *engine.Call) *engine.Call {
 			s.redo, s.likeness = c, alike
 		}
 	}
-	// Only a redo that the journal bears out counts.
+	// A redo counts only if the journal has a row for it.
 	if s.redo == nil || l.pairs[s.redo.Index].proof == Unproved {
 		return nil
 	}

@@ -135,7 +135,7 @@ func (ip *interpreter) returnStatement(result ast.Expression, at file.Idx) {
 	}
 	ip.runFinallyBlocks(0)
 	if ip.flow.Unreachable() || ip.child != nil && f.function == nil && ip.flow.Agents == f.agents && ip.memory.Region.IsSide {
-		// A child's checks of its arguments are left out, as the script's own are.
+		// A child workflow's early returns on bad arguments are not drawn, just as those of the main script are not.
 		ip.flow.Exits = nil
 		return
 	}

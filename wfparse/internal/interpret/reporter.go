@@ -72,7 +72,7 @@ func (r *Reporter) Guard(work func()) {
 		case flow.TooComplex:
 			r.Fail(finding.TooComplex, r.LatestCall, cause.Message)
 		default:
-			// A viewer must outlive any script, so a fault here costs only the graph.
+			// No script may crash the program, so a bug here only leaves this script undrawn.
 			r.Fail(finding.UnsupportedControlFlow, r.LatestCall, fmt.Sprint("cwviz could not follow the script: ", cause))
 		}
 	}()

@@ -36,7 +36,7 @@ func (ip *interpreter) throw(thrown value.Value, s *ast.ThrowStatement) {
 	switch {
 	case ip.flow.Unreachable():
 	case ip.child != nil && ip.flow.Agents == ip.child.Agents:
-		// A child's checks of its arguments are left out, as the script's own are.
+		// A child workflow's throws on bad arguments are not drawn, just as those of the main script are not.
 		ip.flow.Exits = nil
 	case ip.catcher == nil:
 		ip.runFinallyBlocks(0)

@@ -22,7 +22,7 @@ func (in *Input) wasRedone(step *run.Step) bool {
 }
 
 // isAccepted reports whether the script read a step's failed verdict, and went on to return a success of its own.
-// Two votes against one are the script's call.
+// That is the script's decision, as when two passing votes outweigh a failing one.
 func (in *Input) isAccepted(step *run.Step) bool {
 	call := in.Trace.CallOf(step)
 	return call != nil && call.VerdictRead && in.Trace.Ending != nil && in.returnedSuccess()

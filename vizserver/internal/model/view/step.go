@@ -10,7 +10,7 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
-// QuietAfter is how long a running agent writes nothing before it is pointed out. Silence is not death.
+// QuietAfter is how long a running agent writes nothing before it is pointed out. It still counts as running.
 const QuietAfter = 3 * time.Minute
 
 // newStep returns all that is shown of a step but its tokens.

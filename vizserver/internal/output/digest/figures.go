@@ -34,7 +34,7 @@ func Took(status run.Status, startedAt, endedAt run.Millis, now time.Time) strin
 	if status.Open() {
 		endedAt = run.MillisOf(now)
 	}
-	// An agent that was cut off before its second row has left no trace of when.
+	// An agent that was cut off before its second row has left no record of when.
 	if startedAt == 0 || endedAt == 0 || status == run.Interrupted && endedAt == startedAt {
 		return ""
 	}

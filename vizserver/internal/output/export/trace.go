@@ -18,8 +18,8 @@ import (
 // conventions is the release whose gen_ai names are used. They still change between releases.
 const conventions = "https://opentelemetry.io/schemas/1.41.0"
 
-// A trace has a span for the run, one under it for each phase, and one under that for each step.
-type trace struct {
+// A spanTree is a run as an OTLP trace: a span for the run, one under it for each phase, and one under that for each step.
+type spanTree struct {
 	run    *outline
 	id     string
 	now    run.Millis
@@ -32,7 +32,7 @@ func encodeOTLP(r *outline) ([]byte, error) {
 		return nil, &api.Fault{Code: "no_run", Message: "a preview has no run to trace"}
 	}
 	const traceIDBytes = 16
-	t := trace{run: r, id: hashID(traceIDBytes, r.ID, r.StartedAt), now: run.MillisOf(time.Now()), phases: map[string]*span{}}
+	t := spanTree{run: r, id: hashID(traceIDBytes, r.ID, r.StartedAt), now: run.MillisOf(time.Now()), phases: map[string]*span{}}
 	root := t.addRun()
 	for i := range r.Steps {
 		t.addStep(root, &r.Steps[i])
@@ -56,7 +56,7 @@ func hashID(size int, parts ...any) string {
 func nanos(at run.Millis) int64 { return int64(at) * int64(time.Millisecond) }
 
 // add starts a span. What is still open ends now, and an unknown time is the nearest known one.
-func (t *trace) add(parent *span, key any, name string, status run.Status, start, end run.Millis) *span {
+func (t *spanTree) add(parent *span, key any, name string, status run.Status, start, end run.Millis) *span {
 	const spanIDBytes = 8
 	start = cmp.Or(start, end, t.run.StartedAt, t.now)
 	if status.Open() {
@@ -85,7 +85,7 @@ func (s *span) setStatus(status run.Status, why string) {
 	}
 }
 
-func (t *trace) addRun() *span {
+func (t *spanTree) addRun() *span {
 	r := t.run
 	s := t.add(nil, "run", digest.Join(" ", "invoke_workflow", r.Name), r.Status, r.StartedAt, r.EndedAt)
 	a := &s.Attributes
@@ -112,7 +112,7 @@ func (t *trace) addRun() *span {
 	return s
 }
 
-func (t *trace) addStep(root *span, step *api.Step) {
+func (t *spanTree) addStep(root *span, step *api.Step) {
 	start := step.StartedAt
 	for _, attempt := range step.Earlier {
 		start = run.Earliest(start, attempt.StartedAt)
@@ -145,7 +145,7 @@ func (t *trace) addStep(root *span, step *api.Step) {
 	}
 }
 
-func (t *trace) addAction(root *span, action *api.Action) {
+func (t *spanTree) addAction(root *span, action *api.Action) {
 	event := spanEvent{Time: nanos(action.At), Name: "cwviz.action"}
 	event.Attributes.text("cwviz.action.kind", string(action.Kind))
 	event.Attributes.text("cwviz.action.delivery", string(action.Delivery))
@@ -154,7 +154,7 @@ func (t *trace) addAction(root *span, action *api.Action) {
 	root.Events = append(root.Events, event)
 }
 
-func (t *trace) describeStep(a *attributes, step *api.Step) {
+func (t *spanTree) describeStep(a *attributes, step *api.Step) {
 	a.text("gen_ai.operation.name", "invoke_agent")
 	if t.run.Source == view.FromClaude {
 		a.text("gen_ai.provider.name", "anthropic")

@@ -47,7 +47,7 @@ type retracer struct {
 	script *sandbox.Retrace
 	setup  retraceSetup
 	fed    []retrace.Row
-	// agreed counts the rows of fed that came before a parting.
+	// agreed counts the rows of fed up to the one where the script and the journal first disagreed.
 	agreed int
 	// failing holds the JSON of each failing result by its key.
 	failing map[string]string
@@ -144,7 +144,7 @@ func (t *retracer) canGoOn(in retraceInput) bool {
 		return false
 	}
 	for i, fed := range t.fed {
-		// A prompt from after the parting cannot mend it.
+		// Rows after the one where script and journal disagreed were not used, so a new prompt in them changes nothing.
 		if i >= t.agreed {
 			fed.Prompt, fed.PromptCut = in.Rows[i].Prompt, in.Rows[i].PromptCut
 		}

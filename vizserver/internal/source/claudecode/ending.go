@@ -49,7 +49,7 @@ func mayHaveJobs(script string) bool { return script == "" || jobStarter.MatchSt
 
 var jobStarter = regexp.MustCompile(`\b(?:parallel|pipeline)\b|\bworkflow\s*\(`)
 
-// thrownInJobs reads the log lines such as "parallel[2] failed: …", which are the only trace of a job that threw.
+// thrownInJobs reads the log lines such as "parallel[2] failed: …", which are the only sign of a job that threw.
 // What agent() itself threw is left out, as its step shows that.
 func thrownInJobs(logs []gjson.Result) (causes []string) {
 	for _, line := range logs {

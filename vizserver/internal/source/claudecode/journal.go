@@ -48,7 +48,7 @@ func (j *journal) mayLackSteps() bool { return j.err != nil || j.skipped > 0 }
 
 func (r *Reader) readJournal() error {
 	if r.hasTranscript(r.journal.ignoredStart) {
-		// It did run, so its row has to be read again.
+		// An agent whose start row was ignored turns out to have run, so that row has to be read again.
 		r.forgetJournal()
 	}
 	j := &r.journal
