@@ -120,7 +120,7 @@ func TestMCPReadsOnlyWorkflows(t *testing.T) {
 	s.expect("list_workflows", nil, `"name":"greet","description":"Greets"`)
 	s.expect("inspect_script", model.Object{"script": "greet"}, `"drawn":true`, `"line":3,"fan_out":true`)
 	s.expect("inspect_script", model.Object{"script": "broken.js"}, `"drawn":false`, `"code":"syntax-error"`)
-	for _, tool := range []string{"inspect_script", "view"} {
+	for _, tool := range []string{"inspect_script", "rehearse_script", "view"} {
 		for _, path := range []string{"config.js", "config.yaml", "link.js", "../notes.txt", "gone.js", "."} {
 			s.refused(tool, model.Object{"script": path})
 		}

@@ -3,7 +3,10 @@ package rehearse
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
+	"strings"
 
+	"github.com/cwviz/cwviz/wfparse/engine"
 	"github.com/cwviz/cwviz/wfparse/internal/usage"
 )
 
@@ -33,7 +36,7 @@ func (r *rehearsal) inferArgs() (best *trial, all []*trial) {
 		var chosen route
 		leader, choices := try(form, nil)
 		// Each option is tried once, and kept if the script gets further with it. The list grows with what is kept.
-		for i := 0; i < len(choices) && r.effort < limit && !r.isComplete(leader); i++ {
+		for i := 0; i < len(choices) && (r.effort < limit || r.effort < limit+2*argsEffort && r.stopsEarly(leader)) && !r.isComplete(leader); i++ {
 			for option := 1; option < len(choices[i].options); option++ {
 				varied := chosen.with(choices[i].key, option)
 				if t, more := try(form, varied.fixed); r.compareProgress(t, leader) > 0 {
@@ -112,12 +115,25 @@ func (r *rehearsal) compareProgress(a, b *trial) int {
 		}
 		return -len(t.run.FailedJobs())
 	}
-	// Of two runs that start no agents, the one that stops later has passed more of the checks of its arguments.
-	stop := func(t *trial) int {
-		if site := t.run.Ending().Site; len(t.sites) == 0 && len(site) > 0 {
-			return site[0].Line<<16 + site.Last().Line
-		}
-		return 0
+	if order := cmp.Or(a.reach()-b.reach(), sound(a)-sound(b), r.blanksIn(b)-r.blanksIn(a)); order != 0 || !r.stopsEarly(a) {
+		return order
 	}
-	return cmp.Or(a.reach()-b.reach(), sound(a)-sound(b), r.blanksIn(b)-r.blanksIn(a), stop(a)-stop(b))
+	// Of two runs that turn their arguments down, the one that stops later has passed more checks. At the same place, the
+	// one that says less has fewer complaints, which are counted by their separators.
+	return cmp.Or(slices.CompareFunc(a.run.Ending().Site, b.run.Ending().Site, func(p, q engine.Place) int { return p.Line - q.Line }),
+		complaints(b)-complaints(a))
+}
+
+// stopsEarly tells whether a trial started no agent, or of several only one, as a script does to clean up before it stops.
+func (r *rehearsal) stopsEarly(t *trial) bool {
+	return t.reach() == 0 || t.reach() == 1 && len(r.main.usage.Agents()) > 1
+}
+
+func complaints(t *trial) int {
+	ending := t.run.Ending()
+	text := string(ending.Result)
+	if ending.Throw != nil {
+		text = ending.Throw.Message
+	}
+	return strings.Count(text, ",") + strings.Count(text, ";") + strings.Count(text, "\n")
 }

@@ -18,13 +18,18 @@ func lineOf(place engine.Place) string {
 
 func onLine(place engine.Place) string { return "on " + lineOf(place) }
 
-func sentence(text string) string { return strings.TrimSuffix(text, ".") + "." }
+func sentence(text string) string {
+	if strings.HasSuffix(text, ".”") {
+		return text
+	}
+	return strings.TrimSuffix(text, ".") + "."
+}
 
 func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 
 // shortened returns a script's text as one line of bounded length.
 func shortened(text string) string {
-	const longest = 160
+	const longest = 200
 	letters := []rune(strings.Join(strings.Fields(text), " "))
 	if len(letters) > longest {
 		return string(letters[:longest]) + "…"

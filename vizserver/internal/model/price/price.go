@@ -38,9 +38,6 @@ var prices = sync.OnceValue(func() (t table) {
 	return t
 })
 
-// Date returns the day on which the prices were taken, as 2006-01-02.
-func Date() string { return prices().Date }
-
 // modelID takes a model's name out of what may stand around it: the prefix of a cloud's region, a date, a version, and
 // the size of the context, as in us.anthropic.claude-haiku-4-5-20251001-v1:0 or claude-opus-4-6[1m].
 var modelID = regexp.MustCompile(`(?:^|[./])(claude(?:-[a-z]+|-\d{1,2})+?)(?:-0)?(?:-v\d)?(?:[-@]\d{8}|-latest)?(?:-v\d+(?::\d+)?)?(?:\[\w+\])?$`)

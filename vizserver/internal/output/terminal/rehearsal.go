@@ -13,8 +13,11 @@ import (
 	"github.com/cwviz/cwviz/wfparse/rehearse"
 )
 
-// longestProse keeps sentences readable on a wide terminal.
-const longestProse = 100
+const (
+	// longestProse keeps sentences readable on a wide terminal.
+	longestProse = 100
+	longestValue = 300
+)
 
 // Rehearsal is one rehearsal to draw.
 type Rehearsal struct {
@@ -73,8 +76,10 @@ func (s Screen) rehearsalFacts(r Rehearsal) (lines []string) {
 	add("Agents", agentRange(r.Agents))
 	add("Tried", textutil.Count(r.Routes, "route")+" and "+textutil.Count(r.Deaths, "death")+", with stand-ins for the agents")
 	if r.ArgsInferred {
-		const longest = 300
-		add("Arguments", "inferred, as --args was not given: "+textutil.OneLine(string(r.Args), longest))
+		add("Arguments", "inferred, as --args was not given: "+textutil.OneLine(string(r.Args), longestValue))
+	}
+	if r.Agents.Max == 0 && r.Run != nil {
+		add("Ending", cmp.Or(r.Run.Ending.Error, textutil.OneLine(string(r.Run.Ending.Result), longestValue)))
 	}
 	if r.Estimate != nil {
 		add("Estimate", r.Estimate.Text)
