@@ -111,10 +111,17 @@ func isLabelled(call *engine.Call) bool {
 
 // noteLimits says what the rehearsal could not see.
 func (r *rehearsal) noteLimits(trials []*trial, shown *trial) {
+	var missing []int
 	for _, t := range trials {
 		for _, site := range t.run.Assumed() {
-			r.note("The child workflow %s was not found. It was taken to return {}, and its agents are not counted.", onLine(site.Last()))
+			missing = distinct(append(missing, site.Last().Line))
 		}
+	}
+	slices.Sort(missing)
+	if len(missing) == 1 {
+		r.note("The child workflow on line %d was not found. It was taken to return {}, and its agents are not counted.", missing[0])
+	} else if len(missing) > 1 {
+		r.note("The child workflows on lines %s were not found. Each was taken to return {}, and their agents are not counted.", listed(missing))
 	}
 	lines := r.unreached(trials)
 	switch ending := shown.run.Ending(); {

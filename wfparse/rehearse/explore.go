@@ -50,6 +50,10 @@ func (r *rehearsal) explore(first *trial, others []*trial) *explorer {
 	if strings.Contains(r.main.source, "budget.total") {
 		e.add(r.play(route{args: first.route.args, budget: someBudget}))
 	}
+	if !slices.ContainsFunc(e.trials, func(t *trial) bool { return len(t.choices) > 0 }) {
+		e.outlastLoops()
+		return e
+	}
 	next := e.varyFrom(0, limit)
 	// The moods find what takes several changes at once, and the fewest and most agents.
 	widest := e.widest(first.route.args).route
@@ -60,7 +64,7 @@ func (r *rehearsal) explore(first *trial, others []*trial) *explorer {
 		widest.mood = ample
 		e.add(r.play(widest))
 	}
-	for seed := 0; len(first.choices) > 0 && (seed < mixedRoutes || seed < 8*mixedRoutes && r.effort < limit && len(r.unreached(e.novel)) > 0); seed++ {
+	for seed := 0; seed < mixedRoutes || seed < 8*mixedRoutes && r.effort < limit && len(r.unreached(e.novel)) > 0; seed++ {
 		e.add(r.play(route{args: widest.args, mood: mixed, seed: seed}))
 	}
 	e.varyFrom(next, limit+exploreEffort/2)

@@ -122,6 +122,8 @@ func (r *rehearsal) checkThrow(t *trial, throw *engine.Throw, aftermath string) 
 		mend = "Check the length first, or give the schema `minItems`."
 	case t.change != nil:
 		mend = "Allow for that answer, or rule it out in the schema."
+	case t.incomplete && isNullish(throw):
+		mend = "Allow for a field that the schema lets be missing or null, or make it `required`."
 	case origin&usage.FromArgs != 0 && isNullish(throw):
 		code, mend = CodeNeedsArgs, "Pass it in the arguments, or give it a default."
 	case isNullish(throw):

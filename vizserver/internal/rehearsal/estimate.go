@@ -155,10 +155,10 @@ func (e *estimator) minutes() *api.Span {
 		fewest, most := e.agentsOf(node)
 		shown := float64(len(slices.DeleteFunc(slices.Clone(calls), func(call rehearse.Call) bool { return call.Node != node.ID })))
 		inARow := longestChain(calls, map[string]float64{node.ID: 1})
-		switch {
-		case shown == 0:
+		switch shown {
+		case 0:
 			span.Max += math.Ceil(most/agentsAtOnce) * slices.Max(h.slowest)
-		case shown == inARow:
+		case inARow:
 			shortest[node.ID], longest[node.ID] = fewest/shown*slices.Min(h.minutes), most/shown*slices.Max(h.minutes)
 		default:
 			// Agents that work side by side take as long as the slowest, or longer when they have to queue.

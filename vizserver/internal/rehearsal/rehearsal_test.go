@@ -23,8 +23,8 @@ func TestAScriptThatExhaustsItsProcessGetsAFinding(t *testing.T) {
 
 func TestEstimate(t *testing.T) {
 	// A million input tokens of this model cost a dollar.
-	step := func(node string, usd float64, minutes time.Duration) PastStep {
-		return PastStep{Node: node, Took: minutes * time.Minute, Usage: []run.Usage{{Model: "claude-haiku-4-5", Tokens: run.Tokens{Input: int64(usd * 1e6)}}}}
+	step := func(node string, usd float64, minutes int) PastStep {
+		return PastStep{Node: node, Took: time.Duration(minutes) * time.Minute, Usage: []run.Usage{{Model: "claude-haiku-4-5", Tokens: run.Tokens{Input: int64(usd * 1e6)}}}}
 	}
 	unpriced := func(node string) PastStep {
 		s := step(node, 1, 1)

@@ -93,7 +93,7 @@ func (s *Script) reach(start *value) []*value {
 			found, seen[v] = append(found, v), true
 		}
 	}
-	for i := 0; i < len(found); i++ {
+	for i := 0; i < len(found); i++ { //nolint:intrange // found grows within the loop
 		for _, next := range found[i].flows {
 			add(next)
 		}
