@@ -1,4 +1,4 @@
-// Package sandbox runs workflow scripts in child processes. goja has no limit on memory, and cannot be stopped
+// Package sandbox runs workflow scripts in child processes. goja, which runs them, has no limit on memory and cannot be stopped
 // within a built-in operation, so only a process of its own keeps a script from hanging or exhausting the server.
 //
 // A [Retrace] follows a run, and shares a few processes with all others. A [Job] has a process to itself for one call.

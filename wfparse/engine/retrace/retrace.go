@@ -7,7 +7,8 @@
 //
 // A row is paired with its call by the journal's key, a hash of the prompt and options that Claude Code chains from call
 // to call. That is exact, and needs neither labels nor transcripts. Where no key can be computed, rows are paired by
-// prompt, label and phase. A row that no call fits is a parting: there the retrace stops agreeing with the journal; what agreed until then is kept.
+// prompt, label and phase. A row that no call fits is a parting, where the retrace stops agreeing with the journal.
+// What agreed until then is kept.
 package retrace
 
 import (
