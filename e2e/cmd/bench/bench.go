@@ -124,12 +124,17 @@ func (b *bench) timeCommand(cmd *exec.Cmd, input []byte) (time.Duration, []byte)
 
 	printed, err := io.ReadAll(io.NewSectionReader(output, 0, math.MaxInt64))
 	b.must(err)
-	// "show --watch" tells with this code that a run completed with failed steps, as the generated ones do.
-	const completedWithFaults = 3
-	if failure != nil && (!slices.Contains(cmd.Args, "--watch") || cmd.ProcessState.ExitCode() != completedWithFaults) {
+	if failure != nil && !reportsFaults(cmd) {
 		b.Fatalf("%.200v: %v\n%.2000s", cmd, failure, printed)
 	}
 	return elapsed, printed
+}
+
+// reportsFaults tells whether a command's exit code says only that it found faults, as generated runs and scripts have.
+func reportsFaults(cmd *exec.Cmd) bool {
+	const scriptCanCrash, completedWithFaults = 1, 3
+	code := cmd.ProcessState.ExitCode()
+	return slices.Contains(cmd.Args, "--watch") && code == completedWithFaults || slices.Contains(cmd.Args, "rehearse") && code == scriptCanCrash
 }
 
 // command returns a trial of a command whose output must hold want.

@@ -12,6 +12,7 @@ type shownRun struct {
 	ID, Status string
 	Counts     map[string]int
 	Tokens     *corpus.Tokens
+	Retrace    struct{ State, Note string }
 	Graph      shownGraph
 	Steps      []struct {
 		Node      string
@@ -46,12 +47,15 @@ func (b *bench) checkRow(got shownRun, want *corpus.Run) {
 	}
 }
 
-// checkRun checks a whole run: its status, its exact tokens, and that each step is on a node.
+// checkRun checks a whole run: its status, its exact tokens, its retrace, and that each step is on a node.
 func (b *bench) checkRun(answer []byte, want *corpus.Run) {
 	got := decode[shownRun](b, answer)
 	b.checkRow(got, want)
 	if got.Tokens == nil || len(got.Steps) != len(want.Agents) {
 		b.Fatalf("run %s has %d of %d steps, and the tokens %v", got.ID, len(got.Steps), len(want.Agents), got.Tokens)
+	}
+	if len(want.Rows) > 0 && got.Retrace.State != "full" {
+		b.Fatalf("run %s: the retrace is %+v", got.ID, got.Retrace)
 	}
 	for i, step := range got.Steps {
 		if step.Node == "" {

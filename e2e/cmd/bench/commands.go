@@ -129,4 +129,8 @@ func (b *bench) controlCommands() {
 			return elapsed
 		}
 	})
+	compare(b, "`cwviz-hook --control` as it lets an agent go on, with a gate on another node", 9, large, small, func(c served) trial {
+		b.request(c.server, "gate", http.MethodPost, c.fill("/api/runs/RUN/actions"), `{"kind":"gate","node":"report"}`)()
+		return b.runHook(c.input, c.run.ToolHook(c.run.Agents[len(c.run.Agents)-1], 200), "--control")
+	})
 }

@@ -13,6 +13,8 @@ import (
 const (
 	smallAgents = 5
 	largeAgents = 1000
+	// loopTickets of three rounds each make 998 agents.
+	loopTickets = 166
 	pastRuns    = 2000
 	pageOfRuns  = 50
 	smallScript = 8 << 10
@@ -23,22 +25,31 @@ const (
 type recipe string
 
 const (
-	smallRun    recipe = "small-run"
-	largeRun    recipe = "large-run"
-	archive     recipe = "archive"
-	transcripts recipe = "transcripts"
+	smallRun      recipe = "small-run"
+	largeRun      recipe = "large-run"
+	largePipeline recipe = "large-pipeline"
+	largeLoop     recipe = "large-loop"
+	archive       recipe = "archive"
+	transcripts   recipe = "transcripts"
 )
 
 // recipes fill a home folder, and return its runs with the newest first.
 var recipes = map[recipe]func(*corpus.Home) []*corpus.Run{
-	smallRun: oneRun(corpus.Sweep(smallAgents)),
-	largeRun: oneRun(corpus.Sweep(largeAgents)),
-	archive:  func(home *corpus.Home) []*corpus.Run { return home.Archive(pastRuns) },
+	smallRun:      oneRun(corpus.Sweep(smallAgents)),
+	largeRun:      oneRun(corpus.Sweep(largeAgents)),
+	largePipeline: oneRun(shared(corpus.Port(largeAgents))),
+	largeLoop:     oneRun(shared(corpus.Ship(loopTickets, 3))),
+	archive:       func(home *corpus.Home) []*corpus.Run { return home.Archive(pastRuns) },
 	transcripts: func(home *corpus.Home) []*corpus.Run {
 		spec := corpus.Sweep(3)
 		spec.Calls[0].Bytes, spec.Calls[2].Bytes = 100_000_000, 200_000
 		return oneRun(spec)(home)
 	},
+}
+
+func shared(spec corpus.Spec) corpus.Spec {
+	spec.Shared = true
+	return spec
 }
 
 func oneRun(spec corpus.Spec) func(*corpus.Home) []*corpus.Run {

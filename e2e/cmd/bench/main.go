@@ -45,6 +45,8 @@ var sections = []section{
 	{"transcript", "A long transcript", besideBaseline, (*bench).transcript},
 	{"ingest", "Posted events", besideBaseline, (*bench).ingest},
 	{"script", "Script to graph", besideBaseline, (*bench).script},
+	{"retrace", "Retracing", besideBaseline, (*bench).retrace},
+	{"rehearse", "Rehearsing", besideBaseline, (*bench).rehearse},
 	{"memory", "Memory and idle time", besideBaseline, (*bench).memory},
 	{"commands", "Commands", besideSmall, (*bench).commands},
 	{"routes", "Routes", besideSmall, (*bench).routes},

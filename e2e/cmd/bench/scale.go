@@ -13,7 +13,7 @@ const tenfold = 10
 func (b *bench) scale() {
 	b.method = "10,000 steps against 1,000; 20,000 past runs against 2,000; 50 live runs against 5, each with 16 agents at work " +
 		"and four journal rows a second. To spare the disk, the transcripts of the steps are hard links to 64 files. " +
-		"A stream follows five of the live runs, for five seconds."
+		"A script can call only 1,000 agents, so those two runs have made-up keys and are not retraced. A stream follows five of the live runs, for five seconds."
 	b.manySteps()
 	b.manyRuns()
 	large, small := b.liveRuns(5*tenfold), b.liveRuns(5)
@@ -41,7 +41,7 @@ func (b *bench) grows(what string, rounds int, large, small *input, try func(*in
 func (b *bench) manySteps() {
 	sweep := func(agents int) *input {
 		spec := corpus.Sweep(agents)
-		spec.Shared = true
+		spec.Shared, spec.Unscripted = true, true
 		return newInput(b, b.seed, oneRun(spec))
 	}
 	large, small, browser := sweep(tenfold*largeAgents), sweep(largeAgents), harness.NewBrowser(b)

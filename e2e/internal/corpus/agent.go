@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/cwviz/cwviz/e2e/internal/harness"
+	"github.com/cwviz/cwviz/wfparse/engine"
 )
 
 const (
@@ -23,6 +24,8 @@ type Agent struct {
 	// Status is the one that cwviz should give its step.
 	Status string
 
+	// call is the one that the script waits on, until the agent ends.
+	call           *engine.Call
 	key, prompt    string
 	started, ended time.Time
 	result         any
@@ -34,7 +37,8 @@ type Agent struct {
 func (r *Run) TranscriptPath(a *Agent) string { return filepath.Join(r.Folder, "agent-"+a.ID+".jsonl") }
 
 func (r *Run) start(call Call) *Agent {
-	a := &Agent{Call: call, ID: "a" + r.hex(16), Status: "running", key: "v2:" + r.hex(64), prompt: r.sentence(60), started: r.now()}
+	a := &Agent{Call: call, ID: "a" + r.hex(16), Status: "running", started: r.now()}
+	r.pair(a)
 	r.write(filepath.Join(r.Folder, "agent-"+a.ID+".meta.json"), encode(object{
 		"agentType": "workflow-subagent", "isBuiltIn": true, "description": call.Label, "workflowPhase": call.Phase,
 		"spawnDepth": 1, "requestShape": "foreground", "requestNonInteractive": true, "model": modelName, "inWorkflowRun": true,
@@ -67,6 +71,7 @@ func (r *Run) finish(a *Agent) {
 		r.Bytes += t.written
 		a.transcript = nil
 	}
+	r.answer(a)
 	if a.Status == "error" {
 		r.journal(`{"type":"failed","key":%q,"agentId":%q}`, a.key, a.ID)
 	} else {
@@ -88,7 +93,7 @@ func (r *Run) outcome(call Call) (status string, result any) {
 		}
 	}
 	if verdict == "" {
-		return "done", r.sentence(150)
+		return "done", cmp.Or(call.Text, r.sentence(150))
 	}
 	findings := make([]string, r.rng.IntN(6))
 	for i := range findings {

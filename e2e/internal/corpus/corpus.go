@@ -1,5 +1,6 @@
 // Package corpus writes what Claude Code would have left in a home folder, from a seed and at real sizes, and knows
-// what cwviz should say of it. One seed always gives the same ids, texts and figures; times count back from now.
+// what cwviz should say of it. Each script is really run, so journals have the keys that the client would write.
+// One seed always gives the same ids, texts and figures; times count back from now.
 //
 //	home := corpus.NewHome(t, dir, seed)
 //	home.Archive(2000)                                    // past runs, over projects and sessions

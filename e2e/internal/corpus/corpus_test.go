@@ -7,6 +7,9 @@ import (
 	"testing"
 
 	"github.com/matryer/is"
+
+	"github.com/cwviz/cwviz/wfparse/engine"
+	"github.com/cwviz/cwviz/wfparse/engine/retrace"
 )
 
 func TestTranscriptsHoldTheRunsTokens(t *testing.T) {
@@ -60,6 +63,20 @@ func TestTheSeedDecidesTheRuns(t *testing.T) {
 	is.Equal(first.Tokens, again.Tokens)
 	is.Equal(first.Counts(), again.Counts())
 	is.True(first.ID != other.ID)
+}
+
+func TestRunsAgreeWithTheirScripts(t *testing.T) {
+	home := NewHome(t, t.TempDir(), 1)
+	for _, run := range append(home.Archive(12), home.Finished(Port(20)), home.Finished(Ship(3, 2))) {
+		is := is.New(t)
+		script, err := engine.Compile(run.Source())
+		is.NoErr(err)
+		r := retrace.New(script, retrace.Options{})
+		r.Feed(run.Rows...)
+		trace := r.Trace()
+		is.True(trace.Keyed)
+		is.Equal(trace.Parted, nil)
+	}
 }
 
 func TestSixteenAgentsRunAtATime(t *testing.T) {

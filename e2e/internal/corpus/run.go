@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/cwviz/cwviz/wfparse/engine/retrace"
 )
 
 // atOnce is how many agents the client runs at a time.
@@ -22,6 +24,8 @@ type Run struct {
 	// Agents are in the order of their starts.
 	Agents []*Agent
 	Tokens Tokens
+	// Rows are those of the journal, as a retrace takes them.
+	Rows []retrace.Row
 	// Bytes is the size of its own whole transcripts.
 	Bytes int
 
@@ -31,6 +35,8 @@ type Run struct {
 	now    func() time.Time
 	began  time.Time
 	open   []*Agent
+	// script runs beside the agents, and gives their prompts and keys. It is nil in a run that is unscripted or has ended.
+	script *scriptRun
 	// wroteAt is when the last journal row was about to be written.
 	wroteAt time.Time
 }
@@ -52,6 +58,7 @@ func (s *session) launch(spec Spec, now func() time.Time) *Run {
 		ScriptPath: filepath.Join(s.folder, "workflows", "scripts", spec.Name+"-"+id+".js"),
 		session:    s, spec: spec, taskID: "w" + s.hex(8), now: now, began: now(),
 	}
+	r.startScript()
 	s.write(r.ScriptPath, []byte(spec.Script), r.began)
 	main, call := s.newTranscript("", r.began), "toolu_"+s.hex(24)
 	main.message(fmt.Sprintf(`{"id":%q,"input":%s,"name":"Workflow","type":"tool_use"}`, call, encode(object{"script": spec.Script})))
@@ -97,6 +104,9 @@ func (r *Run) Advance() (row Row, more bool) {
 	return row, true
 }
 
+// Source returns the text of the script.
+func (r *Run) Source() string { return r.spec.Script }
+
 // Counts returns how many steps have each status.
 func (r *Run) Counts() map[string]int {
 	counts := map[string]int{}
@@ -108,6 +118,7 @@ func (r *Run) Counts() map[string]int {
 
 func (r *Run) end() {
 	r.Status = string(r.spec.Ending)
+	r.endScript()
 	for _, a := range r.open {
 		a.Status = "interrupted"
 	}
@@ -134,7 +145,7 @@ func (r *Run) record(at time.Time) []byte {
 		row := object{
 			"type": "workflow_agent", "index": i + 1, "label": a.Label, "phaseIndex": numbers[a.Phase], "phaseTitle": a.Phase,
 			"agentId": a.ID, "model": modelName, "state": "progress", "startedAt": a.started.UnixMilli(), "queuedAt": a.started.UnixMilli() - 2,
-			"attempt": 1, "lastToolName": "Read", "promptPreview": a.prompt, "promptFramed": true, "tokens": 30_000, "toolCalls": 12,
+			"attempt": 1, "lastToolName": "Read", "promptPreview": fmt.Sprintf("%.400s", a.prompt), "promptFramed": true, "tokens": 30_000, "toolCalls": 12,
 		}
 		if a.Status != "interrupted" {
 			row["state"], row["durationMs"] = "done", a.ended.Sub(a.started).Milliseconds()
@@ -147,7 +158,7 @@ func (r *Run) record(at time.Time) []byte {
 	}
 	failure := ""
 	if r.spec.Ending == Failed {
-		failure = `"error":"Error: the report is empty\n    at workflow.js:9:3",`
+		failure = `"error":"Error: ` + failureCause + `\n    at workflow.js:9:3",`
 	}
 	return fmt.Appendf(nil, `{"runId":%q,"timestamp":%q,"taskId":%q,"script":%s,"scriptPath":%s,"result":%s,%s"agentCount":%d,"logs":%s,`+
 		`"durationMs":%d,"workflowName":%q,"status":%q,"startTime":%d,"phases":%s,"defaultModel":%q,"workflowProgress":%s}`,

@@ -6,9 +6,10 @@ import (
 	"strings"
 )
 
+// vocabulary has no word such as "error" or "fails", with which a random text could state a verdict.
 const vocabulary = `the a of to in and that is for with it as on not this when each every must may file route handler test order
-cart price tax refund customer session token request response error retry limit cache query index column schema migration
-check review report change branch commit build deploy config value field result reads writes returns fails keeps drops`
+cart price tax refund customer session token request response header retry limit cache query index column schema migration
+check review report change branch commit build deploy config value field result reads writes returns sends keeps drops`
 
 // source draws ids and texts from a seed.
 type source struct {

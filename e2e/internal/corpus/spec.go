@@ -3,23 +3,28 @@ package corpus
 import (
 	_ "embed"
 	"fmt"
+	"slices"
+	"strings"
 )
 
 // Spec is what a run will do.
 type Spec struct {
 	Name, Script string
-	// Calls are in the order of their starts. Neighbours in one phase run side by side.
+	// Calls are those that the script makes, in the order of their starts. Neighbours in one phase run side by side.
 	Calls  []Call
 	Ending Ending
 	// Shared makes the transcripts hard links to a few of real size. They cost a reader as much, and the disk nothing.
 	Shared bool
+	// Unscripted makes up the calls' keys and prompts, so that a run can have more agents than a script may call.
+	// cwviz cannot retrace such a run.
+	Unscripted bool
 }
 
 // Call is one agent() call.
 type Call struct {
 	Label, Phase string
-	// Verdict is PASS or FAIL. With none, the agent returns text.
-	Verdict string
+	// Verdict is PASS or FAIL. With none, the agent returns Text, or a report if that is empty.
+	Verdict, Text string
 	// Bytes is the size of the transcript. Zero draws one.
 	Bytes int
 }
@@ -38,6 +43,8 @@ const (
 	Interrupted Ending = "interrupted"
 )
 
+const failureCause = "the report cannot be saved"
+
 func (e Ending) recorded() string {
 	if e == Stopped {
 		return "killed"
@@ -48,6 +55,8 @@ func (e Ending) recorded() string {
 var (
 	//go:embed scripts/sweep.js
 	sweepScript string
+	//go:embed scripts/port.js
+	portScript string
 	//go:embed scripts/ship.js
 	shipScript string
 	//go:embed scripts/audit.js
@@ -59,42 +68,68 @@ const SweepPhase = "Check"
 
 // Sweep describes a run of so many agents: one lists files, one writes a report, and the others check a file each.
 func Sweep(agents int) Spec {
-	calls := []Call{{Label: "list", Phase: "List"}}
-	calls = append(calls, fanOut("check:file%d.js", SweepPhase, agents-2)...)
+	files := numbered("file%d.js", agents-2)
+	calls := []Call{listing("list", "List", files)}
+	calls = append(calls, fanOut("check:", SweepPhase, anyVerdict, files)...)
 	return Spec{Name: "sweep", Script: sweepScript, Calls: append(calls, Call{Label: "report", Phase: "Report"}), Ending: Completed}
 }
 
-func ship(rounds int) Spec {
-	calls := []Call{{Label: "plan", Phase: "Plan"}}
-	for round := 1; round <= rounds; round++ {
-		verdict := "FAIL"
-		if round == rounds {
-			verdict = "PASS"
+// Port describes a run of so many agents, nearly all in a pipeline that ports each file and then checks it.
+func Port(agents int) Spec {
+	files := numbered("file%d.js", (agents-2)/2)
+	calls := slices.Concat([]Call{listing("list", "List", files)}, fanOut("port:", "Port", "", files), fanOut("check:", "Check", anyVerdict, files))
+	return Spec{Name: "port", Script: portScript, Calls: append(calls, Call{Label: "report", Phase: "Report"}), Ending: Completed}
+}
+
+// Ship describes a run that develops and reviews one ticket after another. Each passes in the last of so many rounds, at most three.
+func Ship(tickets, rounds int) Spec {
+	names := numbered("ticket%d", tickets)
+	calls := []Call{listing("plan", "Plan", names)}
+	for _, ticket := range names {
+		for round := 1; round <= rounds; round++ {
+			verdict := "FAIL"
+			if round == rounds {
+				verdict = "PASS"
+			}
+			calls = append(calls,
+				Call{Label: fmt.Sprint(ticket, "/develop:r", round), Phase: "Develop"},
+				Call{Label: fmt.Sprint(ticket, "/review:r", round), Phase: "Review", Verdict: verdict})
 		}
-		calls = append(calls,
-			Call{Label: fmt.Sprint("cart/develop:r", round), Phase: "Develop"},
-			Call{Label: fmt.Sprint("cart/review:r", round), Phase: "Review", Verdict: verdict})
 	}
 	return Spec{Name: "ship", Script: shipScript, Calls: append(calls, Call{Label: "commit", Phase: "Commit"}), Ending: Completed}
 }
 
 func audit(faults int) Spec {
-	calls := []Call{{Label: "find:money", Phase: "Find"}, {Label: "find:dates", Phase: "Find"}, {Label: "find:access", Phase: "Find"}}
-	calls = append(calls, fanOut("verify:fault%d", "Verify", faults)...)
+	names := numbered("fault%d", faults)
+	calls := []Call{listing("find:money", "Find", names), listing("find:dates", "Find", names), listing("find:access", "Find", names)}
+	calls = append(calls, fanOut("verify:", "Verify", anyVerdict, names)...)
 	return Spec{Name: "audit", Script: auditScript, Calls: append(calls, Call{Label: "summary", Phase: "Summary"}), Ending: Completed}
 }
 
-func fanOut(label, phase string, n int) []Call {
-	calls := make([]Call, n)
-	for i := range calls {
-		calls[i] = Call{Label: fmt.Sprintf(label, i+1), Phase: phase, Verdict: anyVerdict}
+func numbered(format string, n int) []string {
+	names := make([]string, n)
+	for i := range names {
+		names[i] = fmt.Sprintf(format, i+1)
+	}
+	return names
+}
+
+// listing is a call that answers with items, one a line.
+func listing(label, phase string, items []string) Call {
+	return Call{Label: label, Phase: phase, Text: strings.Join(items, "\n")}
+}
+
+func fanOut(prefix, phase, verdict string, items []string) []Call {
+	calls := make([]Call, len(items))
+	for i, item := range items {
+		calls[i] = Call{Label: prefix + item, Phase: phase, Verdict: verdict}
 	}
 	return calls
 }
 
 // anySpec draws an everyday run: about ten agents, and one time in eight an end other than completed.
 func (s *source) anySpec() Spec {
-	specs := []Spec{Sweep(4 + int(s.rng.ExpFloat64()*12)), ship(1 + s.rng.IntN(3)), audit(1 + s.rng.IntN(8))}
+	specs := []Spec{Sweep(4 + int(s.rng.ExpFloat64()*12)), Ship(1, 1+s.rng.IntN(3)), audit(1 + s.rng.IntN(8))}
 	spec := specs[s.rng.IntN(len(specs))]
 	switch luck := s.rng.IntN(100); {
 	case luck < 3:
@@ -102,7 +137,7 @@ func (s *source) anySpec() Spec {
 	case luck < 8:
 		spec.Ending, spec.Calls = Stopped, spec.Calls[:len(spec.Calls)-1]
 	case luck < 12:
-		spec.Ending = Failed
+		spec.Ending, spec.Script = Failed, strings.Replace(spec.Script, "return { report }", "throw new Error('"+failureCause+"')", 1)
 	}
 	return spec
 }

@@ -5,10 +5,10 @@ export const meta = {
 }
 const VERDICT = { type: 'object', required: ['verdict'], properties: { verdict: { type: 'string' }, findings: { type: 'array' } } }
 
-const verified = await pipeline(
-  ['money', 'dates', 'access'],
-  side => agent(`Name the faults in ${side}, one a line.`, { label: `find:${side}`, phase: 'Find' }),
-  faults => parallel(faults.split('\n').map(fault => () => agent(`Verify ${fault}.`, { label: `verify:${fault}`, phase: 'Verify', schema: VERDICT }))),
-)
-log(`${verified.flat().length} faults were looked at`)
-return { report: await agent(`Sum up: ${JSON.stringify(verified)}`, { label: 'summary', phase: 'Summary' }) }
+const found = await parallel(['money', 'dates', 'access'].map(side => () =>
+  agent(`Name the faults in ${side}, one a line.`, { label: `find:${side}`, phase: 'Find' })))
+const faults = [...new Set(found.flatMap(lines => lines.split('\n')))]
+const verified = await pipeline(faults, fault => agent(`Verify ${fault}.`, { label: `verify:${fault}`, phase: 'Verify', schema: VERDICT }))
+log(`${verified.length} faults were looked at`)
+const report = await agent(`Sum up: ${JSON.stringify(verified)}`, { label: 'summary', phase: 'Summary' })
+return { report }

@@ -1,16 +1,19 @@
 export const meta = {
   name: 'ship',
-  description: 'Develop a change until its review passes',
+  description: 'Develop each ticket until its review passes',
   phases: [{ title: 'Plan' }, { title: 'Develop' }, { title: 'Review' }, { title: 'Commit' }],
 }
 const VERDICT = { type: 'object', required: ['verdict'], properties: { verdict: { type: 'string' }, findings: { type: 'array' } } }
 
-const plan = await agent('Plan the change to the cart.', { label: 'plan', phase: 'Plan' })
-let review
-for (let round = 1; round <= 3; round++) {
-  await agent(`Carry out this plan: ${plan}\n${review?.findings ?? ''}`, { label: `cart/develop:r${round}`, phase: 'Develop' })
-  review = await agent('Review the change.', { label: `cart/review:r${round}`, phase: 'Review', schema: VERDICT })
-  if (review?.verdict === 'PASS') break
+const plan = await agent('List the tickets, one a line.', { label: 'plan', phase: 'Plan' })
+for (const ticket of plan.split('\n')) {
+  let review
+  for (let round = 1; round <= 3; round++) {
+    await agent(`Develop ${ticket}.\n${review?.findings ?? ''}`, { label: `${ticket}/develop:r${round}`, phase: 'Develop' })
+    review = await agent(`Review ${ticket}.`, { label: `${ticket}/review:r${round}`, phase: 'Review', schema: VERDICT })
+    if (review?.verdict === 'PASS') break
+  }
+  if (review?.verdict !== 'PASS') return { status: 'BLOCKED' }
 }
-if (review?.verdict !== 'PASS') return { status: 'BLOCKED' }
-return { report: await agent('Commit the change.', { label: 'commit', phase: 'Commit' }) }
+const report = await agent('Commit the changes.', { label: 'commit', phase: 'Commit' })
+return { report }

@@ -14,4 +14,5 @@ const checks = await parallel(listing.split('\n').map(file => () => agent(`Check
 
 phase('Report')
 const faulty = checks.filter(check => check?.verdict !== 'PASS')
-return { report: await agent(`Report on these faults: ${JSON.stringify(faulty)}`, { label: 'report' }) }
+const report = await agent(`Report on these faults: ${JSON.stringify(faulty)}`, { label: 'report' })
+return { report }
