@@ -21,7 +21,6 @@ func (r *Run) define(name string, value any) {
 func (r *Run) defineGlobals() {
 	vm := r.vm
 	codec := vm.Get("JSON").(*goja.Object)
-	r.parse, _ = goja.AssertFunction(codec.Get("parse"))
 	r.stringify, _ = goja.AssertFunction(codec.Get("stringify"))
 	r.defineWaiter()
 	r.watchPromises()

@@ -48,9 +48,9 @@ type Run struct {
 	options Options
 	vm      *goja.Runtime
 	// The built-ins as they were before the script could change them.
-	then, parse, stringify goja.Callable
-	waiter                 goja.Callable
-	hasExtras              bool
+	then, stringify goja.Callable
+	waiter          goja.Callable
+	hasExtras       bool
 
 	calls, pending []*Call
 	pendingShared  bool // a caller may hold pending

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -110,14 +109,6 @@ func (r *Run) toJSON(value goja.Value) json.RawMessage {
 // isPlain tells whether a text is the same in JSON, apart from the quotes.
 func isPlain(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' })
-}
-
-func (r *Run) fromJSON(text json.RawMessage) goja.Value {
-	var plain string
-	if bytes.HasPrefix(text, []byte(`"`)) && json.Unmarshal(text, &plain) == nil {
-		return r.vm.ToValue(plain)
-	}
-	return must(r.parse(goja.Undefined(), r.vm.ToValue(string(text))))
 }
 
 // clone copies a value as Claude Code does when it leaves a script: only arrays and enumerable properties are kept,
