@@ -31,12 +31,14 @@ type Input struct {
 	Ended bool
 	// ArgsUnknown tells that the script uses its arguments, and was run without them because they were not found.
 	ArgsUnknown bool
+	// Last is the trace that was made of fewer rows of the same retrace, or nil. It only saves work.
+	Last *Trace
 }
 
 // New judges a retrace. It keeps nothing that no row of the journal bears out.
 func New(in *Input) *Trace {
 	b := builder{Input: in, sites: map[string]int{}, recursions: map[engine.Place]int{}}
-	t := &Trace{byKey: make(map[string]int, len(in.Steps)), Calls: make([]Call, 0, len(in.Steps)+len(in.Earlier))}
+	t := &Trace{generation: in.Generation, byKey: make(map[string]int, len(in.Steps)), Calls: make([]Call, 0, len(in.Steps)+len(in.Earlier))}
 	for i := range in.Steps {
 		t.add(b.call(&in.Steps[i]))
 	}
@@ -131,11 +133,22 @@ func (b *builder) call(step *retrace.Step) Call {
 	}
 	result, failing := b.Failing[step.Key]
 	call.Key, call.Failed = step.Key, failing || step.State == engine.Died || step.State == engine.Thrown
-	call.VerdictRead = failing && readsFailure(step.Reads, result, b.Rules)
+	call.VerdictRead = failing && b.verdictWasRead(step, result)
+	call.reads = len(step.Reads)
 	if step.RedoneBy != 0 {
 		call.RedoneBy = step.RedoneBy
 	}
 	return call
+}
+
+// verdictWasRead takes the answer from the last trace where it can, as a live run would parse every failing result at each row.
+func (b *builder) verdictWasRead(step *retrace.Step, result string) bool {
+	if last := b.Last; last != nil && last.generation == b.Generation {
+		if i, ok := last.byKey[step.Key]; ok && last.Calls[i].Failed && last.Calls[i].reads == len(step.Reads) {
+			return last.Calls[i].VerdictRead
+		}
+	}
+	return readsFailure(step.Reads, result, b.Rules)
 }
 
 func (b *builder) numberOf(site engine.Site) int {

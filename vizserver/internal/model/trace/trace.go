@@ -27,6 +27,8 @@ type Trace struct {
 	Complete bool
 
 	byKey map[string]int
+	// generation is that of the retrace which the trace was made of.
+	generation int
 }
 
 // Call is one call of agent().
@@ -50,6 +52,9 @@ type Call struct {
 	RedoneBy int
 	// Repeats tells that the call is such a second go.
 	Repeats bool
+
+	// reads counts the looks at the answer that VerdictRead rests on.
+	reads int
 }
 
 // Trip is one pass through a loop, one item of a fan-out, or one level of a recursion.

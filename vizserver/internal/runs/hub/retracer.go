@@ -51,6 +51,8 @@ type retracer struct {
 	agreed int
 	// failing holds the JSON of each failing result by its key.
 	failing map[string]string
+	// last is the latest trace that script gave.
+	last *trace.Trace
 }
 
 func newRetracer(log *slog.Logger) *retracer {
@@ -72,7 +74,7 @@ func (t *retracer) stop() {
 	if t.script != nil {
 		t.script.Close()
 	}
-	t.script, t.fed, t.agreed, t.failing = nil, nil, 0, nil
+	t.script, t.fed, t.agreed, t.failing, t.last = nil, nil, 0, nil, nil
 }
 
 // retrace returns the trace of a run, and whether prompts are needed to make a better one.
@@ -96,9 +98,10 @@ func (t *retracer) retrace(in retraceInput) (made *trace.Trace, needsPrompts boo
 	}
 	last := len(in.Rows) - 1
 	made = trace.New(&trace.Input{
-		Trace: found, Locator: in.locator, Rules: in.rules, Failing: t.failing,
+		Trace: found, Locator: in.locator, Rules: in.rules, Failing: t.failing, Last: t.last,
 		Ended: last >= 0 && in.Rows[last].Kind == retrace.Ended, ArgsUnknown: !in.argsKnown && mentionsArgs(in.script),
 	})
+	t.last = made
 	return made, !found.Keyed && slices.ContainsFunc(in.Rows, func(row retrace.Row) bool { return row.AgentID != "" })
 }
 
