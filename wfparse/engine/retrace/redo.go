@@ -58,10 +58,12 @@ type redoFinder struct {
 
 type search struct {
 	// next is the first call that has not been compared with the failed one.
-	next      int
-	redo      *engine.Call
-	likeness  likeness
-	namesItem bool
+	next     int
+	redo     *engine.Call
+	likeness likeness
+	naming   naming
+	// changesSubject tells that redo only looks like the same task.
+	changesSubject bool
 	// standIn is the success that was made up, once made is set.
 	standIn json.RawMessage
 	made    bool
@@ -117,7 +119,7 @@ func (f *redoFinder) test(suspects []suspect) {
 		}
 		if proved && f.needsControl(s) {
 			control := f.try([]suspect{s}, s.failed)
-			proved = control.sound && control.counterparts[s.redo.Index] != nil
+			proved = control.sound && (control.counterparts[s.redo.Index] != nil || control.sendsRedoPrompt(s))
 		}
 		f.searches[s.failed.Index].outcome = outcome{redo: s.redo.Index, success: f.successFor(s.failed), proved: proved}
 		if f.effort >= maxRedoEffort {
@@ -177,8 +179,11 @@ func (f *redoFinder) redoOf(failed *engine.Call) *engine.Call {
 	}
 	s := f.searches[failed.Index]
 	if s == nil {
-		s = &search{next: failed.Index + 1, namesItem: namesItem(f.works[failed.Index], f.works)}
+		s = &search{next: failed.Index + 1}
 		f.searches[failed.Index] = s
+	}
+	if s.next < len(calls) && s.redo == nil {
+		s.naming = namingOf(f.works[failed.Index], f.works)
 	}
 	for ; s.next < len(calls) && s.likeness != samePrompt; s.next++ {
 		c := calls[s.next]
@@ -186,12 +191,13 @@ func (f *redoFinder) redoOf(failed *engine.Call) *engine.Call {
 			continue
 		}
 		// A later call with the very same prompt wins over an earlier one that is merely alike: the item was queued again.
-		if alike := compare(f.works[failed.Index], f.works[c.Index], s.namesItem); alike > s.likeness && (s.redo == nil || !c.Follows(s.redo) || c.Prompt == failed.Prompt) {
+		if alike := compare(f.works[failed.Index], f.works[c.Index], s.naming); alike > s.likeness && (s.redo == nil || !c.Follows(s.redo) || c.Prompt == failed.Prompt) {
 			s.redo, s.likeness = c, alike
+			s.changesSubject = alike == sameTask && l.changesSubject(f.works[failed.Index], f.works[c.Index])
 		}
 	}
 	// A redo counts only if the journal has a row for it.
-	if s.redo == nil || l.pairs[s.redo.Index].proof == Unproved {
+	if s.redo == nil || s.changesSubject || l.pairs[s.redo.Index].proof == Unproved {
 		return nil
 	}
 	return s.redo

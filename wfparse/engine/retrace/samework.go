@@ -23,7 +23,7 @@ const (
 // A work is a call, with what is compared of it.
 type work struct {
 	*engine.Call
-	// name is the label without the words and numbers that count attempts. It is empty where the script gave no label.
+	// name is the label without the model and the words that count attempts. It is empty where the script gave no label.
 	name string
 	// lists holds the trips that are items of lists.
 	lists []engine.Trip
@@ -39,24 +39,31 @@ func workOf(c *engine.Call) work {
 	if label, given := c.Options["label"]; !given || string(label) == "null" {
 		return w
 	}
-	words := labelWord().FindAllString(strings.ToLower(c.Label), -1)
-	words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains(attemptWords, word) })
+	model := wordsOf(string(c.Options["model"]))
+	words := slices.DeleteFunc(wordsOf(c.Label), func(word string) bool {
+		return slices.Contains(attemptWords, word) || slices.Contains(model, word)
+	})
 	w.name = " " + strings.Join(words, " ")
 	return w
 }
 
+func wordsOf(text string) []string {
+	return labelWord().FindAllString(strings.ToLower(text), -1)
+}
+
 // compare tells whether later could be another attempt at the work of earlier.
-// namesItem tells that earlier's label tells it from the other items of its list.
-func compare(earlier, later work, namesItem bool) likeness {
-	repeated := earlier.Prompt == later.Prompt || len(earlier.Prompt) >= minSharedPrompt && containsWhole(later.Prompt, earlier.Prompt)
+func compare(earlier, later work, naming naming) likeness {
+	repeated := repeatsPrompt(earlier, later)
+	otherModel := !bytes.Equal(earlier.Options["model"], later.Options["model"])
+	queuedAgain := naming == namesSome && earlier.Label == later.Label
 	switch {
-	case isOtherItem(earlier, later, repeated):
+	case isOtherItem(earlier, later, repeated || queuedAgain || otherModel && earlier.name == later.name):
 		return otherWork
 	case earlier.name != "" && later.name != "" && slices.Equal(earlier.Site, later.Site) && !namesAgree(earlier, later):
 		return otherWork
 	case repeated:
 		return samePrompt
-	case !bytes.Equal(earlier.Schema(), later.Schema()) || !sameListPositions(earlier, later) && !namesItem:
+	case !bytes.Equal(earlier.Schema(), later.Schema()) || !sameListPositions(earlier, later) && naming != namesItem && !queuedAgain && !otherModel:
 		return otherWork
 	case earlier.name != "" && later.name != "":
 		if namesAgree(earlier, later) {
@@ -72,25 +79,32 @@ func compare(earlier, later work, namesItem bool) likeness {
 // minSharedPrompt is the length from which the same text in two prompts is no accident.
 const minSharedPrompt = 12
 
-// containsWhole tells whether text begins or ends with part, and not in the middle of a line, as "Fix issue 12" does with "Fix issue 1".
-func containsWhole(text, part string) bool {
+// repeatsPrompt tells whether later's prompt is that of earlier, perhaps with more lines before or after it.
+// "Fix issue 12" does not repeat "Fix issue 1".
+func repeatsPrompt(earlier, later work) bool {
+	text, part := later.Prompt, earlier.Prompt
+	if text == part || len(part) < minSharedPrompt {
+		return text == part
+	}
 	if rest, ok := strings.CutPrefix(text, part); ok {
 		return strings.HasPrefix(strings.TrimLeft(rest, " "), "\n") || strings.HasSuffix(part, "\n") || strings.HasSuffix(part, ".") && rest[0] == ' '
 	}
+	// A prompt that ends with another may only quote it, to have the failure reported. So more must speak for a redo.
 	rest, ok := strings.CutSuffix(text, part)
-	return ok && strings.HasSuffix(rest, "\n")
+	return ok && strings.HasSuffix(rest, "\n") &&
+		(slices.Equal(earlier.Site, later.Site) || later.name == " " || earlier.name != "" && later.name != "" && namesAgree(earlier, later))
 }
 
-// isOtherItem tells whether two calls are for different items of one list. A loop that sends the same prompt for
-// each item, as over a list of models or of delays, is a list of attempts.
-func isOtherItem(a, b work, samePrompt bool) bool {
+// isOtherItem tells whether two calls are for different items of one list. A loop over a list can also make attempts:
+// over models or delays, or over a queue that takes an item back. looksRepeated tells that the calls look like that.
+func isOtherItem(a, b work, looksRepeated bool) bool {
 	for i := range min(len(a.Trips), len(b.Trips)) {
 		x, y := a.Trips[i], b.Trips[i]
 		if x.Group != y.Group {
 			break
 		}
 		if x.Index != y.Index {
-			return x.Kind != engine.Loop && (x.Kind != engine.ListLoop || !samePrompt)
+			return x.Kind != engine.Loop && (x.Kind != engine.ListLoop || !looksRepeated)
 		}
 	}
 	return false
@@ -101,24 +115,46 @@ func sameListPositions(a, b work) bool {
 	return slices.EqualFunc(a.lists, b.lists, func(x, y engine.Trip) bool { return x.Index == y.Index && x.Size == y.Size })
 }
 
-// namesItem tells whether a call has a label that no other item of its innermost list has.
-func namesItem(w work, all []work) bool {
-	for i, trip := range slices.Backward(w.Trips) {
-		if trip.Kind != engine.Loop {
-			return w.name != "" && !slices.ContainsFunc(all, func(other work) bool {
-				return other.name == w.name && i < len(other.Trips) && other.Trips[i].Group == trip.Group && other.Trips[i].Index != trip.Index
-			})
+// A naming tells how well a call's label tells its item from the others of its innermost list.
+type naming uint8
+
+const (
+	namesAll  naming = iota // there is no label or no list, or every item has this label at this site
+	namesSome               // another item has it too, and another does not
+	namesItem               // no other item has it
+)
+
+func namingOf(w work, all []work) naming {
+	if w.name == "" || len(w.lists) == 0 {
+		return namesAll
+	}
+	item := w.lists[len(w.lists)-1]
+	depth := slices.Index(w.Trips, item)
+	shared, varies := false, false
+	for _, other := range all {
+		if depth < len(other.Trips) && other.Trips[depth].Group == item.Group && other.Trips[depth].Index != item.Index {
+			shared = shared || other.name == w.name
+			varies = varies || other.name != w.name && slices.Equal(other.Site, w.Site)
 		}
 	}
-	return false
+	switch {
+	case !shared:
+		return namesItem
+	case varies:
+		return namesSome
+	}
+	return namesAll
 }
 
-// namesAgree tells whether two labels differ at most in one number, which counts the attempts.
+// namesAgree tells whether two labels differ at most in one number, which counts the attempts, or as "test" and "retest" do.
 func namesAgree(a, b work) bool {
 	if a.name == b.name {
 		return true
 	}
 	x, y := strings.Fields(a.name), strings.Fields(b.name)
+	if slices.EqualFunc(x, y, func(word, again string) bool { return again == word || again == "re"+word }) {
+		return true
+	}
 	for i, word := range y {
 		number, err := strconv.Atoi(word)
 		if err != nil || !countsAttempts(number, b) {

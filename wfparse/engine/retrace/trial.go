@@ -98,7 +98,13 @@ func (t *trial) omits(s suspect) bool {
 		return false
 	}
 	// In a loop over a queue, the trip that repeated the failed item goes to the next item instead.
-	return redo == nil || s.redo.Prompt == s.failed.Prompt && !slices.ContainsFunc(t.run.Calls()[failed.Index+1:], func(c *engine.Call) bool {
+	return redo == nil || s.redo.Prompt == s.failed.Prompt && !t.sendsRedoPrompt(s)
+}
+
+// sendsRedoPrompt tells whether the trial sends the prompt of a suspect's redo after its failure, in whichever trip.
+func (t *trial) sendsRedoPrompt(s suspect) bool {
+	failed := t.counterparts[s.failed.Index]
+	return failed != nil && slices.ContainsFunc(t.run.Calls()[failed.Index+1:], func(c *engine.Call) bool {
 		return c.Prompt == s.redo.Prompt && c.Follows(failed)
 	})
 }
