@@ -93,12 +93,20 @@ func (e *evidence) mayBeCleared(in *Input) bool {
 	if e.mayHaveThrown || len(e.failed) > 0 && in.returnedSuccess() {
 		return true
 	}
-	lastStart := 0
+	lastStart, lastResult := 0, 0
 	for _, step := range in.Run.Steps {
-		lastStart = max(lastStart, step.Latest().Began)
+		latest := step.Latest()
+		lastStart = max(lastStart, latest.Began)
+		if latest.Result != nil {
+			lastResult = max(lastResult, latest.Ended)
+		}
 	}
-	// Only an agent that started later can have redone a step.
-	return slices.ContainsFunc(slices.Concat(e.died, e.stopped, e.failed), func(t troubledStep) bool { return t.step.Latest().Ended < lastStart })
+	// Only an agent that started after a step had ended can have redone it. An old client's journal has no row for a
+	// death, so the record tells of it after all results, and it may have come at any time since the agent began.
+	return slices.ContainsFunc(slices.Concat(e.died, e.stopped, e.failed), func(t troubledStep) bool {
+		latest := t.step.Latest()
+		return latest.Ended < lastStart || latest.Ended > lastResult && latest.Began < lastStart
+	})
 }
 
 // concerns lists what holds of the run, in the order in which its cause tells of them.
