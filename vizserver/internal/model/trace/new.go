@@ -112,7 +112,8 @@ func (b *builder) addWhatNoRowShows(t *Trace) {
 	}
 	if end := b.Ending; end != nil && (end.Kind == engine.Returned || end.Kind == engine.Threw) {
 		t.Ending, t.Complete = &Ending{Threw: end.Kind == engine.Threw, WaitedFor: end.WaitedFor}, b.Ended
-		if end.Kind == engine.Returned || end.Throw.Deliberate {
+		// An error of the language has a terminal only if a throw statement passed it on.
+		if end.Kind == engine.Returned || end.Throw.Deliberate || !slices.Equal(end.Site, end.Throw.Site) {
 			t.Ending.Terminal, _ = b.Locator.Terminal(placesOf(end.Site), end.Result)
 		}
 	}

@@ -13,7 +13,9 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/runs/catalog"
+	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode/claudetest"
 	"github.com/cwviz/cwviz/vizserver/replay"
+	"github.com/cwviz/cwviz/wfparse/engine"
 )
 
 const (
@@ -71,6 +73,23 @@ func TestARowIsNeverGreenerThanItsEvidence(t *testing.T) {
 	eventually(t, func() error {
 		if rows := list(t, coldHub(t, config), catalog.Query{Outcome: "done"}).Runs; len(rows) != 1 || rows[0].Provisional {
 			return fmt.Errorf("the command lists %+v", rows)
+		}
+		return nil
+	})
+}
+
+func TestAListClearsADeathThatOnlyTheRecordHas(t *testing.T) {
+	config := newConfig(t)
+	r := launch(t, config, "wf_old", "while (!await agent('Build', { label: 'build' }));\nreturn 'ok'", "")
+	r.old = true
+	r.startAgents()
+	r.engine.Answer(r.engine.Running()[0], engine.Answer{})
+	r.progress[0]["state"], r.progress[0]["error"] = "error", "API Error: 400"
+	r.answer(plain)
+	r.complete()
+	eventually(t, func() error {
+		if row := list(t, coldHub(t, config), catalog.Query{}).Runs[0]; row.Outcome != run.Pass || row.Counts[run.Error] != 1 {
+			return fmt.Errorf("the command lists %+v", row)
 		}
 		return nil
 	})
@@ -191,6 +210,22 @@ nodes:
 		shown := viewWithTokens(t, coldHub(t, config), r.ID)
 		is.New(t).Equal(string(shown.Outcome)+": "+placed(shown), want)
 	}
+}
+
+func TestARethrowIsTheTerminal(t *testing.T) {
+	is, config := is.New(t), newConfig(t)
+	r := launch(t, config, "wf_rethrow", `try {
+  (await agent('Check', { label: 'check', schema })).files.length
+} catch (error) {
+  await agent('Undo', { label: 'undo' })
+  throw error
+}
+return 'ok'`, "")
+	r.answer(passing, plain)
+	r.End("failed", claudetest.Row{"script": r.script, "workflowProgress": r.progress, "error": "TypeError: undefined is not an object"})
+	shown := viewWithTokens(t, coldHub(t, config), r.ID)
+	is.Equal(nodeOf(shown, "error").Status, run.Error)
+	is.True(slices.ContainsFunc(shown.Graph.Edges, func(e api.Edge) bool { return e.From == "undo" && e.To == "error" && e.Taken }))
 }
 
 func TestAScriptThatNeverEndsHoldsNothingUp(t *testing.T) {
