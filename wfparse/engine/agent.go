@@ -29,7 +29,7 @@ func (r *Run) agent(call goja.FunctionCall) goja.Value {
 	l := r.takeCall()
 	return r.promised(l, func(p *deferred) {
 		r.checkCaps(l)
-		c := &Call{Index: len(r.calls), Prompt: plainText(call.Argument(0)), Phase: r.phase}
+		c := &Call{Index: len(r.calls), Prompt: plainText(call.Argument(0)), Phase: r.phase, Child: l.scope.child}
 		r.readOptions(c, call.Argument(1), l)
 		c.Site, c.Trips = l.unwind()
 		c.after, c.WaitedFor = p.thread.after, r.direct(p.thread.after)

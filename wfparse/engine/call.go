@@ -83,11 +83,21 @@ type Call struct {
 	Error string
 	// Reads lists the parts of the answer that the script looked at, each once, in the order of the first look.
 	Reads []Read
+	// Child is the execution of a child workflow that made the call, or nil.
+	Child *Child
 
 	after   callSet
 	path    *link
 	promise *deferred
 	entry   *chainEntry
+}
+
+// A Child is one execution of a child workflow.
+type Child struct {
+	// Result is the JSON of what it returned. It is nil until then.
+	Result json.RawMessage
+	// WasRead tells that the parent has looked into the result. That is seen only of an object or a text.
+	WasRead bool
 }
 
 // Schema returns the JSON Schema of the answer, or nil if the answer is text.

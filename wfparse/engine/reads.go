@@ -26,6 +26,8 @@ type watchedObject struct {
 	// source is the part of an answer that the object is. For one that the script put together, fields has the source of each field.
 	source part
 	fields map[string]part
+	// resultOf is the child workflow that returned the object, if one did.
+	resultOf *Child
 	// listed holds the keys still to be fetched by whatever listed them, such as a spread or JSON.stringify.
 	// That is over once a call has finished, which listedAt tells.
 	listed   []string
@@ -58,6 +60,21 @@ func (r *Run) watchAnswer(value goja.Value, source part) goja.Value {
 		}
 	}
 	return r.watch(&watchedObject{target: object, source: source})
+}
+
+// watchResult notes what a child workflow returned, and returns it as the parent is to see it.
+func (r *Run) watchResult(child *Child, value goja.Value) goja.Value {
+	_ = r.vm.Try(func() { child.Result = r.toJSON(value) }) // a result that contains itself has no JSON
+	object, isObject := value.(*goja.Object)
+	switch {
+	case goja.IsString(value):
+		r.childTexts[textKey(value.String())] = child
+	case r.watched[object] != nil:
+		r.watched[object].resultOf = child
+	case isObject && lengthOf(object) < 0:
+		return r.watch(&watchedObject{target: object, resultOf: child})
+	}
+	return value
 }
 
 func (r *Run) watch(w *watchedObject) *goja.Object {
@@ -96,9 +113,14 @@ func (r *Run) noteGet(w *watchedObject, key string, value goja.Value) {
 		}
 	case value == nil && (key == "then" || key == "toJSON"), isFunction(value):
 		// Promises and JSON.stringify ask every object for these, and methods are no part of an answer.
-	case source.call != nil:
+	default:
 		w.listed = nil
-		r.noteRead(source)
+		if source.call != nil {
+			r.noteRead(source)
+		}
+		if w.resultOf != nil {
+			w.resultOf.WasRead = true
+		}
 	}
 }
 
@@ -149,10 +171,14 @@ type look struct {
 // is known by its content. Of equal answers, the script is taken to look at the latest that this point has not yet seen.
 func (s *scope) inspect(call goja.FunctionCall) goja.Value {
 	r, value := s.run, call.Arguments[1]
-	if len(r.texts) == 0 || !goja.IsString(value) {
+	if len(r.texts)+len(r.childTexts) == 0 || !goja.IsString(value) {
 		return value
 	}
-	for _, c := range slices.Backward(r.texts[textKey(value.String())]) {
+	key := textKey(value.String())
+	if child := r.childTexts[key]; child != nil && !s.isChild() {
+		child.WasRead = true
+	}
+	for _, c := range slices.Backward(r.texts[key]) {
 		if l := (look{&s.script.points[call.Arguments[0].ToInteger()], c}); !r.looks[l] {
 			r.looks[l] = true
 			r.noteRead(part{call: c})

@@ -89,9 +89,11 @@ type Run struct {
 
 	watched map[*goja.Object]*watchedObject
 	texts   map[string][]*Call
-	looks   map[look]bool
-	copied  []copiedField
-	merges  int
+	// childTexts holds the latest child workflow that returned each text.
+	childTexts map[string]*Child
+	looks      map[look]bool
+	copied     []copiedField
+	merges     int
 
 	thrown     map[any]throwOrigin
 	lastThrows map[any]*link
@@ -112,7 +114,7 @@ func (s *Script) Start(options Options) *Run {
 		options: options, vm: goja.New(), timeLeft: cmp.Or(options.MaxTime, defaultTime),
 		origins: map[*goja.Promise]*thread{}, watched: map[*goja.Object]*watchedObject{}, texts: map[string][]*Call{},
 		thrown: map[any]throwOrigin{}, lastThrows: map[any]*link{}, madeErrors: map[*goja.Object]bool{},
-		childRuns: map[string]int{}, looks: map[look]bool{},
+		childRuns: map[string]int{}, looks: map[look]bool{}, childTexts: map[string]*Child{},
 	}
 	r.vm.SetMaxCallStackSize(maxDepth)
 	r.define(turnFunction, func(goja.FunctionCall) goja.Value {

@@ -18,6 +18,8 @@ type scope struct {
 	reference, name, phase string
 	// returned is the return statement that ended the top level.
 	returned *link
+	// child is nil for the main script.
+	child *Child
 }
 
 func (s *scope) isChild() bool { return s.phase != "" }
@@ -81,7 +83,7 @@ func (r *Run) findChild(l *link, target goja.Value) *scope {
 	if script == nil {
 		return nil
 	}
-	return &scope{run: r, script: script, reference: target.String(), name: cmp.Or(script.name, target.String())}
+	return &scope{run: r, script: script, reference: target.String(), name: cmp.Or(script.name, target.String()), child: &Child{}}
 }
 
 // choosePhase numbers the phase of a child that has run before.
@@ -97,7 +99,7 @@ func (s *scope) choosePhase() {
 func (s *scope) finish(call *link, p *deferred, result goja.Value, threw bool) {
 	r := s.run
 	if !threw {
-		result = r.clone(result, call)
+		result = r.watchResult(s.child, r.clone(result, call))
 		r.log(ChildPhase+s.name+" done", false)
 		check(p.resolve(result))
 		return

@@ -152,7 +152,7 @@ func (c *cloner) clone(value goja.Value, depth int) goja.Value {
 	source := object
 	if watched := r.watched[object]; watched != nil {
 		source = watched.target
-		c.copies[object] = r.watch(&watchedObject{target: duplicate, source: watched.source, fields: watched.fields})
+		c.copies[object] = r.watch(&watchedObject{target: duplicate, source: watched.source, fields: watched.fields, resultOf: watched.resultOf})
 	}
 	for _, key := range source.Keys() {
 		if field := source.Get(key); field != nil && !isFunction(field) {

@@ -51,6 +51,9 @@ func (f followed) serve(in retraceRequest, s *server[retraceRequest, traceChange
 			Passes: func(result json.RawMessage) bool {
 				return rules.Read(verdict.Extract(string(result))).Outcome == verdict.Pass
 			},
+			Fails: func(result json.RawMessage) bool {
+				return rules.Read(verdict.Extract(string(result))).OfRun().Outcome == verdict.Fail
+			},
 		})}
 	}
 	r := f[in.ID]

@@ -326,6 +326,14 @@ func (l *launch) steps() []Step {
 		if p := l.pairs[i]; p.key != "" {
 			steps[i].Key, steps[i].Proof = p.key, p.proof
 		}
+		if l.pairs[i].failing && l.isIgnoredFailure(c.Child) {
+			steps[i].Reads = nil
+		}
 	}
 	return steps
+}
+
+// isIgnoredFailure tells whether a child workflow returned a failure at which its parent has not looked.
+func (l *launch) isIgnoredFailure(child *engine.Child) bool {
+	return child != nil && child.Result != nil && !child.WasRead && l.options.Fails != nil && l.options.Fails(child.Result)
 }

@@ -60,6 +60,9 @@ type Options struct {
 	engine.Options
 	// Passes tells whether a result would be judged a success. With it, a redo can be proved before any attempt has passed.
 	Passes func(result json.RawMessage) bool
+	// Fails tells whether a child workflow's result would be judged a failure. If its parent then does not look at it,
+	// nobody has accepted the child's failing steps, and they have no Reads.
+	Fails func(result json.RawMessage) bool
 }
 
 // Proof tells what pairs a step with its call.

@@ -318,6 +318,32 @@ func TestChildThatIsNotKnownIsPassedOver(t *testing.T) {
 	is.Equal(got.Assumed[0].Last().Line, 2)
 }
 
+func TestAChildCannotAcceptAFailureThatItReturns(t *testing.T) {
+	const test = "const r = await agent('Test', { schema }), bad = r.verdict !== 'PASS';"
+	for _, c := range []struct {
+		child, parent string
+		read          bool
+	}{
+		{"return { verdict: bad ? 'FAIL' : 'PASS' }", "await workflow('child')", false},
+		{"return r", "await agent('Tell ' + JSON.stringify(await workflow('child')))", false},
+		{"return bad ? 'FAIL' : 'PASS'", "log(await workflow('child'))", false},
+		{"return { verdict: 'PASS', bad }", "await workflow('child')", true},
+		{"return { verdict: bad ? 'FAIL' : 'PASS' }", "(await parallel([() => workflow('child')]))[0].verdict", true},
+		{"return r", "(await workflow('child')).verdict", true},
+		{"return bad ? 'FAIL' : 'PASS'", "await workflow('child') === 'PASS'", true},
+	} {
+		script, child := compile(t, c.parent), compile(t, test+c.child)
+		setup := retrace.Options{Fails: func(result json.RawMessage) bool { return isFailing(string(result)) }}
+		setup.Child = func(string, bool) (*engine.Script, error) { return child, nil }
+		rows, _ := client{answers: []string{`{"verdict":"FAIL"}`}, options: setup.Options}.journal(script)
+		r := retrace.New(script, setup)
+		r.Feed(rows...)
+		if reads := r.Trace().Steps[0].Reads; len(reads) > 0 != c.read {
+			t.Errorf("child %q, parent %q: the reads are %v", c.child, c.parent, reads)
+		}
+	}
+}
+
 func BenchmarkThousandAgents(b *testing.B) {
 	const prompt = "const long = 'Port the file with care. '.repeat(40), items = n => Array.from({ length: n }, (_, i) => i);"
 	for name, body := range map[string]string{
