@@ -20,6 +20,8 @@ import (
 const (
 	// pagePatience is how long a view waits. Past it the page is drawn without the trace, which follows on the stream.
 	pagePatience = 100 * time.Millisecond
+	// streamPatience is how long an update of a stream waits. A row mostly takes about a millisecond.
+	streamPatience = 4 * time.Millisecond
 	// hookPatience is how long a control waits. Past it a step is held by every gate that it may be at.
 	hookPatience = time.Second
 	// listPatience is how long a command's list waits for all its provisional rows together. A server's does not wait.
@@ -194,6 +196,23 @@ func (r *Run) awaitTrace(ctx context.Context, done <-chan struct{}) {
 				done = r.catchUp(m)
 			}
 		})
+	}
+}
+
+// awaitNextTrace waits for the trace that is being made, if one is, or until ctx ends.
+func (r *Run) awaitNextTrace(ctx context.Context) {
+	var done <-chan struct{}
+	_ = r.locked(func() {
+		if r.model != nil {
+			done = r.model.retrace.done
+		}
+	})
+	if done == nil {
+		return
+	}
+	select {
+	case <-done:
+	case <-ctx.Done():
 	}
 }
 

@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"context"
 	"slices"
 	"time"
 
@@ -56,6 +57,23 @@ func (s *Subscription) Ready() <-chan struct{} { return s.ready }
 func (s *Subscription) signal() {
 	select {
 	case s.ready <- struct{}{}:
+	default:
+	}
+}
+
+// Gather waits a moment for the retraces that are under way in the followed runs. A row and what the script makes of it
+// then cost one update, and not two.
+func (s *Subscription) Gather() {
+	ctx, cancel := context.WithTimeout(context.Background(), streamPatience)
+	defer cancel()
+	for _, id := range s.ids {
+		if entry := s.hub.Catalog.Get(id); entry != nil && s.sent[id] != nil {
+			s.hub.runOf(entry).awaitNextTrace(ctx)
+		}
+	}
+	// The next call of Next answers all signals so far.
+	select {
+	case <-s.ready:
 	default:
 	}
 }

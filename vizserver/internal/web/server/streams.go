@@ -108,6 +108,7 @@ func (s *Server) streamLive(w http.ResponseWriter, r *http.Request) {
 	out.send("hello", api.Hello{Version: version.String(), Instance: s.instance, Now: run.MillisOf(time.Now()), ReadOnly: readOnly})
 	for next := time.Now(); out.wait(subscription.Ready()); {
 		time.Sleep(time.Until(next))
+		subscription.Gather()
 		began := time.Now()
 		for _, message := range subscription.Next() {
 			out.send(message.Event, message.Data)
