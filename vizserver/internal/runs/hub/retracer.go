@@ -47,6 +47,8 @@ type retracer struct {
 	script *sandbox.Retrace
 	setup  retraceSetup
 	fed    []retrace.Row
+	// lacksArgs tells that the script may read arguments that were not found.
+	lacksArgs bool
 	// agreed counts the rows of fed up to the one where the script and the journal first disagreed.
 	agreed int
 	// failing holds the JSON of each failing result by its key.
@@ -99,7 +101,7 @@ func (t *retracer) retrace(in retraceInput) (made *trace.Trace, needsPrompts boo
 	last := len(in.Rows) - 1
 	made = trace.New(&trace.Input{
 		Trace: found, Locator: in.locator, Rules: in.rules, Failing: t.failing, Last: t.last,
-		Ended: last >= 0 && in.Rows[last].Kind == retrace.Ended, ArgsUnknown: !in.argsKnown && mentionsArgs(in.script),
+		Ended: last >= 0 && in.Rows[last].Kind == retrace.Ended, ArgsUnknown: t.lacksArgs,
 	})
 	t.last = made
 	return made, !found.Keyed && slices.ContainsFunc(in.Rows, func(row retrace.Row) bool { return row.AgentID != "" })
@@ -118,6 +120,7 @@ func (t *retracer) feed(in retraceInput) (retrace.Trace, error) {
 			script.Args = json.RawMessage(in.args)
 		}
 		t.script, t.setup, t.failing = sandbox.NewRetrace(script), in.retraceSetup, map[string]string{}
+		t.lacksArgs = !in.argsKnown && mentionsArgs(in.script)
 	}
 	values, err := in.Values(len(t.fed))
 	if err != nil {

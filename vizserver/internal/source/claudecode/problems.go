@@ -38,11 +38,12 @@ func (r *Reader) Problems() (problems []string) {
 	}
 	var unreadable, missing, skipped int
 	var cause error
+	quiet := r.isQuiet()
 	for _, known := range r.agents.all {
 		skipped += known.facts.DamagedRows
 		if err := known.facts.Err; err != nil {
 			unreadable, cause = unreadable+1, cmp.Or(cause, err)
-		} else if known.transcriptMissing && r.isQuiet() {
+		} else if known.transcriptMissing && quiet {
 			missing++
 		}
 	}

@@ -1,7 +1,6 @@
 package claudecode
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -33,12 +32,15 @@ func (s *Source) Journal(withPrompts bool) source.Journal {
 	reports := sync.OnceValue(r.record.reportsByAgent)
 	for i := range r.journal.events {
 		event := &r.journal.events[i]
-		row, known := retrace.Row{Key: event.Call, AgentID: event.AgentID}, r.agents.byID[event.AgentID]
+		row := retrace.Row{Key: event.Call, AgentID: event.AgentID}
 		var where place
 		switch {
 		case event.Kind != run.StepStop:
 			row.Kind, row.Label, row.Phase = retrace.Started, event.Label, event.Phase
-			if withPrompts && known != nil && known.activity != nil {
+			if !withPrompts {
+				break
+			}
+			if known := r.agents.byID[event.AgentID]; known != nil && known.activity != nil {
 				row.Prompt, row.PromptCut = known.activity.Prompt, len(known.activity.Prompt) > vizgraph.PromptBytes-4
 			}
 		case event.Status == run.Error:
@@ -46,7 +48,10 @@ func (s *Source) Journal(withPrompts bool) source.Journal {
 			row.Kind, row.Error, row.Finished = retrace.Failed, report.Cause, report.Finished
 		default:
 			row.Kind = retrace.Result
-			known = cmp.Or(known, r.agents.byCall[event.Call])
+			known := r.agents.byID[event.AgentID]
+			if known == nil {
+				known = r.agents.byCall[event.Call]
+			}
 			if known != nil {
 				where = known.resultRow
 			}
