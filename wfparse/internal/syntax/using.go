@@ -3,6 +3,7 @@ package syntax
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/file"
@@ -16,12 +17,14 @@ type usingKeyword struct {
 }
 
 // usingDeclaration tells the keyword from a variable of that name: a name follows on the same line, and then = or of.
-var usingDeclaration = regexp.MustCompile(`^using(?:[\t\p{Zs}]|/\*[^*\n]*\*/)+[\p{L}_$][\p{L}\p{N}_$]*(?:\s*=|\s+of\b)`)
+var usingDeclaration = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^using(?:[\t\p{Zs}]|/\*[^*\n]*\*/)+[\p{L}_$][\p{L}\p{N}_$]*(?:\s*=|\s+of\b)`)
+})
 
 // noteUsing records the using declaration that starts here, if one does.
 func (s *scanner) noteUsing() {
 	rest := s.text[s.at:]
-	if !strings.HasPrefix(rest, "using") || s.at > 0 && isWordByte(s.text[s.at-1]) || !usingDeclaration.MatchString(rest) {
+	if !strings.HasPrefix(rest, "using") || s.at > 0 && isWordByte(s.text[s.at-1]) || !usingDeclaration().MatchString(rest) {
 		return
 	}
 	keyword := usingKeyword{at: s.at, awaitAt: -1}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/tidwall/gjson"
@@ -249,14 +250,16 @@ func (e *extractor) failuresIn(at Fact, text string) {
 	}
 }
 
-var ratio = regexp.MustCompile(`(?i)\b(\d+) ?(?:/|of|out of) ?(\d+)(?: \w+)? (?:pass|succeed)`)
+var ratio = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\b(\d+) ?(?:/|of|out of) ?(\d+)(?: \w+)? (?:pass|succeed)`)
+})
 
 // isShortfall accepts "3 of 5 tests passed".
 func isShortfall(clause string) bool {
 	if !strings.ContainsAny(clause, "0123456789") {
 		return false
 	}
-	match := ratio.FindStringSubmatch(textutil.FirstBytes(clause, longestClause))
+	match := ratio().FindStringSubmatch(textutil.FirstBytes(clause, longestClause))
 	if match == nil {
 		return false
 	}
