@@ -71,20 +71,21 @@ func (r *retracedRun) route(exit int) string {
 			ending = node.Line
 		}
 	}
-	text := fmt.Sprintf("%s, %d:", r.Outcome, exit)
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s, %d:", r.Outcome, exit)
 	for _, step := range r.Steps {
-		text += fmt.Sprintf(" %s@%d", step.Label, lines[step.Node])
+		fmt.Fprintf(&text, " %s@%d", step.Label, lines[step.Node])
 		if step.Round > 1 {
-			text += fmt.Sprint("/", step.Round)
+			fmt.Fprint(&text, "/", step.Round)
 		}
 		if step.Superseded {
-			text += "*"
+			text.WriteString("*")
 		}
 		if step.Accepted {
-			text += "!"
+			text.WriteString("!")
 		}
 	}
-	return fmt.Sprint(text, " > ", ending)
+	return fmt.Sprint(text.String(), " > ", ending)
 }
 
 // gaps lists the nodes that were reached, though no lit edges lead to them from the entry.
