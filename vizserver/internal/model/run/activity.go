@@ -23,6 +23,12 @@ type Activity struct {
 	Recent []Sample
 	// Tool is the oldest call that has no result yet.
 	Tool *ToolCall
+	// Turns counts the model's messages, ToolCalls the calls in them, and ToolErrors those that failed.
+	Turns, ToolCalls, ToolErrors int
+	// Last is the agent's newest call or words. It is zero before the first.
+	Last Action
+	// Repeating is the call that has failed most often since the last one that succeeded.
+	Repeating Repeat
 	// Ending is how the transcript ends for now.
 	Ending Ending
 }
@@ -96,4 +102,21 @@ type ToolCall struct {
 	// Input is one line on what the tool was asked: a command, a path, a query.
 	Input string `json:"input"`
 	Since Millis `json:"since"`
+}
+
+// Action is one thing that an agent did: a tool call, or with no Tool, words.
+type Action struct {
+	Tool string `json:"tool,omitempty"`
+	// Text is one line: the call's input, or the start of the words.
+	Text string `json:"text"`
+	At   Millis `json:"at"`
+}
+
+// Repeat is one call that has failed again and again with the same input.
+type Repeat struct {
+	Tool  string `json:"tool"`
+	Input string `json:"input"`
+	// Error is the start of the newest failure.
+	Error string `json:"error"`
+	Times int    `json:"times"`
 }

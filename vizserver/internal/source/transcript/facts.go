@@ -34,6 +34,7 @@ type Facts struct {
 	activity run.Activity
 	prompt   promptReader
 	usage    usageCounter
+	work     workCounter
 	// remindedOfOutput tells that Claude Code has told the agent to give its structured output.
 	remindedOfOutput bool
 }
@@ -42,6 +43,8 @@ type Facts struct {
 type Call struct {
 	ID string
 	run.ToolCall
+	// key is the same for calls that ask the same of the same tool.
+	key uint64
 }
 
 // Follow reads what was added to a transcript's files, and reports whether the facts may have changed.
@@ -99,6 +102,7 @@ func (f *Facts) add(m *Message) {
 		f.noteAPIError(m)
 	case Assistant:
 		f.noteReply(m)
+		f.work.addReply(m, &f.activity)
 		f.usage.add(m, &f.activity)
 	case User:
 	}
@@ -118,14 +122,18 @@ func (f *Facts) add(m *Message) {
 func (f *Facts) addBlock(m *Message, block Block) {
 	switch {
 	case block.Kind == ToolCall:
-		call := Call{strings.Clone(block.ToolID()), run.ToolCall{Name: block.Tool(), Input: DescribeInput(block.Input()), Since: m.At}}
+		call := newCall(m, block)
 		f.OpenCalls = append(f.OpenCalls, call)
+		f.activity.ToolCalls++
+		f.activity.Last = run.Action{Tool: call.Name, Text: call.Input, At: m.At}
 		f.noteCall()
 		f.MayHaveSubagents = f.MayHaveSubagents || startsSubagents(call.Name)
 	case block.Kind == ToolResult:
 		f.addResult(m, block)
 	case block.Kind == Text && m.Kind == User:
 		f.noteUserText(m, block.Text())
+	case block.Kind == Text && m.Kind == Assistant:
+		noteWords(m, block, &f.activity)
 	}
 }
 
@@ -136,6 +144,7 @@ func (f *Facts) addResult(m *Message, result Block) {
 	if i < 0 {
 		return
 	}
+	f.work.addResult(f.OpenCalls[i], result, &f.activity)
 	f.LastAnswered = f.OpenCalls[i].ToolCall
 	f.OpenCalls = slices.Delete(f.OpenCalls, i, i+1)
 	f.noteResult(m, f.LastAnswered.Name, result)

@@ -1,0 +1,85 @@
+package transcript
+
+import (
+	"cmp"
+	"hash/maphash"
+	"strings"
+
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/textutil"
+)
+
+const (
+	// longestLine is the most characters that are kept of an agent's words or of an error.
+	longestLine = 160
+	// syntheticModel is on the rows that Claude Code writes in the model's name, with no request.
+	syntheticModel = "<synthetic>"
+)
+
+var workSeed = maphash.MakeSeed()
+
+// workCounter counts an agent's turns and failed calls.
+type workCounter struct {
+	// turn is a hash of the newest message's id, which each of the message's rows repeats.
+	turn uint64
+	// failures counts, by Call.key, the calls that have failed since the last one that succeeded.
+	failures map[uint64]int
+}
+
+func (c *workCounter) addReply(m *Message, activity *run.Activity) {
+	if c.startsTurn(m) {
+		activity.Turns++
+	}
+}
+
+// startsTurn reports whether an assistant row is the first of its message.
+func (c *workCounter) startsTurn(m *Message) bool {
+	turn := maphash.String(workSeed, m.ID)
+	if m.Model == syntheticModel || m.ID != "" && turn == c.turn {
+		return false
+	}
+	c.turn = turn
+	return true
+}
+
+func (c *workCounter) addResult(call Call, result Block, activity *run.Activity) {
+	if !result.IsError() {
+		// A test that fails again after an edit is work, and no repeat.
+		c.failures, activity.Repeating = nil, run.Repeat{}
+		return
+	}
+	activity.ToolErrors++
+	if c.failures == nil {
+		c.failures = map[uint64]int{}
+	}
+	c.failures[call.key]++
+	if times := c.failures[call.key]; times > 1 && times >= activity.Repeating.Times {
+		activity.Repeating = run.Repeat{Tool: call.Name, Input: call.Input, Error: textutil.OneLine(errorText(result), longestLine), Times: times}
+	}
+}
+
+// errorText is a failed call's output without the tag that Claude Code puts around its own errors.
+func errorText(result Block) string {
+	return strings.TrimSuffix(strings.TrimPrefix(result.Text(), "<tool_use_error>"), "</tool_use_error>")
+}
+
+func newCall(m *Message, block Block) Call {
+	input := block.Input()
+	call := Call{ID: strings.Clone(block.ToolID()), ToolCall: run.ToolCall{Name: block.Tool(), Input: DescribeInput(input), Since: m.At}}
+	asked := input.Raw
+	if call.Name == "Bash" {
+		// A model words the description of a command anew each time.
+		asked = cmp.Or(input.Get("command").Raw, asked)
+	}
+	call.key = maphash.String(workSeed, call.Name) ^ maphash.String(workSeed, asked)
+	return call
+}
+
+func noteWords(m *Message, block Block, activity *run.Activity) {
+	if m.Model == syntheticModel {
+		return
+	}
+	if words := textutil.OneLine(block.Text(), longestLine); words != "" {
+		activity.Last = run.Action{Text: words, At: m.At}
+	}
+}
