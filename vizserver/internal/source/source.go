@@ -32,6 +32,9 @@ type Source interface {
 	// Result returns a step's whole result as JSON, or nothing if it has none.
 	Result(step *run.Step) string
 	Transcripts
+	// AgentFiles lists the transcripts of all attempts in the order of their starts, each followed by those of the
+	// agents that it forked. It reads none of them.
+	AgentFiles() []AgentFiles
 	// Watched returns the paths whose changes are worth a Poll at once. Polling on a timer covers the rest.
 	Watched() []string
 	// Close drops what can be read again. The next Poll then returns the whole run. Only a stored source is closed.

@@ -66,14 +66,17 @@ func (r *Reader) followSubagents(root *agent) (changed bool) {
 	addChildren(root.id, root.facts.Subagents)
 	for i := 0; i < len(root.subagents); i++ { //nolint:intrange // The list grows as it is walked.
 		sub := root.subagents[i]
-		var paths []string
-		for _, session := range r.sessions {
-			paths = append(paths, filepath.Join(session.subagents(), "agent-"+sub.id+".jsonl"))
-		}
-		changed = sub.facts.Follow(paths) || changed
+		changed = sub.facts.Follow(r.subagentPaths(sub.id)) || changed
 		addChildren(sub.id, sub.facts.Subagents)
 	}
 	return changed
+}
+
+func (r *Reader) subagentPaths(id string) (paths []string) {
+	for _, session := range r.sessions {
+		paths = append(paths, filepath.Join(session.subagents(), "agent-"+id+".jsonl"))
+	}
+	return paths
 }
 
 // addTo adds what the subagent used to the activity of the run's agent that it works for.

@@ -1,0 +1,45 @@
+package claudecode
+
+import (
+	"slices"
+
+	"github.com/cwviz/cwviz/vizserver/internal/source"
+)
+
+// AgentFiles implements source.Source.
+func (s *Source) AgentFiles() []source.AgentFiles { return s.reader.AgentFiles() }
+
+// AgentFiles lists the transcripts of the journal's agents, each followed by those of the agents that it forked.
+func (r *Reader) AgentFiles() []source.AgentFiles {
+	r.subagents.scan(r.sessions)
+	all := make([]source.AgentFiles, 0, len(r.agents.all))
+	for _, root := range r.agents.all {
+		if !isID(root.id) {
+			continue
+		}
+		all = append(all, source.AgentFiles{AgentID: root.id, WorksFor: root.id, Paths: r.transcriptPaths(root.id)})
+		for _, id := range r.forksOf(root) {
+			all = append(all, source.AgentFiles{AgentID: id, WorksFor: root.id, Paths: r.subagentPaths(id)})
+		}
+	}
+	return all
+}
+
+// forksOf returns an agent's descendants: those that meta files name, and those that reading its transcript has found.
+func (r *Reader) forksOf(root *agent) (ids []string) {
+	add := func(more ...string) {
+		for _, id := range more {
+			if isID(id) && r.agents.byID[id] == nil && !slices.Contains(ids, id) {
+				ids = append(ids, id)
+			}
+		}
+	}
+	add(r.subagents.children[root.id]...)
+	for _, sub := range root.subagents {
+		add(sub.id)
+	}
+	for i := 0; i < len(ids); i++ { //nolint:intrange // The list grows as it is walked.
+		add(r.subagents.children[ids[i]]...)
+	}
+	return ids
+}
