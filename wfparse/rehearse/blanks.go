@@ -56,18 +56,27 @@ func spelledBlanks(script *usage.Script) (spelled []blank) {
 	return spelled
 }
 
-// blanksFor returns the blanks in a call's prompt that the script's own text does not spell.
+// explains tells whether the text around a null says that it stands for a missing answer, as in "null if the agent died".
+func (b blank) explains() bool {
+	return slices.ContainsFunc(splitName(b.before+" "+b.after), func(word string) bool {
+		return slices.Contains([]string{"means", "failed", "died", "dead", "crashed", "skipped"}, word)
+	})
+}
+
+// blanksFor returns the blanks in a call's prompt that the script's own text neither spells nor explains.
 func (r *rehearsal) blanksFor(call *engine.Call) (blanks []blank) {
-next:
+	spelled, isExplained := r.scriptAt(call.Site.Last()).spelled, false
 	for _, b := range blanksOf(call.Prompt) {
-		for _, own := range r.scriptAt(call.Site.Last()).spelled {
-			if own.word == b.word && strings.HasSuffix(b.before, own.before) && strings.HasPrefix(b.after, own.after) {
-				continue next
-			}
+		own := slices.IndexFunc(spelled, func(own blank) bool {
+			return own.word == b.word && strings.HasSuffix(b.before, own.before) && strings.HasPrefix(b.after, own.after)
+		})
+		if own < 0 {
+			blanks = append(blanks, b)
+		} else if b.word == "null" && spelled[own].explains() {
+			isExplained = true
 		}
-		blanks = append(blanks, b)
 	}
-	return blanks
+	return slices.DeleteFunc(blanks, func(b blank) bool { return isExplained && b.word == "null" })
 }
 
 // blanksIn counts the sites of a trial whose prompts have blanks.
@@ -82,22 +91,27 @@ func (r *rehearsal) blanksIn(t *trial) int {
 	return total
 }
 
-// gapOf finds the expression that a blank is the value of, by the fixed text around it. Of several, the one with the
-// most text in common counts, and then the one nearest to the call.
-func (r *rehearsal) gapOf(b blank, call *engine.Call) (found usage.Gap, ok bool) {
+// gapsOf returns the expressions that a blank may be the value of, by the fixed text around it. Where enough text is in
+// common that is one: the one with the most, and then the one nearest to the call.
+func (r *rehearsal) gapsOf(b blank, call *engine.Call) (possible []usage.Gap) {
 	place, best := call.Site.Last(), 0
+	var found usage.Gap
 	for _, gap := range r.scriptAt(place).usage.Gaps() {
 		before, after := gap.Before[max(len(gap.Before)-contextLength, 0):], gap.After[:min(len(gap.After), contextLength)]
 		if !strings.HasSuffix(b.before, before) || !strings.HasPrefix(b.after, after) {
 			continue
 		}
+		possible = append(possible, gap)
 		isNearer := max(gap.Line-place.Line, place.Line-gap.Line) < max(found.Line-place.Line, place.Line-found.Line)
 		if common := len(before) + len(after); common > best || common == best && isNearer {
 			found, best = gap, common
 		}
 	}
-	const least = 3
-	return found, best >= least
+	const enough = 3
+	if best >= enough {
+		return []usage.Gap{found}
+	}
+	return possible
 }
 
 // checkPrompts reports the blanks in prompts on a route where every agent gave all that it was asked for.
@@ -119,11 +133,21 @@ func (r *rehearsal) checkBlank(t *trial, b blank, call *engine.Call) {
 		r.add(Finding{Code: CodeNullInPrompt, Message: message, Mend: "Give `agent()` the text first and the options second."}, at, call)
 	}
 	// A null in the JSON of a value is the script's own data.
-	gap, located := r.gapOf(b, call)
-	if b.word == "null" || !located {
+	if b.word == "null" || b.word == "[object]" {
 		return
 	}
-	origin := r.scriptAt(at).usage.Origin(gap.Operand)
+	gaps := r.gapsOf(b, call)
+	if len(gaps) == 0 {
+		return
+	}
+	var origin usage.Origin
+	for _, gap := range gaps {
+		origin |= r.scriptAt(at).usage.Origin(gap.Operand)
+	}
+	gap := gaps[0]
+	if len(gaps) > 1 {
+		gap = usage.Gap{Position: position(at)}
+	}
 	// An object is no made-up fault, unless the value's very type is made up.
 	if b.word != "undefined" {
 		origin &^= usage.FromLookup
@@ -131,11 +155,14 @@ func (r *rehearsal) checkBlank(t *trial, b blank, call *engine.Call) {
 	if r.isMadeUp(origin, t) || !r.once("blank", at.Script, gap.Position) {
 		return
 	}
-	code, value := CodeNullInPrompt, "a value"
+	effect := engine.Place{Script: at.Script, Line: gap.Line, Column: gap.Column}
+	code, value := CodeNullInPrompt, "A value"
 	if gap.Code != "" {
 		value = "`" + gap.Code + "`"
 	}
-	effect := engine.Place{Script: at.Script, Line: gap.Line, Column: gap.Column}
+	if len(gaps) == 1 {
+		value += " " + onLine(effect)
+	}
 	var mend string
 	switch {
 	case b.word == "[object Promise]":
@@ -147,6 +174,6 @@ func (r *rehearsal) checkBlank(t *trial, b blank, call *engine.Call) {
 	default:
 		mend = "Check its name against the schema or the object that it comes from, or give it a default."
 	}
-	message := fmt.Sprintf("%s %s reaches this agent's prompt as “%s”%s.", capitalised(value), onLine(effect), b.word, r.condition(t))
+	message := fmt.Sprintf("%s reaches this agent's prompt as “%s”%s.", value, b.word, r.condition(t))
 	r.add(Finding{Code: code, Message: message, Mend: mend, Effect: new(Place(effect))}, at, call)
 }

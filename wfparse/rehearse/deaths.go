@@ -9,8 +9,12 @@ import (
 	"github.com/cwviz/cwviz/wfparse/internal/usage"
 )
 
-// routesPerSite bounds the routes on which the calls of one site are made to die.
-const routesPerSite = 4
+const (
+	// deathsPerSite bounds the runs in which a call of one site dies.
+	deathsPerSite = 7
+	// mostPicked bounds the calls of a site that each die because the script takes their answers by position.
+	mostPicked = 5
+)
 
 // A victim is a call that is to die on a trial's route.
 type victim struct {
@@ -31,11 +35,11 @@ func (r *rehearsal) tryDeaths(e *explorer) {
 			if turns[site] == nil {
 				sites = append(sites, site)
 			}
-			turns[site] = append(turns[site], victimsAt(base, site, len(turns[site]) == 0)...)
+			turns[site] = append(turns[site], r.victimsAt(base, site, len(turns[site]) == 0)...)
 		}
 	}
 	start, crashed := r.effort, map[string]bool{}
-	for turn := range routesPerSite + 3 {
+	for turn := range deathsPerSite {
 		limit := start + deathsEffort
 		if turn == 0 {
 			limit += 10 * deathsEffort
@@ -51,19 +55,29 @@ func (r *rehearsal) tryDeaths(e *explorer) {
 }
 
 // victimsAt returns the deaths to try at a site: that of its first call, and on the site's first route also that of
-// its last call and a throw.
-func victimsAt(base *trial, site string, isFirstRoute bool) []victim {
+// its last call and a throw. Where the script takes answers by position, those between can each have a fault of their own.
+func (r *rehearsal) victimsAt(base *trial, site string, isFirstRoute bool) []victim {
 	victims := []victim{{base, death{site: site}}}
 	if !isFirstRoute {
 		return victims
 	}
-	if calls := len(base.sites) - len(slices.DeleteFunc(slices.Clone(base.sites), func(s string) bool { return s == site })); calls > 1 {
-		victims = append(victims, victim{base, death{site: site, ordinal: calls - 1}})
+	first := base.run.Calls()[slices.Index(base.sites, site)]
+	calls := len(slices.DeleteFunc(slices.Clone(base.sites), func(s string) bool { return s != site }))
+	for ordinal := calls - 1; ordinal > 0; ordinal-- {
+		if ordinal == calls-1 || calls <= mostPicked && r.isPicked(first) {
+			victims = append(victims, victim{base, death{site: site, ordinal: ordinal}})
+		}
 	}
-	if base.run.Calls()[slices.Index(base.sites, site)].Schema() != nil {
+	if first.Schema() != nil {
 		victims = append(victims, victim{base, death{site: site, throws: true}})
 	}
 	return victims
+}
+
+// isPicked tells whether the script takes a call's answer from a list by its position.
+func (r *rehearsal) isPicked(call *engine.Call) bool {
+	at := call.Site.Last()
+	return r.scriptAt(at).usage.Answer(position(at)).Is(usage.Picked)
 }
 
 // tryDeath plays a route with a death, reports what that does, and tells whether it was fatal.
@@ -128,7 +142,7 @@ func (r *rehearsal) reportCrash(t *trial) {
 	switch operand, _ := r.operandOf(crash); {
 	case isInJob(t.dead) && strings.Contains(operand.Code, ".") && !strings.Contains(operand.Code, "("):
 		mend = fmt.Sprintf("Check `%s` first; `.filter(Boolean)` does not drop an object that has a null in it.", operand.Code)
-	case isInJob(t.dead):
+	case isInJob(t.dead) && !r.isPicked(t.dead): // a filter would shift the positions
 		mend = "Drop the nulls from the results with `.filter(Boolean)`, or check each before you use it."
 	case !isNullish(crash):
 		mend = "Mend the code that handles the missing answer."
@@ -180,7 +194,8 @@ func (r *rehearsal) checkLeak(t, base *trial) {
 		return
 	}
 	at, where := call.Site.Last(), ""
-	if gap, ok := r.gapOf(b, call); ok {
+	if gaps := r.gapsOf(b, call); len(gaps) == 1 {
+		gap := gaps[0]
 		at.Line, at.Column = gap.Line, gap.Column
 		if gap.Code != "" {
 			where = fmt.Sprintf(" for `%s`", gap.Code)

@@ -155,7 +155,7 @@ func (r *rehearsal) answer(t *trial, call *engine.Call, ordinal int, met map[cho
 		}
 		key := choiceKey{site, at.path, kind}
 		if !met[key] {
-			met[key], t.choices = true, append(t.choices, choice{key, options, at.use.Is(usage.Key)})
+			met[key], t.choices = true, append(t.choices, choice{key, options, at.use.Is(usage.Key | usage.Sought)})
 		}
 		option, isFixed := route.fixed[key]
 		if !isFixed {

@@ -71,7 +71,7 @@ func (s *standIn) plainText(at part) string {
 	switch {
 	case strings.HasSuffix(name, "url"):
 		return "https://example.com/page" + suffix
-	case strings.HasSuffix(name, "date"):
+	case endsInWord(name, "date"):
 		return "2030-01-01"
 	}
 	return "example-" + name + suffix

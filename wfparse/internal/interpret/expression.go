@@ -95,11 +95,8 @@ func (ip *interpreter) evalNode(expression ast.Expression) value.Value {
 }
 
 func numberOf(e *ast.NumberLiteral) value.Value {
-	switch n := e.Value.(type) {
-	case int64:
-		return float64(n)
-	case float64:
-		return n
+	if number, ok := syntax.Number(e); ok {
+		return number
 	}
 	return value.Anything
 }

@@ -77,3 +77,12 @@ func LiteralText(e ast.Expression) string {
 	}
 	return ""
 }
+
+// Number returns the value of a number literal, unless it is a BigInt.
+func Number(n *ast.NumberLiteral) (number float64, ok bool) {
+	if whole, isWhole := n.Value.(int64); isWhole {
+		return float64(whole), true
+	}
+	number, ok = n.Value.(float64)
+	return number, ok
+}

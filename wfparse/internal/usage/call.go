@@ -54,7 +54,9 @@ func (r *reader) construct(n *ast.NewExpression) *value {
 }
 
 func (r *reader) call(n *ast.CallExpression) *value {
+	readsBefore := len(r.fieldValues)
 	arguments, name := r.arguments(n.ArgumentList), syntax.LastName(n.Callee)
+	readsAfter := len(r.fieldValues)
 	member, isMethod := syntax.Bare(n.Callee).(*ast.DotExpression)
 	if isMethod {
 		name = syntax.LastName(member.Left) + "." + name
@@ -69,6 +71,14 @@ func (r *reader) call(n *ast.CallExpression) *value {
 		return invoke(r.operandAt(n.Callee, n.LeftParenthesis), arguments...)
 	}
 	receiver, method := r.receiver(member, n.LeftParenthesis), member.Identifier.Name.String()
+	switch method {
+	case "join":
+		r.noteGap(n, receiver.item(), "", "")
+	case "find", "findLast":
+		for _, read := range r.fieldValues[readsBefore:readsAfter] {
+			read.kinds |= Sought
+		}
+	}
 	if result := r.listMethod(receiver, method, arguments); result != nil {
 		return result
 	}
@@ -88,6 +98,9 @@ func (r *reader) global(name string, n *ast.CallExpression, arguments []*value) 
 	case "agent", "globalThis.agent":
 		at := r.position(n.LeftParenthesis)
 		first.kinds |= Shown
+		if len(n.ArgumentList) > 0 && isReference(n.ArgumentList[0]) {
+			r.noteGap(n.ArgumentList[0], first, "", "")
+		}
 		r.answers[at], r.agents = &value{}, append(r.agents, at)
 		return r.answers[at]
 	case "workflow":
@@ -128,6 +141,15 @@ func (r *reader) global(name string, n *ast.CallExpression, arguments []*value) 
 		return result
 	}
 	return nil
+}
+
+// isReference tells whether an expression only passes on a value that was made elsewhere.
+func isReference(n ast.Expression) bool {
+	switch syntax.Bare(n).(type) {
+	case *ast.Identifier, *ast.DotExpression, *ast.BracketExpression, *ast.CallExpression:
+		return true
+	}
+	return false
 }
 
 // listMethod returns the result of a method of lists, maps or promises, and nil for any other.

@@ -68,7 +68,7 @@ func (r *reader) read(v *value, name string) *value {
 		return &value{}
 	}
 	result := v.field(name)
-	r.byName[name] = append(r.byName[name], result)
+	r.byName[name], r.fieldValues = append(r.byName[name], result), append(r.fieldValues, result)
 	return result
 }
 
@@ -117,7 +117,9 @@ func (r *reader) literal(expression ast.Expression) *value {
 	case *ast.BooleanLiteral:
 		return r.constant(func(member *value) { member.kinds |= Boolean })
 	case *ast.NumberLiteral:
-		return r.constant(func(member *value) { member.numbers = append(member.numbers, numberOf(n)) })
+		if number, ok := syntax.Number(n); ok {
+			return r.constant(func(member *value) { member.numbers = append(member.numbers, number) })
+		}
 	case *ast.RegExpLiteral:
 		return r.constant(func(member *value) {
 			member.patterns = append(member.patterns, Pattern{Source: n.Pattern, Extracts: len(member.stored) > 0})
@@ -142,19 +144,15 @@ func (r *reader) literal(expression ast.Expression) *value {
 	return &value{}
 }
 
-func numberOf(n *ast.NumberLiteral) float64 {
-	if whole, ok := n.Value.(int64); ok {
-		return float64(whole)
-	}
-	number, _ := n.Value.(float64)
-	return number
-}
-
 func (r *reader) gap(n ast.Expression, before, after string) *value {
 	v := r.expression(n)
 	v.kinds |= Shown
-	r.gaps = append(r.gaps, Gap{r.operand(n, v), r.position(n.Idx0()), before, after})
+	r.noteGap(n, v, before, after)
 	return v
+}
+
+func (r *reader) noteGap(n ast.Expression, v *value, before, after string) {
+	r.gaps = append(r.gaps, Gap{r.operand(n, v), r.position(n.Idx0()), before, after})
 }
 
 func (r *reader) array(n *ast.ArrayLiteral) *value {
@@ -193,6 +191,9 @@ func (r *reader) object(n *ast.ObjectLiteral) *value {
 			r.expression(p.Value).storeIn(object, syntax.LiteralText(p.Key))
 			if spellsNull(p.Value) {
 				r.nullable = append(r.nullable, syntax.LiteralText(p.Key))
+			} else if copied, ok := syntax.Bare(p.Value).(*ast.DotExpression); ok {
+				name := copied.Identifier.Name.String()
+				r.renamed[name] = append(r.renamed[name], syntax.LiteralText(p.Key))
 			}
 		case *ast.SpreadElement:
 			r.expression(p.Expression).flowTo(object)
@@ -220,6 +221,7 @@ func (r *reader) index(n *ast.BracketExpression) *value {
 	}
 	if _, fixed := n.Member.(*ast.NumberLiteral); fixed {
 		container.kinds |= Sequence
+		container.field(item).kinds |= Picked
 		return container.field(item)
 	}
 	container.members = append(container.members, copyOf(r.expression(n.Member), Key))
@@ -269,7 +271,7 @@ func (r *reader) binary(n *ast.BinaryExpression) *value {
 	return &value{}
 }
 
-// sum reads a chain of +. A term beside a string is a gap.
+// sum reads a chain of +. A term beside a string is known to be shown; any other may be a number.
 func (r *reader) sum(n *ast.BinaryExpression) *value {
 	var terms []ast.Expression
 	var rest ast.Expression = n
@@ -280,9 +282,12 @@ func (r *reader) sum(n *ast.BinaryExpression) *value {
 	slices.Reverse(terms)
 	for i := 1; i < len(terms)-1; i++ {
 		before, after := syntax.LiteralText(terms[i-1]), syntax.LiteralText(terms[i+1])
-		if before+after == "" || literalKind(terms[i]) != 0 {
+		switch {
+		case literalKind(terms[i]) != 0:
 			r.expression(terms[i])
-		} else {
+		case before+after == "":
+			r.noteGap(terms[i], r.expression(terms[i]), "", "")
+		default:
 			r.gap(terms[i], before, after)
 		}
 	}

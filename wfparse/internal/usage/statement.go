@@ -15,6 +15,8 @@ type reader struct {
 	functions []function
 	// constants has the literals that other values may turn out to be compared with or looked up in.
 	constants []constant
+	// fieldValues has the result of each read of a field so far.
+	fieldValues []*value
 }
 
 type scope struct {
@@ -161,6 +163,7 @@ func (r *reader) assign(target ast.Expression, v *value) {
 	case *ast.ArrayPattern:
 		for _, element := range n.Elements {
 			r.assign(element, v.item())
+			v.item().kinds |= Picked
 		}
 		r.assign(n.Rest, v)
 	case *ast.ObjectPattern:

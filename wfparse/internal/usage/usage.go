@@ -11,6 +11,7 @@ package usage
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/dop251/goja/ast"
@@ -38,6 +39,8 @@ type Script struct {
 	gaps     []Gap
 	literals []string
 	nullable []string
+	// renamed has, for the name of a field, the names under which the script copies it, as in { ticket: r.ticketKey }.
+	renamed map[string][]string
 	// counted has the loops that count up to a bound.
 	counted map[Position]bool
 
@@ -53,7 +56,7 @@ func Read(source string) *Script {
 	s := &Script{
 		source: parsed, args: &value{}, answers: map[Position]*value{}, byName: map[string][]*value{},
 		operands: map[Position]Operand{}, counted: map[Position]bool{}, sources: map[Origin][]*value{}, reached: map[*value][]*value{},
-		uses: map[any]Use{}, reads: map[string][]fieldRead{},
+		uses: map[any]Use{}, reads: map[string][]fieldRead{}, renamed: map[string][]string{},
 	}
 	if fault != nil || !syntax.Walk(func(ast.Node) bool { return true }, parsed.Body...) {
 		return s
@@ -91,8 +94,15 @@ func (s *Script) Counted(loop Position) bool { return s.counted[loop] }
 // Literals returns the script's strings, and the fixed parts of its templates.
 func (s *Script) Literals() []string { return s.literals }
 
-// NullFields returns the names of the fields to which the script itself gives null, as in { branch: name ?? null }.
-func (s *Script) NullFields() []string { return s.nullable }
+// NullFields returns the names of the fields to which the script itself gives null, as in { branch: name ?? null },
+// and of those that it copies them to.
+func (s *Script) NullFields() []string {
+	names := slices.Clone(s.nullable)
+	for _, name := range s.nullable {
+		names = append(names, s.renamed[name]...)
+	}
+	return names
+}
 
 // An Origin is a set of places that a value may come from.
 type Origin uint8
@@ -138,7 +148,7 @@ type fieldRead struct {
 // Origin tells where an operand may come from.
 func (s *Script) Origin(o Operand) Origin { return s.origins[o.value] }
 
-// A Gap is an expression within a template, or between the terms of a sum of strings.
+// A Gap is an expression that may become text: a part of a template or a sum, the items of a join, or a whole prompt.
 type Gap struct {
 	Operand
 	Position

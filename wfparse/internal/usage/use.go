@@ -21,6 +21,10 @@ const (
 	Tested
 	// Key is a value by which another is looked up.
 	Key
+	// Sought is a field that the callback of a find() reads.
+	Sought
+	// Picked is an item that is taken from its list by position, as in results[1] or const [a, b] = results.
+	Picked
 )
 
 // A Pattern is a regular expression of the script.
