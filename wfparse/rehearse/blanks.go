@@ -64,9 +64,21 @@ func (b blank) explains() bool {
 }
 
 // blanksFor returns the blanks in a call's prompt that the script's own text neither spells nor explains.
-func (r *rehearsal) blanksFor(call *engine.Call) (blanks []blank) {
-	spelled, isExplained := r.scriptAt(call.Site.Last()).spelled, false
-	for _, b := range blanksOf(call.Prompt) {
+func (r *rehearsal) blanksFor(call *engine.Call) []blank {
+	key := promptKey{call.Site.Last().Script, call.Prompt}
+	blanks, known := r.blanks[key]
+	if !known {
+		blanks = strayBlanks(call.Prompt, r.scriptAt(call.Site.Last()).spelled)
+		r.blanks[key] = blanks
+	}
+	return blanks
+}
+
+type promptKey struct{ script, prompt string }
+
+func strayBlanks(prompt string, spelled []blank) (blanks []blank) {
+	isExplained := false
+	for _, b := range blanksOf(prompt) {
 		own := slices.IndexFunc(spelled, func(own blank) bool {
 			return own.word == b.word && strings.HasSuffix(b.before, own.before) && strings.HasPrefix(b.after, own.after)
 		})

@@ -15,6 +15,8 @@ type choice struct {
 	options []string
 	// isKey tells that the script looks something up by the value.
 	isKey bool
+	// isOnlyShown tells that the script is not seen to do more with the value than to pass it on or put it in a text.
+	isOnlyShown bool
 }
 
 // A choiceKey names a choice across routes.

@@ -92,6 +92,10 @@ func (e *explorer) varyFrom(next, limit int) int {
 // changesOf lists the changes that can be made to a trial, those that most often decide a branch first.
 func changesOf(t *trial) (changes []change) {
 	for _, c := range t.choices {
+		// The moods still vary such a value, in case the script does more with it than could be seen.
+		if c.isOnlyShown {
+			continue
+		}
 		for option, text := range c.options {
 			isLong := c.key.kind == lengthChoice && option == longest
 			if option > 0 && !isLong && !slices.Contains(c.options[:option], text) {
@@ -149,13 +153,7 @@ func (e *explorer) add(t *trial) {
 // and has the fewest calls that only repeat others.
 func (e *explorer) widest(args []byte) *trial {
 	rank := func(t *trial) []int {
-		ranks := []int{0, 0, t.reach(), 0, -len(t.relented)}
-		for i, holds := range map[int]bool{0: slices.Equal(t.route.args, args), 1: t.ended() && t.crash() == nil, 3: !t.incomplete} {
-			if holds {
-				ranks[i] = 1
-			}
-		}
-		return ranks
+		return []int{oneIf(slices.Equal(t.route.args, args)), oneIf(t.ended() && t.crash() == nil), t.reach(), oneIf(!t.incomplete), -len(t.relented)}
 	}
 	return slices.MaxFunc(e.novel, func(a, b *trial) int { return slices.Compare(rank(a), rank(b)) })
 }

@@ -29,6 +29,10 @@ type rehearsal struct {
 	children map[string]*workflow
 	plan     wfparse.Result
 	schemas  map[string]*schema
+	// answers has the first answer that was made for each key, which is that of the route that most others vary.
+	answers map[answerKey]*madeAnswer
+	// blanks has the result of blanksFor for each prompt.
+	blanks map[promptKey][]blank
 	// effort is the sum of effortOf over all runs so far.
 	effort int
 	// maxSteps is zero until a run has passed usualSteps.
@@ -74,7 +78,8 @@ func Script(source string, options Options) *Report {
 	}
 	r := &rehearsal{
 		options: options, report: report, main: newWorkflow(source),
-		children: map[string]*workflow{}, schemas: map[string]*schema{}, reported: map[string]bool{},
+		children: map[string]*workflow{}, schemas: map[string]*schema{}, answers: map[answerKey]*madeAnswer{},
+		blanks: map[promptKey][]blank{}, reported: map[string]bool{},
 	}
 	if fault, ok := errors.AsType[*engine.SyntaxError](r.main.err); ok {
 		report.Findings = append(report.Findings, refusal(wfparse.Finding{Code: wfparse.CodeSyntaxError, Line: fault.Line, Column: fault.Column, Message: fault.Message}))
@@ -83,12 +88,16 @@ func Script(source string, options Options) *Report {
 	report.Name, r.plan = r.main.script.Name(), wfparse.Parse(source, wfparse.Options{Resolve: options.Resolve})
 	r.rehearse()
 	slices.SortStableFunc(report.Findings, func(a, b Finding) int {
-		if a.Fatal != b.Fatal {
-			return map[bool]int{true: -1, false: 1}[a.Fatal]
-		}
-		return cmp.Or(cmp.Compare(a.Script, b.Script), a.Line-b.Line)
+		return cmp.Or(oneIf(b.Fatal)-oneIf(a.Fatal), cmp.Compare(a.Script, b.Script), a.Line-b.Line)
 	})
 	return report
+}
+
+func oneIf(holds bool) int {
+	if holds {
+		return 1
+	}
+	return 0
 }
 
 func refusal(f wfparse.Finding) Finding {

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/cwviz/cwviz/wfparse/engine"
-	"github.com/cwviz/cwviz/wfparse/internal/usage"
 )
 
 // The trips of a loop after which stand-ins give up their route's answers and look for those that end it.
@@ -123,6 +122,7 @@ func (r *rehearsal) playWithin(route route, maxSteps int) *trial {
 		t.answers[call.Index] = answer.Value
 		t.run.Answer(call, answer)
 	}
+	t.run.Release()
 	r.effort += len(r.main.source)/20 + effortOf(t.run)
 	return t
 }
@@ -143,36 +143,17 @@ func (r *rehearsal) answer(t *trial, call *engine.Call, ordinal int, met map[cho
 		route = relenting(overdue)
 		t.relented = distinct(append(t.relented, loop))
 	}
-	place := call.Site.Last()
-	script := r.scriptAt(place).usage
-	s := &standIn{named: script.Named, serial: ordinal + 1}
-	if call.Schema() == nil {
-		s.serial = call.Index + 1
-	}
-	s.choose = func(at part, kind choiceKind, options []string) int {
-		if len(options) == 1 || !at.use.Known() {
-			return 0
+	return r.answerTo(call, site, ordinal, func(q question) int {
+		if !met[q.key] {
+			met[q.key], t.choices = true, append(t.choices, q.choice)
 		}
-		key := choiceKey{site, at.path, kind}
-		if !met[key] {
-			met[key], t.choices = true, append(t.choices, choice{key, options, at.use.Is(usage.Key | usage.Sought)})
-		}
-		option, isFixed := route.fixed[key]
+		option, isFixed := route.fixed[q.key]
 		if !isFixed {
-			option = route.mood.take(kind, len(options), func() uint64 { return draw(route.seed, key, ordinal, at.numbers) })
+			option = route.mood.take(q.key.kind, len(q.options), func() uint64 { return draw(route.seed, q.key, ordinal, q.numbers) })
 		}
-		t.incomplete = t.incomplete || option > 0 && (kind == presenceChoice || kind == typeChoice)
-		return min(option, len(options)-1)
-	}
-	use := script.Answer(position(place))
-	if call.Schema() == nil {
-		return s.reply(use)
-	}
-	text := string(call.Schema())
-	if r.schemas[text] == nil {
-		r.schemas[text] = newSchema(call.Schema(), call.Schema())
-	}
-	return s.value(r.schemas[text], part{use: use})
+		t.incomplete = t.incomplete || option > 0 && (q.key.kind == presenceChoice || q.key.kind == typeChoice)
+		return min(option, len(q.options)-1)
+	})
 }
 
 // overdueLoop returns the outermost loop or recursion around a call that has outlasted the stand-ins' patience, and by

@@ -1,7 +1,6 @@
 package rehearse
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -289,13 +288,9 @@ func closed(text []byte, bracket byte) json.RawMessage {
 
 // hopefulFirst moves the values that tell of trouble to the end.
 func hopefulFirst(values []json.RawMessage) []json.RawMessage {
-	rank := func(value json.RawMessage) int {
-		if soundsBad(string(value)) {
-			return 1
-		}
-		return 0
-	}
-	return slices.SortedStableFunc(slices.Values(values), func(a, b json.RawMessage) int { return cmp.Compare(rank(a), rank(b)) })
+	return slices.SortedStableFunc(slices.Values(values), func(a, b json.RawMessage) int {
+		return oneIf(soundsBad(string(a))) - oneIf(soundsBad(string(b)))
+	})
 }
 
 func encode(value any) json.RawMessage {

@@ -105,6 +105,13 @@ func (u Use) Is(kinds Kinds) bool {
 	return slices.ContainsFunc(u.values, func(v *value) bool { return v.kinds&kinds != 0 })
 }
 
+// OnlyShown tells that the value is at most passed on and put in texts: nothing tests, compares or reads a part of it.
+func (u Use) OnlyShown() bool {
+	return !slices.ContainsFunc(u.values, func(v *value) bool {
+		return v.kinds&^Shown != 0 || v.parsed != nil || len(v.fields)+len(v.members)+len(v.words)+len(v.patterns)+len(v.numbers) > 0
+	})
+}
+
 // HasFallback tells whether the script has a default for the value, other than an empty one.
 func (u Use) HasFallback() bool {
 	return slices.ContainsFunc(u.values, func(v *value) bool { return v.fallback })
