@@ -100,7 +100,7 @@ func (e *estimator) learn(past PastRun) (learned bool) {
 		if agents == 0 {
 			continue
 		}
-		h, cost := e.histories[node.ID], price.Sum(usages)
+		h, cost := e.histories[node.ID], (*price.Table)(nil).Sum(usages)
 		learned, h.agents = true, append(h.agents, float64(agents))
 		e.unpriced, e.undercounted = append(e.unpriced, cost.Unpriced...), e.undercounted || cost.AtLeast && cost.Unpriced == nil
 		if counted > 0 {

@@ -58,6 +58,7 @@ type Node struct {
 	Tokens *run.Tokens `json:"tokens,omitempty"`
 	// TokensAtLeast tells that some of the node's use is missing from the files.
 	TokensAtLeast bool `json:"tokens_at_least,omitempty"`
+	Cost
 	// History is given only by the graph route and exports. Before its first change a node is pending.
 	History []Change `json:"history,omitempty"`
 }

@@ -15,9 +15,9 @@ type Head struct {
 	// Controls tells that the run takes actions now.
 	Controls bool `json:"controls,omitempty"`
 	// Problems say what could not be read.
-	Problems []string    `json:"problems,omitempty"`
-	Phases   []Phase     `json:"phases"`
-	Models   []run.Usage `json:"models"`
+	Problems []string   `json:"problems,omitempty"`
+	Phases   []Phase    `json:"phases"`
+	Models   []ModelUse `json:"models"`
 	// TokensPerMinute is the rate of all four kinds over the last minute of a running run, or all of a younger one.
 	TokensPerMinute int64 `json:"tokens_per_minute"`
 	// GraphSource is "config", "script" or "linear".
@@ -71,6 +71,7 @@ type Phase struct {
 	Tokens *run.Tokens `json:"tokens"`
 	// TokensAtLeast tells that some of the phase's use is missing from the files.
 	TokensAtLeast bool `json:"tokens_at_least,omitempty"`
+	Cost
 }
 
 // Run is one run in full, less the large texts that are fetched on demand.

@@ -19,6 +19,7 @@ type Step struct {
 	StepState
 	// Tokens covers all attempts, and is null until it is counted.
 	Tokens *run.Tokens `json:"tokens"`
+	Cost
 	// Hold is what a step that is held at a gate asks to do.
 	Hold *Hold `json:"hold,omitempty"`
 	// Tool is the call that an open or interrupted step is in.

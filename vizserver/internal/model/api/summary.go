@@ -45,6 +45,9 @@ type Summary struct {
 	Tokens *run.Tokens `json:"tokens"`
 	// TokensAtLeast tells that some use is missing from the files, so that Tokens is only a lower bound.
 	TokensAtLeast bool `json:"tokens_at_least,omitempty"`
+	Cost
+	// Unpriced names the models whose use has no price, in part or in whole.
+	Unpriced []string `json:"unpriced,omitempty"`
 	// UnseenSince is the last sign of life of a running run whose Claude Code cannot be seen from here.
 	UnseenSince run.Millis `json:"unseen_since,omitempty"`
 	// Phase is the phase of the step that started last. It is number PhaseNumber, from 1, of PhaseCount.

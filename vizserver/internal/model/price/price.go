@@ -65,17 +65,30 @@ type Cost struct {
 	Unpriced []string
 }
 
+// Plus returns the sum of two costs.
+func (c Cost) Plus(d Cost) Cost {
+	c.USD, c.AtLeast = c.USD+d.USD, c.AtLeast || d.AtLeast
+	for _, model := range d.Unpriced {
+		if at, found := slices.BinarySearch(c.Unpriced, model); !found {
+			c.Unpriced = slices.Insert(slices.Clone(c.Unpriced), at, model)
+		}
+	}
+	return c
+}
+
+// A Table has the prices of models. A nil one has the list prices.
+type Table struct{}
+
 // Sum prices use by several models.
-func Sum(usages []run.Usage) (cost Cost) {
+func (*Table) Sum(usages []run.Usage) (cost Cost) {
 	for _, usage := range usages {
 		if usage.Tokens.Total() == 0 {
 			continue
 		}
 		rates, known := Of(usage.Model)
-		cost.USD += rates.USD(usage.Tokens)
-		cost.AtLeast = cost.AtLeast || !known || rates.LongPromptsCostMore
-		if !known && !slices.Contains(cost.Unpriced, usage.Model) {
-			cost.Unpriced = append(cost.Unpriced, usage.Model)
+		cost = cost.Plus(Cost{USD: rates.USD(usage.Tokens), AtLeast: !known || rates.LongPromptsCostMore})
+		if !known {
+			cost = cost.Plus(Cost{Unpriced: []string{usage.Model}})
 		}
 	}
 	return cost

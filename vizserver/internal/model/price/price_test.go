@@ -35,18 +35,18 @@ func TestRealRunsCostWhatAnotherToolSays(t *testing.T) {
 		"51.85": {use("claude-sonnet-5", 123_617, 1_214_875, 100_793_557, 3_780_306), use("claude-opus-5", 207, 56_462, 14_320_924, 203_159)},
 		"24.22": {use("claude-sonnet-4-6", 107_945, 410_170, 28_705_428, 1_578_597), use("claude-opus-4-6", 7746, 29_527, 3_242_763, 130_586)},
 	} {
-		cost := Sum(usages)
+		cost := new(Table).Sum(usages)
 		is.New(t).Equal(fmt.Sprintf("%.2f %v", cost.USD, cost.AtLeast), want+" false")
 	}
 }
 
 func TestWritesThatAreKeptForAnHourCostMore(t *testing.T) {
-	cost := Sum([]run.Usage{{Model: "claude-haiku-4-5", Tokens: run.Tokens{CacheWrite: 3e6, CacheWrite1h: 1e6}}})
+	cost := new(Table).Sum([]run.Usage{{Model: "claude-haiku-4-5", Tokens: run.Tokens{CacheWrite: 3e6, CacheWrite1h: 1e6}}})
 	is.New(t).Equal(cost, Cost{USD: 2*1.25 + 2})
 }
 
 func TestAnUnknownModelMakesTheSumALowerBound(t *testing.T) {
 	million := run.Tokens{Input: 1e6}
-	cost := Sum([]run.Usage{{Model: "claude-haiku-4-5", Tokens: million}, {Model: "other", Tokens: million}, {Model: "<synthetic>"}})
+	cost := new(Table).Sum([]run.Usage{{Model: "claude-haiku-4-5", Tokens: million}, {Model: "other", Tokens: million}, {Model: "<synthetic>"}})
 	is.New(t).Equal(cost, Cost{USD: 1, AtLeast: true, Unpriced: []string{"other"}})
 }

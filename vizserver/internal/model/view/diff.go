@@ -44,8 +44,8 @@ func changed[T any](from, to []T, same func(a, b *T) bool) (items []T) {
 }
 
 func sameStep(a, b *api.Step) bool {
-	return a.StepState == b.StepState && samePointee(a.Tokens, b.Tokens) && samePointee(a.Tool, b.Tool) && slices.Equal(a.Earlier, b.Earlier) &&
-		(a.Hold == b.Hold || reflect.DeepEqual(a.Hold, b.Hold))
+	return a.StepState == b.StepState && samePointee(a.Tokens, b.Tokens) && samePointee(a.CostUSD, b.CostUSD) && a.CostAtLeast == b.CostAtLeast &&
+		samePointee(a.Tool, b.Tool) && slices.Equal(a.Earlier, b.Earlier) && (a.Hold == b.Hold || reflect.DeepEqual(a.Hold, b.Hold))
 }
 
 func samePointee[T comparable](a, b *T) bool { return a == b || a != nil && b != nil && *a == *b }

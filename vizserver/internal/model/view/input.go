@@ -4,6 +4,7 @@ package view
 import (
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/overlay"
+	"github.com/cwviz/cwviz/vizserver/internal/model/price"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/model/trace"
 	"github.com/cwviz/cwviz/vizserver/internal/model/verdict"
@@ -26,6 +27,8 @@ type Input struct {
 	Identity
 	Run   *run.Run
 	Rules *verdict.Rules
+	// Prices is nil for the list prices.
+	Prices *price.Table
 	// Planned are the phases that the script announces.
 	Planned []string
 	// Placements tells where each step lies on the graph. A summary asks only if a step failed.

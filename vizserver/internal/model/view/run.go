@@ -1,9 +1,6 @@
 package view
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 )
@@ -11,17 +8,17 @@ import (
 // Run returns the run in full.
 func Run(in *Input, graph api.Graph, now run.Millis) *api.Run {
 	r := in.Run
-	full := &api.Run{Head: api.Head{Summary: Summary(in), Models: []run.Usage{}}, Graph: graph, Steps: make([]api.Step, len(r.Steps))}
+	full := &api.Run{Head: api.Head{Summary: Summary(in), Models: []api.ModelUse{}}, Graph: graph, Steps: make([]api.Step, len(r.Steps))}
 	if full.Status == run.Running {
 		full.Waiting = r.Wait
 	}
-	tokens, placements := make([]tokenSum, len(r.Steps)), in.Placements()
+	tokens, placements := make([]useSum, len(r.Steps)), in.Placements()
 	for i, step := range r.Steps {
 		full.Steps[i] = newStep(in, step, placements[i], now)
-		tokens[i] = stepTokens(in, step, full.Steps[i].Status)
-		full.Steps[i].Tokens, full.Steps[i].TokensAtLeast = tokens[i].value()
+		tokens[i] = stepUse(in, step, full.Steps[i].Status)
+		full.Steps[i].Tokens, full.Steps[i].TokensAtLeast, full.Steps[i].Cost = tokens[i].value()
 		for _, attempt := range step.Attempts {
-			addActivity(&full.Head, attempt.Activity, now)
+			addRate(&full.Head, attempt.Activity, now)
 		}
 	}
 	if age := now - r.StartedAt; age < run.RateWindow {
@@ -29,24 +26,17 @@ func Run(in *Input, graph api.Graph, now run.Millis) *api.Run {
 		const shortest = 10_000
 		full.TokensPerMinute = full.TokensPerMinute * int64(run.RateWindow) / int64(max(age, shortest))
 	}
-	if full.Tokens == nil {
-		full.Models = full.Models[:0]
+	if full.Tokens != nil {
+		full.Models = models(in)
 	}
-	slices.SortFunc(full.Models, func(a, b run.Usage) int { return cmp.Compare(a.Model, b.Model) })
 	full.Phases = phases(in, full)
 	full.Graph = WithTokens(graph, full.Steps, "")
 	addContext(in, full)
 	return full
 }
 
-func addActivity(head *api.Head, activity *run.Activity, now run.Millis) {
-	if activity == nil {
-		return
-	}
-	for _, usage := range activity.Usage {
-		head.Models = run.AddUsage(head.Models, usage)
-	}
-	if head.Status != run.Running || activity.LastAt < now-run.RateWindow {
+func addRate(head *api.Head, activity *run.Activity, now run.Millis) {
+	if activity == nil || head.Status != run.Running || activity.LastAt < now-run.RateWindow {
 		return
 	}
 	for _, sample := range activity.Recent {
@@ -58,7 +48,7 @@ func addActivity(head *api.Head, activity *run.Activity, now run.Millis) {
 
 func phases(in *Input, full *api.Run) []api.Phase {
 	titles := phaseTitles(in)
-	all, sums := make([]api.Phase, len(titles)), make([]tokenSum, len(titles))
+	all, sums := make([]api.Phase, len(titles)), make([]useSum, len(titles))
 	places := make(map[string]int, len(titles))
 	for i, title := range titles {
 		all[i], sums[i].uncounted, places[title] = api.Phase{Title: title, Counts: api.Counts{}}, full.Source != FromClaude, i
@@ -73,7 +63,7 @@ func phases(in *Input, full *api.Run) []api.Phase {
 		}
 	}
 	for i := range all {
-		all[i].Tokens, all[i].TokensAtLeast = sums[i].value()
+		all[i].Tokens, all[i].TokensAtLeast, all[i].Cost = sums[i].value()
 	}
 	return all
 }

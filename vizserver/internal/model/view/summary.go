@@ -14,19 +14,22 @@ func Summary(in *Input) api.Summary {
 		ID: in.ID, Name: r.Name, Status: r.Status(), Source: in.Source, Project: in.Project, SessionID: in.SessionID,
 		StartedAt: r.StartedAt, EndedAt: r.EndedAt(), UnseenSince: in.UnseenSince, Counts: api.Counts{},
 	}
-	total := tokenSum{uncounted: in.Source != FromClaude, atLeast: r.StepsMissing}
+	total := useSum{uncounted: in.Source != FromClaude, atLeast: r.StepsMissing}
 	var latest *run.Step
 	for _, step := range r.Steps {
 		judged := r.Judge(step, step.Latest(), in.Rules)
 		if !step.Report.Obsolete {
 			row.Counts[judged.Status]++
 		}
-		total.add(stepTokens(in, step, judged.Status))
+		total.add(stepUse(in, step, judged.Status))
 		if latest == nil || step.Latest().Began > latest.Latest().Began {
 			latest = step
 		}
 	}
-	row.Tokens, row.TokensAtLeast = total.value()
+	row.Tokens, row.TokensAtLeast, row.Cost = total.value()
+	if row.Tokens != nil {
+		row.Unpriced = total.cost.Unpriced
+	}
 	titles := slices.DeleteFunc(phaseTitles(in), func(title string) bool { return title == "" })
 	row.PhaseCount = len(titles)
 	if latest != nil {

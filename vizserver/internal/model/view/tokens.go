@@ -1,44 +1,48 @@
 package view
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/price"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 )
 
-// tokenSum adds up tokens, and keeps track of how far the total can be trusted.
-type tokenSum struct {
+// useSum adds up tokens and dollars, and keeps track of how far the totals can be trusted.
+type useSum struct {
 	tokens run.Tokens
+	cost   price.Cost
 	// uncounted tells that a part has not been read yet, so that there is no total to show.
 	uncounted bool
-	// atLeast tells that some use is missing from the files, so that the total is a lower bound.
+	// atLeast tells that some use is missing from the files, so that the totals are lower bounds.
 	atLeast bool
 }
 
-func (s *tokenSum) add(part tokenSum) {
-	s.tokens, s.uncounted, s.atLeast = s.tokens.Plus(part.tokens), s.uncounted || part.uncounted, s.atLeast || part.atLeast
+func (s *useSum) add(part useSum) {
+	s.tokens, s.cost = s.tokens.Plus(part.tokens), s.cost.Plus(part.cost)
+	s.uncounted, s.atLeast = s.uncounted || part.uncounted, s.atLeast || part.atLeast
 }
 
-func (s *tokenSum) addStep(step *api.Step) {
-	part := tokenSum{uncounted: step.Tokens == nil, atLeast: step.TokensAtLeast}
+func (s *useSum) addStep(step *api.Step) {
+	part := useSum{cost: price.Cost{USD: step.USD(), AtLeast: step.CostAtLeast}, uncounted: step.Tokens == nil, atLeast: step.TokensAtLeast}
 	if step.Tokens != nil {
 		part.tokens = *step.Tokens
 	}
 	s.add(part)
 }
 
-// value returns the total as the API gives it. A nil sum has none.
-func (s *tokenSum) value() (tokens *run.Tokens, atLeast bool) {
+// value returns the totals as the API gives them. A nil sum has none.
+func (s *useSum) value() (tokens *run.Tokens, atLeast bool, cost api.Cost) {
 	if s == nil || s.uncounted {
-		return nil, false
+		return nil, false, api.Cost{}
 	}
-	return &s.tokens, s.atLeast
+	return &s.tokens, s.atLeast, api.NewCost(s.cost.USD, s.cost.AtLeast || s.atLeast)
 }
 
-// stepTokens sums a step's attempts, given the step's status.
-func stepTokens(in *Input, step *run.Step, status run.Status) tokenSum {
-	sum := tokenSum{uncounted: in.Source != FromClaude}
+// stepUse sums a step's attempts, given the step's status.
+func stepUse(in *Input, step *run.Step, status run.Status) useSum {
+	sum := useSum{uncounted: in.Source != FromClaude}
 	for _, attempt := range step.Attempts {
 		activity := attempt.Activity
 		if activity == nil {
@@ -49,6 +53,7 @@ func stepTokens(in *Input, step *run.Step, status run.Status) tokenSum {
 		for _, usage := range activity.Usage {
 			sum.tokens = sum.tokens.Plus(usage.Tokens)
 		}
+		sum.cost = sum.cost.Plus(in.Prices.Sum(activity.Usage))
 		isAtWork := status.Open() && attempt == step.Latest()
 		// An agent that never ended, and was not in a tool, was cut off in a request whose use is written nowhere.
 		wasInRequest := attempt.Ended == 0 && activity.Tool == nil && (activity.Ending.Kind == "" || activity.Ending.Kind == run.EndedInToolUse)
@@ -57,23 +62,46 @@ func stepTokens(in *Input, step *run.Step, status run.Status) tokenSum {
 	return sum
 }
 
-// WithTokens returns the graph with each node's tokens, from the steps of one slice or of all.
+// WithTokens returns the graph with each node's tokens and cost, from the steps of one slice or of all.
 func WithTokens(graph api.Graph, steps []api.Step, slice string) api.Graph {
-	sums := map[string]*tokenSum{}
+	sums := map[string]*useSum{}
 	for i := range steps {
 		step := &steps[i]
 		if slice != "" && step.Slice != "" && step.Slice != slice {
 			continue
 		}
 		if sums[step.Node] == nil {
-			sums[step.Node] = new(tokenSum)
+			sums[step.Node] = new(useSum)
 		}
 		sums[step.Node].addStep(step)
 	}
 	graph.Nodes = slices.Clone(graph.Nodes)
 	for i := range graph.Nodes {
 		node := &graph.Nodes[i]
-		node.Tokens, node.TokensAtLeast = sums[node.ID].value()
+		node.Tokens, node.TokensAtLeast, node.Cost = sums[node.ID].value()
 	}
 	return graph
+}
+
+// models returns what a run used of each model, in the order of their names.
+func models(in *Input) []api.ModelUse {
+	var usages []run.Usage
+	for _, step := range in.Run.Steps {
+		for _, attempt := range step.Attempts {
+			if attempt.Activity != nil {
+				for _, usage := range attempt.Activity.Usage {
+					usages = run.AddUsage(usages, usage)
+				}
+			}
+		}
+	}
+	slices.SortFunc(usages, func(a, b run.Usage) int { return cmp.Compare(a.Model, b.Model) })
+	all, sum := []api.ModelUse{}, useSum{}
+	for i, usage := range usages {
+		sum.add(useSum{tokens: usage.Tokens, cost: in.Prices.Sum(usages[i : i+1])})
+		if i+1 == len(usages) || usages[i+1].Model != usage.Model {
+			all, sum = append(all, api.ModelUse{Model: usage.Model, Tokens: sum.tokens, Cost: api.NewCost(sum.cost.USD, sum.cost.AtLeast)}), useSum{}
+		}
+	}
+	return all
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/cwviz/cwviz/vizgraph"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
-	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 )
 
 // An outline is all that the Mermaid and OTLP formats may know of a run: its shape, statuses, times and counts,
@@ -92,7 +91,7 @@ func (o *outliner) slice(name string) string {
 
 // model keeps a name only if the API answered to it, since a script can pass any text as a model.
 func (o *outliner) model(name string) string {
-	answered := slices.ContainsFunc(o.source.Models, func(u run.Usage) bool { return u.Model == name && u.Tokens.Total() > 0 })
+	answered := slices.ContainsFunc(o.source.Models, func(u api.ModelUse) bool { return u.Model == name && u.Tokens.Total() > 0 })
 	if !answered {
 		return ""
 	}

@@ -93,7 +93,7 @@ func (e *Entry) KeepRow(row api.Summary) *api.Summary {
 	defer e.catalog.mu.Unlock()
 	if last := e.row; last != nil && row.Tokens == nil && last.Status != run.Running && last.EndedAt == row.EndedAt {
 		// A run that was closed and opened again has not lost its total.
-		row.Tokens, row.TokensAtLeast = last.Tokens, last.TokensAtLeast
+		row.Tokens, row.TokensAtLeast, row.Cost, row.Unpriced = last.Tokens, last.TokensAtLeast, last.Cost, last.Unpriced
 	}
 	if last := e.row; last != nil && row.Provisional && !last.Provisional && isSameEnd(last, &row) {
 		// It also keeps the outcome that its retrace gave. Without that it would show as failed until it was retraced again.
