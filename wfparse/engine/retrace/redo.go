@@ -3,6 +3,7 @@ package retrace
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"slices"
 
 	"github.com/cwviz/cwviz/wfparse/engine"
@@ -51,6 +52,8 @@ type redoFinder struct {
 	works  []work
 	// searches has an entry for each failed call.
 	searches map[int]*search
+	// sendsBack holds what failureSendsBack found for each site.
+	sendsBack map[string]bool
 	// successes holds the real success after each failure, and effort that of the trials, for the current trace.
 	successes map[int]json.RawMessage
 	effort    int
@@ -73,7 +76,7 @@ type search struct {
 // find returns, for the index of each failed call that was redone, that of its redo.
 func (f *redoFinder) find(l *launch) map[int]int {
 	if f.launch != l {
-		*f = redoFinder{launch: l, searches: map[int]*search{}}
+		*f = redoFinder{launch: l, searches: map[int]*search{}, sendsBack: map[string]bool{}}
 	}
 	f.effort, f.successes = 0, map[int]json.RawMessage{}
 	var suspects []suspect
@@ -106,10 +109,10 @@ func (f *redoFinder) isDecided(s suspect) bool {
 
 // test decides the first of the suspects, and as many others as one run can tell of.
 func (f *redoFinder) test(suspects []suspect) {
-	t := f.try(suspects, nil)
+	t := f.try(suspects, f.successesFor(suspects))
 	if !t.sound && len(suspects) > 1 {
 		suspects = suspects[:1]
-		t = f.try(suspects, nil)
+		t = f.try(suspects, f.successesFor(suspects))
 	}
 	for i, s := range suspects {
 		proved := t.sound && t.omits(s)
@@ -118,14 +121,40 @@ func (f *redoFinder) test(suspects []suspect) {
 			continue
 		}
 		if proved && f.needsControl(s) {
-			control := f.try([]suspect{s}, s.failed)
-			proved = control.sound && (control.counterparts[s.redo.Index] != nil || control.sendsRedoPrompt(s))
+			proved = f.goesBack(s, f.launch.pairs[s.failed.Index].answer)
 		}
+		proved = proved && f.failureSendsBack(s)
 		f.searches[s.failed.Index].outcome = outcome{redo: s.redo.Index, success: f.successFor(s.failed), proved: proved}
 		if f.effort >= maxRedoEffort {
 			return
 		}
 	}
+}
+
+// goesBack tells whether the script makes a suspect's redo when the failed call gives answer, and the other failures of
+// its round are gone.
+func (f *redoFinder) goesBack(s suspect, answer engine.Answer) bool {
+	answers := f.successesFor([]suspect{s})
+	answers[s.failed.Index] = answer
+	control := f.try([]suspect{s}, answers)
+	return control.sound && (control.counterparts[s.redo.Index] != nil || control.sendsRedoPrompt(s))
+}
+
+// failureSendsBack tells whether it is the failure that sends the script back, and not a field beside it. A success
+// that is borrowed from a later trip can also say {more: false}, which ends a loop over pages whatever the verdict.
+// A site is tested once, as all its calls are followed by the same code.
+func (f *redoFinder) failureSendsBack(s suspect) bool {
+	mixed := f.launch.failureWithFieldsOf(s.failed, f.successFor(s.failed))
+	if mixed == nil {
+		return true
+	}
+	site := fmt.Sprint(s.failed.Site)
+	sendsBack, known := f.sendsBack[site]
+	if !known {
+		sendsBack = f.goesBack(s, engine.Answer{Value: mixed})
+		f.sendsBack[site] = sendsBack
+	}
+	return sendsBack
 }
 
 // needsControl tells whether another failure may be the only reason for a redo whose prompt does not show that it is the
@@ -146,18 +175,22 @@ func (f *redoFinder) stands(failure *engine.Call, s suspect) bool {
 	return search != nil && search.redo != nil && search.redo.Follows(s.failed)
 }
 
-// try runs the script with a success for every failure of the suspects' rounds, except for kept. A script that repeats
-// a round until all of it passes goes back for as long as one failure is left.
-func (f *redoFinder) try(suspects []suspect, kept *engine.Call) *trial {
-	successes := map[int]json.RawMessage{}
+// successesFor returns a success for every failure of the suspects' rounds, by the index of the call. A script that
+// repeats a round until all of it passes goes back for as long as one failure is left.
+func (f *redoFinder) successesFor(suspects []suspect) map[int]engine.Answer {
+	successes := map[int]engine.Answer{}
 	for _, c := range f.launch.answered {
-		if c != kept && f.launch.hasFailed(c) && slices.ContainsFunc(suspects, func(s suspect) bool { return f.stands(c, s) }) {
+		if f.launch.hasFailed(c) && slices.ContainsFunc(suspects, func(s suspect) bool { return f.stands(c, s) }) {
 			if success := f.successFor(c); success != nil {
-				successes[c.Index] = success
+				successes[c.Index] = engine.Answer{Value: success}
 			}
 		}
 	}
-	t := runTrial(f.launch, suspects, successes)
+	return successes
+}
+
+func (f *redoFinder) try(suspects []suspect, answers map[int]engine.Answer) *trial {
+	t := runTrial(f.launch, suspects, answers)
 	f.effort += effortOf(t.run)
 	return t
 }
@@ -193,7 +226,7 @@ func (f *redoFinder) redoOf(failed *engine.Call) *engine.Call {
 		// A later call with the very same prompt wins over an earlier one that is merely alike: the item was queued again.
 		if alike := compare(f.works[failed.Index], f.works[c.Index], s.naming); alike > s.likeness && (s.redo == nil || !c.Follows(s.redo) || c.Prompt == failed.Prompt) {
 			s.redo, s.likeness = c, alike
-			s.changesSubject = alike == sameTask && l.changesSubject(f.works[failed.Index], f.works[c.Index])
+			s.changesSubject = alike == sameTask && f.changesSubject(f.works[failed.Index], f.works[c.Index])
 		}
 	}
 	// A redo counts only if the journal has a row for it.

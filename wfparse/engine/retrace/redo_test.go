@@ -10,7 +10,9 @@ import (
 )
 
 func TestRedoNeedsProof(t *testing.T) {
-	answers := strings.NewReplacer("P", `{"verdict":"PASS"}`, "F", `{"verdict":"FAIL"}`, "p", `"PASS"`, "f", `"FAIL"`, "-", `"Done."`, "x", "die", "t", "throw", "…", "hang")
+	answers := strings.NewReplacer("G", `{"verdict":"FAIL","more":true}`, "M", `{"verdict":"PASS","more":true}`, "L", `{"verdict":"PASS","more":false}`,
+		"N", `{"verdict":"FAIL","next":"B","score":4}`, "E", `{"verdict":"PASS","next":null,"score":9}`,
+		"P", `{"verdict":"PASS"}`, "F", `{"verdict":"FAIL"}`, "p", `"PASS"`, "f", `"FAIL"`, "-", `"Done."`, "x", "die", "t", "throw", "…", "hang")
 	const ask = "const ask = (prompt, label) => agent(prompt, { label, schema }), ok = r => r?.verdict === 'PASS';"
 	for _, c := range []struct{ name, body, answers, want string }{
 		{"a dead agent is tried again", "let r; for (let i = 0; i < 3 && !r; i++) r = await agent('Build')", "x x -", "0>1 1>2"},
@@ -40,7 +42,18 @@ func TestRedoNeedsProof(t *testing.T) {
 		{"the prompt names what the fix answered", "for (let made = 'nothing'; !ok(await ask('Test ' + made, 'test')); ) made = await agent('Fix')", "F - P", "0>2"},
 		{"a helper is given advice", "const build = advice => agent('Build the project. ' + advice); (await build('')) ?? await build('Take care')", "x -", "0>1"},
 		{"a warning comes before the task", "const task = 'Build the project'; (await agent(task, { label: 'build' })) ?? await agent('It died.\\n' + task, { label: 'retry' })", "x -", "0>1"},
+		{"the label counts rounds, and the prompt changes", "for (let n = 1; !ok(await ask('Be the ' + (n > 1 ? 'next' : 'main') + ' judge', 'judge:r' + n)); ) n++", "F P", "0>1"},
+		{"a list of ways to try", "for (const [n, way] of ['quickly', 'slowly'].entries()) if (await agent('Build ' + way, { label: 'build:attempt' + (n + 1) })) break", "x -", "0>1"},
+		{"a flag must be clear as well", "for (let r; !ok(r) || r.more; ) { r = await ask('Review', 'review'); log(r.more) }", "G L", "0>1"},
+		{"a score must be reached", "while ((await ask('Review', 'review')).score < 8) await agent('Revise')", "N - E", "0>2"},
+		{"a second sweep has a label of its own", "const l = ['a', 'b', 'c'], rs = await parallel(l.map(f => () => agent('Port ' + f + '\\nBe quick', { label: 'port:' + f }))); await parallel(l.filter((f, i) => !rs[i]).map(f => () => agent('Port ' + f + '\\nIt died before', { label: 'retry:' + f })))", "- x x - -", "1>3 2>4"},
 
+		{"a retry's label on other work", "(await agent('Port a', { label: 'port:a' })) ?? await agent('Undo the port of a', { label: 'fallback:a' })", "x -", ""},
+		{"a failed ticket names the next", "for (let id = 'A'; id; ) id = (await ask('Test ' + id, 'test')).next", "N E", ""},
+		{"a page fails, and there are more", "for (let more = true; more; ) { const r = await ask('Do the next page', 'page'); log(r.verdict); more = r.more }", "G L", ""},
+		{"a page dies, and is passed over", "for (let n = 1; (await ask('Do page ' + n, 'page:' + n))?.more !== false; ) n++", "M x L", ""},
+		{"the next ticket by its number", "const ids = [101, 205]; for (let i = 0; !await agent('Close SHOP-' + ids[i], { label: 'close' }); ) i++", "x -", ""},
+		{"the next task, with no label", "const tasks = ['Mend the login', 'Add an export to CSV']; for (let i = 0; !ok(await ask(tasks[i])); ) i++", "F P", ""},
 		{"a helper is given other work", "const run = task => agent('You are a careful engineer. ' + task); (await run('Migrate')) ?? await run('Say that it went wrong')", "x -", ""},
 		{"a rollback", "const sh = command => ask('Run this command: ' + command); if (!ok(await sh('./deploy'))) await sh('./rollback')", "F P", ""},
 		{"a report quotes the task", "const task = 'Build the project'; (await agent(task, { label: 'build' })) ?? await agent('File a ticket for:\\n' + task, { label: 'ticket' })", "x -", ""},

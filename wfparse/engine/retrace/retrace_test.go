@@ -115,7 +115,8 @@ func (c client) answer(run *engine.Run, key string, call *engine.Call) []retrace
 }
 
 func isFailing(result string) bool {
-	return strings.Contains(result, "FAIL") || strings.Contains(result, "BLOCKED") || strings.Contains(result, "false")
+	return strings.Contains(result, "FAIL") || strings.Contains(result, "BLOCKED") ||
+		strings.Contains(result, "false") && !strings.Contains(result, "PASS")
 }
 
 var options = retrace.Options{Passes: func(result json.RawMessage) bool {

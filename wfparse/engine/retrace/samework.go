@@ -25,6 +25,8 @@ type work struct {
 	*engine.Call
 	// name is the label without the model and the words that count attempts. It is empty where the script gave no label.
 	name string
+	// namesAttempt tells that the label has a word such as "round" or "retry".
+	namesAttempt bool
 	// lists holds the trips that are items of lists.
 	lists []engine.Trip
 }
@@ -40,12 +42,14 @@ func workOf(c *engine.Call) work {
 		return w
 	}
 	model := wordsOf(string(c.Options["model"]))
-	words := slices.DeleteFunc(wordsOf(c.Label), func(word string) bool {
-		return slices.Contains(attemptWords, word) || slices.Contains(model, word)
-	})
+	words := wordsOf(c.Label)
+	w.namesAttempt = slices.ContainsFunc(words, isAttemptWord)
+	words = slices.DeleteFunc(words, func(word string) bool { return isAttemptWord(word) || slices.Contains(model, word) })
 	w.name = " " + strings.Join(words, " ")
 	return w
 }
+
+func isAttemptWord(word string) bool { return slices.Contains(attemptWords, word) }
 
 func wordsOf(text string) []string {
 	return labelWord().FindAllString(strings.ToLower(text), -1)
@@ -56,17 +60,18 @@ func compare(earlier, later work, naming naming) likeness {
 	repeated := repeatsPrompt(earlier, later)
 	otherModel := !bytes.Equal(earlier.Options["model"], later.Options["model"])
 	queuedAgain := naming == namesSome && earlier.Label == later.Label
+	nextAttempt := otherModel && earlier.name == later.name || later.namesAttempt && earlier.Label != later.Label && namesAgree(earlier, later)
 	switch {
-	case isOtherItem(earlier, later, repeated || queuedAgain || otherModel && earlier.name == later.name):
+	case isOtherItem(earlier, later, repeated || queuedAgain || nextAttempt):
 		return otherWork
 	case earlier.name != "" && later.name != "" && slices.Equal(earlier.Site, later.Site) && !namesAgree(earlier, later):
 		return otherWork
 	case repeated:
 		return samePrompt
-	case !bytes.Equal(earlier.Schema(), later.Schema()) || !sameListPositions(earlier, later) && naming != namesItem && !queuedAgain && !otherModel:
+	case !bytes.Equal(earlier.Schema(), later.Schema()) || !sameListPositions(earlier, later) && naming != namesItem && !queuedAgain && !nextAttempt:
 		return otherWork
 	case earlier.name != "" && later.name != "":
-		if namesAgree(earlier, later) {
+		if namesAgree(earlier, later) || namesRetryOf(earlier, later) {
 			return sameTask
 		}
 	case slices.Equal(earlier.Site, later.Site),
@@ -166,6 +171,18 @@ func namesAgree(a, b work) bool {
 		}
 	}
 	return false
+}
+
+// namesRetryOf tells whether later's label has a word such as "retry" in place of the task, as "retry:a" has after
+// "port:a", and its prompt begins with the same line.
+func namesRetryOf(earlier, later work) bool {
+	return later.namesAttempt && strings.HasSuffix(earlier.name+" ", strings.TrimRight(later.name, " ")+" ") &&
+		firstLine(earlier.Prompt) == firstLine(later.Prompt)
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return line
 }
 
 // countsAttempts tells whether a number in a label could be the count of a loop around the call, or of its recursion.

@@ -3,7 +3,9 @@ package retrace
 import (
 	"encoding/json"
 	"maps"
+	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/cwviz/cwviz/wfparse/engine"
 )
@@ -33,13 +35,55 @@ func (l *launch) madeUpSuccess(failed *engine.Call) json.RawMessage {
 	return nil
 }
 
+// failureWithFieldsOf returns a failing answer with those fields of a success that the script read and that say nothing
+// of the failure. It returns nil if that changes nothing.
+func (l *launch) failureWithFieldsOf(failed *engine.Call, success json.RawMessage) json.RawMessage {
+	var bad, good map[string]any
+	if l.options.Passes == nil || json.Unmarshal(l.pairs[failed.Index].answer.Value, &bad) != nil || json.Unmarshal(success, &good) != nil {
+		return nil
+	}
+	changed := false
+	for _, read := range failed.Reads {
+		own, other := bad[read.Field], good[read.Field]
+		if describesFailure(read.Field, own) || reflect.DeepEqual(own, other) {
+			continue
+		}
+		// A field that turns the success into a failure is the verdict itself.
+		good[read.Field] = own
+		if l.options.Passes(encode(good)) {
+			bad[read.Field], changed = other, true
+		}
+		good[read.Field] = other
+	}
+	if !changed {
+		return nil
+	}
+	return encode(bad)
+}
+
+// faultWords are in the names of fields that say how bad a failure is, or what is wrong.
+var faultWords = strings.Fields(`score rating grade quality confidence coverage severity critical block error fail fix issue
+	problem finding bug violation feedback comment`)
+
+// describesFailure tells whether a field beside a verdict is part of it. A list is, unless it names further work.
+func describesFailure(field string, value any) bool {
+	field = strings.ToLower(field)
+	if strings.Contains(field, "next") || strings.Contains(field, "more") {
+		return false
+	}
+	_, isList := value.([]any)
+	_, isObject := value.(map[string]any)
+	return isList || isObject || slices.ContainsFunc(faultWords, func(word string) bool { return strings.Contains(field, word) })
+}
+
+func encode(value any) json.RawMessage {
+	text, _ := json.Marshal(value) // it came from JSON
+	return text
+}
+
 // passing returns the JSON of a value with its lists emptied, and with one field changed if that makes it pass.
 // The words that it tries are the script's own, since those are what the script compares with.
 func (l *launch) passing(c *engine.Call, value any) json.RawMessage {
-	encode := func(value any) json.RawMessage {
-		text, _ := json.Marshal(value) // it came from JSON
-		return text
-	}
 	if l.options.Passes == nil {
 		return encode(value)
 	}

@@ -3,7 +3,6 @@ package retrace
 import (
 	"cmp"
 	"encoding/binary"
-	"encoding/json"
 	"slices"
 
 	"github.com/cwviz/cwviz/wfparse/engine"
@@ -57,8 +56,8 @@ func (t *trial) answer(c *engine.Call, answer engine.Answer) {
 	t.noted = len(t.run.Calls())
 }
 
-// runTrial runs the script of a launch with successes, by the index of the call, until it has passed the suspects' redos.
-func runTrial(l *launch, suspects []suspect, successes map[int]json.RawMessage) *trial {
+// runTrial runs the script of a launch with other answers, by the index of the call, until it has passed the suspects' redos.
+func runTrial(l *launch, suspects []suspect, answers map[int]engine.Answer) *trial {
 	t := &trial{
 		launch: l, run: l.script.Start(l.options.Options),
 		originals: map[identity]*engine.Call{}, seen: identities{}, counterparts: map[int]*engine.Call{},
@@ -68,7 +67,7 @@ func runTrial(l *launch, suspects []suspect, successes map[int]json.RawMessage) 
 		t.originals[seen.of(c)] = c
 	}
 	t.answer(nil, engine.Answer{})
-	t.advance(suspects, successes)
+	t.advance(suspects, answers)
 	ending := t.run.Ending()
 	t.sound = (ending == nil || ending.Kind == engine.Returned) && !t.run.Capped() && !slices.ContainsFunc(t.run.FailedJobs(), t.isNew)
 	return t
@@ -113,7 +112,7 @@ func (t *trial) sendsRedoPrompt(s suspect) bool {
 const maxTrialTimers = 200
 
 // advance answers every call that could stand between the failures and their redos.
-func (t *trial) advance(suspects []suspect, successes map[int]json.RawMessage) {
+func (t *trial) advance(suspects []suspect, answers map[int]engine.Answer) {
 	l := t.launch
 	needed := slices.DeleteFunc(slices.Clone(l.answered), func(c *engine.Call) bool {
 		return !slices.ContainsFunc(suspects, func(s suspect) bool { return s.redo.Follows(c) })
@@ -125,8 +124,8 @@ func (t *trial) advance(suspects []suspect, successes map[int]json.RawMessage) {
 		// The answers keep their order, as far as the trial makes their calls.
 		if i := slices.IndexFunc(needed, func(c *engine.Call) bool { return t.counterparts[c.Index] != nil }); i >= 0 {
 			original, answer := needed[i], l.pairs[needed[i].Index].answer
-			if success, replaced := successes[original.Index]; replaced {
-				answer = engine.Answer{Value: success}
+			if other, replaced := answers[original.Index]; replaced {
+				answer = other
 			}
 			needed = slices.Delete(needed, i, i+1)
 			t.answer(t.counterparts[original.Index], answer)
