@@ -1,6 +1,7 @@
 import { duration } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { useState } from '../third_party/preact.js';
+import { DiffView } from '../ui/diff.js';
 import { Icon } from '../ui/icon.js';
 import { JsonTree } from '../ui/json-tree.js';
 import { StatusIcon } from '../ui/status-icon.js';
@@ -26,6 +27,7 @@ export function ToolCall({ call, result, segments }) {
         ${result?.is_error && html`<${StatusIcon} status="error" />`}
       </button>
       ${open && html`<div class="tool-part"><${Input} call=${call} segments=${segments} /></div>`}
+      ${call.diff && html`<${DiffView} diff=${call.diff} />`}
       ${result && html`
         <div class="tool-part" data-entry="tool_result">
           ${result.text ? html`<${EntryText} entry=${result} lines=${4} segments=${segments} />` : html`<span class="muted">No output</span>`}

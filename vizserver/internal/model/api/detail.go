@@ -98,6 +98,8 @@ type Entry struct {
 	Input   string `json:"input,omitempty"`
 	ToolID  string `json:"tool_id,omitempty"`
 	IsError bool   `json:"is_error,omitempty"`
+	// Diff is what a call asks to change in a file.
+	Diff *Diff `json:"diff,omitempty"`
 }
 
 // Hello opens a live stream.

@@ -142,6 +142,9 @@ func (p Pages) entries(part int, m *Message) (entries []api.Entry) {
 		entry := newEntry(m, block, part == 0 && m.Start == 0)
 		entry.ID, entry.At = fmt.Sprintf("%s.%d", cursor{part, m.Start}, number), m.At
 		number++
+		if change, ok := ChangeOf(block); ok {
+			entry.Diff = new(CutDiff(change.Asked(), limit))
+		}
 		if len(entry.Text) > limit {
 			entry.Size = len(entry.Text)
 		}
