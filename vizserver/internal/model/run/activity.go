@@ -81,12 +81,6 @@ func (k EndingKind) IsInterruption() bool {
 	return k == EndedByClient || k == EndedByUser || k == EndedByUserOrClient
 }
 
-// Usage is what an agent used of one model.
-type Usage struct {
-	Model  string `json:"model"`
-	Tokens Tokens `json:"tokens"`
-}
-
 // RateWindow is the stretch of time that the current rate of tokens is measured over.
 const RateWindow Millis = 60_000
 

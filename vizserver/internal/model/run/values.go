@@ -2,7 +2,6 @@ package run
 
 import (
 	"strconv"
-	"strings"
 	"time"
 )
 
@@ -86,15 +85,4 @@ func (t Tokens) Total() int64 { return t.Input + t.Output + t.CacheRead + t.Cach
 // Minus returns the difference of two counts.
 func (t Tokens) Minus(u Tokens) Tokens {
 	return Tokens{t.Input - u.Input, t.Output - u.Output, t.CacheRead - u.CacheRead, t.CacheWrite - u.CacheWrite, t.CacheWrite1h - u.CacheWrite1h}
-}
-
-// AddUsage adds to the entry of the same model, or appends one.
-func AddUsage(usages []Usage, more Usage) []Usage {
-	for i := range usages {
-		if usages[i].Model == more.Model {
-			usages[i].Tokens = usages[i].Tokens.Plus(more.Tokens)
-			return usages
-		}
-	}
-	return append(usages, Usage{strings.Clone(more.Model), more.Tokens})
 }
