@@ -3,6 +3,7 @@ package rehearse
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/cwviz/cwviz/wfparse/engine"
 	"github.com/cwviz/cwviz/wfparse/internal/usage"
@@ -25,14 +26,14 @@ type madeAnswer struct {
 
 // An answerKey holds all that an answer depends on, apart from the options taken.
 type answerKey struct {
-	site, schema string
-	serial       int
+	site, schema, echoes string
+	serial               int
 }
 
 // answerTo returns a stand-in's answer to a call, which has ordinal calls before it at its site. The function take may
 // be asked the same question twice.
-func (r *rehearsal) answerTo(call *engine.Call, site string, ordinal int, take func(question) int) json.RawMessage {
-	key := answerKey{site, string(call.Schema()), ordinal + 1}
+func (r *rehearsal) answerTo(call *engine.Call, site string, ordinal int, echoes []string, take func(question) int) json.RawMessage {
+	key := answerKey{site, string(call.Schema()), strings.Join(echoes, " "), ordinal + 1}
 	if key.schema == "" {
 		key.serial = call.Index + 1
 	}
@@ -43,7 +44,7 @@ func (r *rehearsal) answerTo(call *engine.Call, site string, ordinal int, take f
 	}
 	made, place := &madeAnswer{}, call.Site.Last()
 	script := r.scriptAt(place).usage
-	s := &standIn{named: script.Named, serial: key.serial, choose: func(at part, kind choiceKind, options []string) int {
+	s := &standIn{named: script.Named, serial: key.serial, echoes: echoes, choose: func(at part, kind choiceKind, options []string) int {
 		if len(options) == 1 || !at.use.Known() {
 			return 0
 		}

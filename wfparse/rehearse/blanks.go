@@ -181,6 +181,8 @@ func (r *rehearsal) checkBlank(t *trial, b blank, call *engine.Call) {
 		mend = "Await it first."
 	case b.word != "undefined":
 		mend = "Write it with `JSON.stringify()`, or name the field that you mean."
+	case t.changed(lengthChoice):
+		mend = mendLength
 	case origin&usage.FromArgs != 0:
 		code, mend = CodeNeedsArgs, "Pass it in the arguments, or give it a default."
 	default:

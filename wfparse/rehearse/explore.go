@@ -60,6 +60,7 @@ func (r *rehearsal) explore(first *trial, others []*trial) *explorer {
 	for _, m := range []mood{sparse, curt, contrary, ample} {
 		e.add(r.play(route{args: widest.args, mood: m}))
 	}
+	e.echo(widest)
 	if len(widest.fixed) > 0 {
 		widest.mood = ample
 		e.add(r.play(widest))

@@ -9,6 +9,8 @@ import (
 	"github.com/cwviz/cwviz/wfparse/internal/usage"
 )
 
+const mendLength = "Check the length first, or give the schema `minItems`."
+
 func (r *rehearsal) hasReportedArgs(t *trial) bool { return slices.Equal(t.route.args, r.report.Args) }
 
 // checkNeedForArgs reports a script that goes wrong without arguments, and not with the inferred ones. One that stops
@@ -116,10 +118,12 @@ func (r *rehearsal) checkThrow(t *trial, throw *engine.Throw, aftermath string) 
 	case strings.Contains(throw.Message, "constant variable"):
 		mend = "Declare it with `let`."
 	case throw.Name != "TypeError":
-	case t.change != nil && t.change.key.kind == presenceChoice:
+	case strings.Contains(throw.Message, "No initial value"):
+		mend = "Give `reduce()` a value to start from, or check first that the list has items."
+	case t.changed(presenceChoice):
 		mend = "Add the field to the schema's `required`, or allow for its absence."
-	case t.change != nil && t.change.key.kind == lengthChoice:
-		mend = "Check the length first, or give the schema `minItems`."
+	case t.changed(lengthChoice):
+		mend = mendLength
 	case t.change != nil:
 		mend = "Allow for that answer, or rule it out in the schema."
 	case t.incomplete && isNullish(throw):
@@ -151,10 +155,10 @@ func (r *rehearsal) isNonsense(t *trial, throw *engine.Throw, operand usage.Oper
 		return true
 	}
 	// A lookup by one value of an enum that fails, where it worked for another, is a case that the script forgot.
-	if t.change != nil && t.change.key.kind == valueChoice && t.change.isKey {
+	if t.changed(valueChoice) && t.change.isKey {
 		origin &^= usage.FromLookup
 	}
-	return r.isMadeUp(origin, t) || t.change != nil && t.change.key.kind == wordChoice
+	return r.isMadeUp(origin, t) || t.changed(wordChoice)
 }
 
 // isMadeUp tells whether a value of an origin rests on something that the rehearsal made up.
@@ -177,7 +181,7 @@ func (r *rehearsal) condition(t *trial) string {
 		return fmt.Sprintf(" when %s in the answer of %s", option, r.agentName(call))
 	case t.route.mood == sparse:
 		return " when the agents give empty lists"
-	case t.route.mood != usual || t.route.patient:
+	case t.route.mood != usual || t.route.patient || t.route.echo > 0:
 		return " for some answers"
 	}
 	return ""

@@ -33,6 +33,8 @@ type route struct {
 	fixed map[choiceKey]int
 	mood  mood
 	seed  int
+	// echo makes stand-ins repeat texts of their prompts; see echoesIn.
+	echo int
 	// patient lets loops go on for longPatience trips.
 	patient bool
 	budget  int
@@ -143,7 +145,7 @@ func (r *rehearsal) answer(t *trial, call *engine.Call, ordinal int, met map[cho
 		route = relenting(overdue)
 		t.relented = distinct(append(t.relented, loop))
 	}
-	return r.answerTo(call, site, ordinal, func(q question) int {
+	return r.answerTo(call, site, ordinal, echoesIn(call.Prompt, route.echo), func(q question) int {
 		if !met[q.key] {
 			met[q.key], t.choices = true, append(t.choices, q.choice)
 		}
@@ -198,6 +200,9 @@ func relenting(overdue int) route {
 	}
 	return route{mood: mixed, seed: overdue}
 }
+
+// changed tells whether the trial varies another in a choice of a kind.
+func (t *trial) changed(kind choiceKind) bool { return t.change != nil && t.change.key.kind == kind }
 
 // crash returns what the run threw, unless the script meant it.
 func (t *trial) crash() *engine.Throw {

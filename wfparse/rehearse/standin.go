@@ -32,6 +32,8 @@ type standIn struct {
 	named func(field string) usage.Use
 	// serial sets the texts of this answer apart from those of others.
 	serial int
+	// echoes, if any, take the place of made-up texts.
+	echoes []string
 	values int
 }
 

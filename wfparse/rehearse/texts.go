@@ -34,6 +34,9 @@ func (s *standIn) texts(of *schema, at part) []string {
 		return []string{string(s.value(newSchema(nil), at))}
 	}
 	plain := s.plainText(at)
+	if len(s.echoes) > 0 && at.use.Known() {
+		plain = s.echoes[(at.number()-1)%len(s.echoes)]
+	}
 	good, bad := soughtWords(at.use)
 	texts := slices.Concat([]string{plain}, good, bad)
 	switch {
