@@ -54,7 +54,7 @@ export function RunPage({ run: latest }) {
         </div>
         ${replayable && html`<${Scrubber} run=${run} at=${Number(place.at)} />`}
       </div>
-      ${(place.step || place.node) && html`<${Drawer} run=${run} place=${place} />`}
+      ${(place.step || place.agent || place.node) && html`<${Drawer} run=${run} place=${place} />`}
     </div>
     <${ControlKeys} run=${run} place=${place} />
   `;

@@ -2,7 +2,7 @@ import { createStore } from '../lib/store.js';
 
 /** The run list's filters, which stay when another run is opened. */
 const LIST_FIELDS = ['search', 'state', 'project'];
-const RUN_FIELDS = ['run', 'workflow', 'view', 'node', 'step', 'agent', 'slice', 'at', 'line'];
+const RUN_FIELDS = ['run', 'workflow', 'view', 'node', 'step', 'agent', 'entry', 'mark', 'slice', 'at', 'line'];
 const STEP_FILTER_FIELDS = ['label', 'status', 'phase', 'longer', 'heavier', 'sort'];
 const FIELDS = [...RUN_FIELDS, ...STEP_FILTER_FIELDS, ...LIST_FIELDS];
 
@@ -58,7 +58,7 @@ addEventListener('popstate', () => {
   pendingWrite = 0;
 });
 
-export const NO_DRAWER = cleared(['node', 'step', 'agent']);
+export const NO_DRAWER = cleared(['node', 'step', 'agent', 'entry', 'mark']);
 export const NO_LIST_FILTERS = cleared(LIST_FIELDS);
 export const NO_STEP_FILTERS = cleared(STEP_FILTER_FIELDS);
 
