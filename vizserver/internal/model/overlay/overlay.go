@@ -89,6 +89,8 @@ type Placement struct {
 	Slice string
 	// Superseded tells that a later round or launch did the same work again. When in doubt it is false.
 	Superseded bool
+	// Retired tells that the node's counts leave the step out, as a later round has taken its place.
+	Retired bool
 }
 
 // New returns an overlay for g, which must not change afterwards.
@@ -151,7 +153,8 @@ func (o *Overlay) placements() []Placement {
 	// A reopened step has several visits, of which the last stands.
 	for i := range o.walker.visits {
 		v := &o.walker.visits[i]
-		placements[v.step].Round, placements[v.step].Superseded = v.round, v.superseded
+		placed := &placements[v.step]
+		placed.Round, placed.Superseded, placed.Retired = v.round, v.superseded, !v.shown()
 	}
 	return placements
 }

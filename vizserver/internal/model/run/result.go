@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/cwviz/cwviz/vizserver/internal/model/tally"
 	"github.com/cwviz/cwviz/vizserver/internal/model/verdict"
 	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
@@ -16,6 +17,8 @@ const MaxResultBytes = 16 << 10
 // Result is what an agent or a script returned.
 type Result struct {
 	Facts []verdict.Fact
+	// Counts is what a node's tallies need of a step's result. It is nil for a script's.
+	Counts *tally.Counts
 	// JSON is empty when the source can be asked for it again.
 	JSON string
 	// Cut tells that JSON is a string holding only the start of the result.

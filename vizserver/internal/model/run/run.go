@@ -4,6 +4,7 @@ package run
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/cwviz/cwviz/vizgraph"
 )
@@ -66,6 +67,9 @@ type Step struct {
 	// Attempts has at least one entry; the last is the one that counts.
 	Attempts []*Attempt
 	Report   Report
+	// Name and NodePhase are set by package naming, from the node that the step is on. They are only for showing:
+	// to place a step by them would take a guess for evidence.
+	Name, NodePhase string
 }
 
 // Attempt is one agent that worked on a step.
@@ -105,6 +109,22 @@ func (s *Step) Title() string {
 	}
 	return vizgraph.DefaultLabel(s.Prompt())
 }
+
+// IsUnlabelled reports whether the step's title is only the start of its prompt.
+func (s *Step) IsUnlabelled() bool {
+	if s.Label == "" {
+		return true
+	}
+	// Most labels fail the first test, which is the cheaper.
+	prompt := strings.TrimSpace(s.Prompt())
+	return prompt != "" && prompt[0] == s.Label[0] && s.Label == vizgraph.DefaultLabel(s.Prompt())
+}
+
+// LacksPhase reports whether the step is of a client that writes neither labels nor phases while it runs.
+func (s *Step) LacksPhase() bool { return s.Call != "" && s.Label == "" && s.Phase == "" }
+
+// ShownPhase returns the step's phase, or its node's if the client wrote none.
+func (s *Step) ShownPhase() string { return cmp.Or(s.Phase, s.NodePhase) }
 
 // Prompt returns the start of the step's task, if any attempt's transcript has been read.
 func (s *Step) Prompt() string {

@@ -187,7 +187,7 @@ func (s *session) update(kept *Step, step *run.Step, status run.Status, event *a
 	for _, attempt := range step.Attempts {
 		kept.bytes += overhead + len(attempt.Summary)
 		if attempt.Result != nil {
-			kept.bytes += len(attempt.Result.Facts) * overhead / 2
+			kept.bytes += len(attempt.Result.Facts)*overhead/2 + attempt.Result.Counts.Size()
 		}
 	}
 	s.bytes += kept.bytes

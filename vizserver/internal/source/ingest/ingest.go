@@ -12,6 +12,7 @@ import (
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/model/tally"
 	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
@@ -88,6 +89,7 @@ func Parse(body []byte) (*Posted, *api.Fault) {
 	}
 	if result := f.value("result"); result.Type != gjson.Null {
 		p.result = run.NewResult(result.Raw)
+		p.result.Counts = tally.Read(result.Raw)
 		p.Result, p.ResultCut = api.JSON(p.result.JSON), p.result.Cut
 	}
 	return p, nil
