@@ -259,7 +259,7 @@ func TestTimerWaitsForAgentsUnlessFired(t *testing.T) {
 }
 
 func TestSyntaxErrorsHaveTheirLine(t *testing.T) {
-	for _, body := range []string{"\n\nlet (", "let a\n\nlet a", "\n\nwith (a) {}", "\n\nasync function* f() {}"} {
+	for _, body := range []string{"\n\nlet (", "let a\n\nlet a", "\n\nwith (a) {}"} {
 		_, err := engine.Compile(header + body)
 		if fault, ok := errors.AsType[*engine.SyntaxError](err); !ok || fault.Line != 3 {
 			t.Errorf("%q gives %v", body, err)

@@ -93,7 +93,7 @@ var hooks = []struct {
 	{"trip", (*scope).trip}, {"items", (*scope).items},
 	{"wait", (*scope).wait}, {"return", (*scope).returning}, {"throw", (*scope).throwing},
 	{"inspect", (*scope).inspect}, {"merging", (*scope).merging}, {"merged", (*scope).merged},
-	{"use", (*scope).use}, {"dispose", (*scope).dispose},
+	{"use", (*scope).use}, {"dispose", (*scope).dispose}, {"generator", (*scope).generator},
 }
 
 // self returns the function that calls a hook. Since it runs, whatever it awaited has settled.

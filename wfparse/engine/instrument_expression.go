@@ -71,12 +71,20 @@ func (w *rewriter) expression(expression ast.Expression) ast.Expression {
 	case *ast.AwaitExpression:
 		n.Argument = w.selfCall(n.Await, "wait", w.expression(n.Argument))
 	case *ast.FunctionLiteral:
+		if n.Async && n.Generator {
+			lowerGenerator(n)
+		}
 		w.inFunction(n.Async, n.ParameterList, func() { w.functionBody(n.Body) })
 	case *ast.ArrowFunctionLiteral:
 		if short, ok := n.Body.(*ast.ExpressionBody); ok {
 			n.Body = block(n.Start, &ast.ReturnStatement{Return: n.Start, Argument: short.Expression})
 		}
 		w.inFunction(n.Async, n.ParameterList, func() { w.functionBody(n.Body.(*ast.BlockStatement)) })
+	case *ast.YieldExpression:
+		if w.function.async {
+			return w.expression(loweredYield(n))
+		}
+		w.rewrite(&n.Argument)
 	case *ast.ClassLiteral:
 		w.class(n)
 	case *ast.ObjectLiteral:
@@ -136,8 +144,6 @@ func (w *rewriter) operands(expression ast.Expression) {
 		w.rewriteAll(n.Expressions)
 	case *ast.UnaryExpression:
 		w.rewrite(&n.Operand)
-	case *ast.YieldExpression:
-		w.rewrite(&n.Argument)
 	}
 }
 
