@@ -156,6 +156,13 @@ func (f *fanOut) start(p *deferred, size int, begin func(jobs []*link)) {
 // attempt calls a function for a job, and unless it throws, next with its result after that many ticks.
 func (f *fanOut) attempt(job *link, function goja.Callable, arguments []goja.Value, ticks int, next func(goja.Value)) {
 	r := f.run
+	if r.options.Holds != nil {
+		trip := job.trip
+		trip.Place = job.place()
+		if r.options.Holds(trip) {
+			return
+		}
+	}
 	r.step()
 	value, err := r.invoke(job, function, goja.Undefined(), arguments...)
 	if thrown := thrownBy(err); thrown != nil {

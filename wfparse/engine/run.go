@@ -40,6 +40,8 @@ type Options struct {
 	MaxSteps int
 	// MaxTime bounds the time spent in the script over the whole run. The default is 2 s.
 	MaxTime time.Duration
+	// Holds, if set, picks jobs of parallel() and pipeline() that never start, for a caller that needs only the others.
+	Holds func(job Trip) bool
 }
 
 // A Run is one execution of a script. It is not safe for concurrent use, and needs no closing.

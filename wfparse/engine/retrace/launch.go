@@ -34,6 +34,9 @@ type launch struct {
 	lenient bool
 	// cache holds the closing row of each key from before a resume.
 	cache map[string]int
+	// originals finds a call by its identity, for trials. seen is the count behind those identities.
+	originals map[identity]*engine.Call
+	seen      identities
 }
 
 type pair struct {

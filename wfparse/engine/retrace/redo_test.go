@@ -104,6 +104,31 @@ func TestRedoNeedsProof(t *testing.T) {
 	}
 }
 
+// A trial starts only some jobs of a large fan-out, which must change nothing of what it finds.
+func TestRedosInALargeFanOut(t *testing.T) {
+	const test = "const passes = async f => (await agent('Test ' + f, { label: 'test', schema })).verdict === 'PASS', items = Array.from({ length: 70 }, (_, i) => 'f' + i);"
+	for body, want := range map[string]int{
+		"await parallel(items.map(f => async () => { while (!await passes(f)); }))":                                  2,
+		"await pipeline(items, f => f, async f => { while (!await passes(f)); })":                                    2,
+		"let n = 0; await parallel(items.map(() => async () => { const f = n++; while (!await passes('n' + f)); }))": 2,
+		"await parallel(items.map(f => async () => { await passes(f); await passes(f) }))":                           0,
+		"await pipeline(items, passes, (_, f) => passes(f))":                                                         0,
+		"for (const n of [1, 2]) await parallel(items.map(f => () => passes(f)))":                                    0,
+	} {
+		answers := slices.Repeat([]string{`{"verdict":"PASS"}`}, 140)
+		answers[20], answers[50] = `{"verdict":"FAIL"}`, `{"verdict":"FAIL"}`
+		script := compile(t, test+body)
+		rows, _ := client{answers: answers}.journal(script)
+		if got := countRedone(trace(script, rows...).Steps); got != want {
+			t.Errorf("%s\n%d steps are redone, want %d", body, got, want)
+		}
+	}
+}
+
+func countRedone(steps []retrace.Step) int {
+	return len(slices.DeleteFunc(steps, func(s retrace.Step) bool { return s.RedoneBy == 0 }))
+}
+
 // BenchmarkRedos retraces about 1,000 agents, of which every third fails.
 func BenchmarkRedos(b *testing.B) {
 	const test = "const passes = async f => (await agent('Test ' + f, { label: 'test', schema })).verdict === 'PASS', items = Array.from({ length: 660 }, (_, i) => 'f' + i);"
@@ -119,7 +144,7 @@ func BenchmarkRedos(b *testing.B) {
 			for b.Loop() {
 				steps = trace(script, rows...).Steps
 			}
-			b.ReportMetric(float64(len(slices.DeleteFunc(steps, func(s retrace.Step) bool { return s.RedoneBy == 0 }))), "redos")
+			b.ReportMetric(float64(countRedone(steps)), "redos")
 		})
 	}
 }

@@ -34,12 +34,12 @@ func (seen identities) of(c *engine.Call) identity {
 type trial struct {
 	launch *launch
 	run    *engine.Run
-	// originals finds a call of the launch by its identity.
-	originals map[identity]*engine.Call
-	seen      identities
+	seen   identities
 	// counterparts holds, for the index of a call of the launch, the same call in the trial.
 	counterparts map[int]*engine.Call
 	noted        int
+	// holdsJobs tells that some jobs never start, so that the script cannot get past their fan-out.
+	holdsJobs bool
 	// sound is false for a script that crashed on a success, and so has not shown what it does after one.
 	sound bool
 }
@@ -49,7 +49,7 @@ func (t *trial) answer(c *engine.Call, answer engine.Answer) {
 		t.run.Answer(c, answer)
 	}
 	for _, c := range t.run.Calls()[t.noted:] {
-		if original := t.originals[t.seen.of(c)]; original != nil {
+		if original := t.launch.originals[t.seen.of(c)]; original != nil {
 			t.counterparts[original.Index] = c
 		}
 	}
@@ -58,18 +58,71 @@ func (t *trial) answer(c *engine.Call, answer engine.Answer) {
 
 // runTrial runs the script of a launch with other answers, by the index of the call, until it has passed the suspects' redos.
 func runTrial(l *launch, suspects []suspect, answers map[int]engine.Answer) *trial {
-	t := &trial{
-		launch: l, run: l.script.Start(l.options.Options),
-		originals: map[identity]*engine.Call{}, seen: identities{}, counterparts: map[int]*engine.Call{},
+	needed := slices.DeleteFunc(slices.Clone(l.answered), func(c *engine.Call) bool {
+		return !slices.ContainsFunc(suspects, func(s suspect) bool { return s.redo.Follows(c) })
+	})
+	options := l.options.Options
+	if holds := otherJobs(suspects, needed); holds != nil {
+		options.Holds = holds
+		// Jobs can share a variable, so that one needs another to have started.
+		if t := startTrial(l, options).play(suspects, slices.Clone(needed), answers); t.sound && t.reaches(suspects[0]) {
+			return t
+		}
 	}
-	seen := identities{}
-	for _, c := range l.run.Calls() {
-		t.originals[seen.of(c)] = c
+	return startTrial(l, l.options.Options).play(suspects, needed, answers)
+}
+
+// minJobsToHold is the size from which a fan-out is worth narrowing. It also leaves out workers that share a queue.
+const minJobsToHold = 64
+
+// otherJobs returns a test for the jobs that a trial need not start, or nil. Where each failure was redone within its
+// job of one large fan-out, those are the jobs for which no redo waited.
+func otherJobs(suspects []suspect, needed []*engine.Call) func(engine.Trip) bool {
+	fanOut := jobOf(suspects[0].failed)
+	isElsewhere := func(s suspect) bool {
+		failed, redo := jobOf(s.failed), jobOf(s.redo)
+		return failed.Group != fanOut.Group || redo.Group != fanOut.Group || failed.Index != redo.Index
 	}
+	if fanOut.Size < minJobsToHold || slices.ContainsFunc(suspects, isElsewhere) {
+		return nil
+	}
+	wanted := make([]bool, fanOut.Size)
+	for _, c := range needed {
+		if job := jobOf(c); job.Group == fanOut.Group {
+			wanted[job.Index] = true
+		}
+	}
+	return func(job engine.Trip) bool {
+		return job.Group == fanOut.Group && job.Place == fanOut.Place && job.Size == fanOut.Size && !wanted[job.Index]
+	}
+}
+
+// jobOf returns the outermost job of parallel() or pipeline() that a call is in, or the zero Trip.
+func jobOf(c *engine.Call) engine.Trip {
+	for _, trip := range c.Trips {
+		if trip.Kind == engine.Parallel || trip.Kind == engine.Pipeline {
+			return trip
+		}
+	}
+	return engine.Trip{}
+}
+
+func startTrial(l *launch, options engine.Options) *trial {
+	if l.originals == nil {
+		l.originals, l.seen = map[identity]*engine.Call{}, identities{}
+	}
+	for _, c := range l.run.Calls()[len(l.originals):] {
+		l.originals[l.seen.of(c)] = c
+	}
+	return &trial{launch: l, run: l.script.Start(options), seen: identities{}, counterparts: map[int]*engine.Call{}, holdsJobs: options.Holds != nil}
+}
+
+func (t *trial) play(suspects []suspect, needed []*engine.Call, answers map[int]engine.Answer) *trial {
 	t.answer(nil, engine.Answer{})
-	t.advance(suspects, answers)
+	t.advance(suspects, needed, answers)
 	ending := t.run.Ending()
-	t.sound = (ending == nil || ending.Kind == engine.Returned) && !t.run.Capped() && !slices.ContainsFunc(t.run.FailedJobs(), t.isNew)
+	goesOn := ending == nil || ending.Kind == engine.Stuck && t.holdsJobs
+	t.sound = (goesOn || ending.Kind == engine.Returned) && !t.run.Capped() && !slices.ContainsFunc(t.run.FailedJobs(), t.isNew)
 	return t
 }
 
@@ -112,11 +165,8 @@ func (t *trial) sendsRedoPrompt(s suspect) bool {
 const maxTrialTimers = 200
 
 // advance answers every call that could stand between the failures and their redos.
-func (t *trial) advance(suspects []suspect, answers map[int]engine.Answer) {
+func (t *trial) advance(suspects []suspect, needed []*engine.Call, answers map[int]engine.Answer) {
 	l := t.launch
-	needed := slices.DeleteFunc(slices.Clone(l.answered), func(c *engine.Call) bool {
-		return !slices.ContainsFunc(suspects, func(s suspect) bool { return s.redo.Follows(c) })
-	})
 	for timers := 0; t.run.Ending() == nil; {
 		if !slices.ContainsFunc(suspects, func(s suspect) bool { return t.counterparts[s.redo.Index] == nil }) {
 			return
