@@ -86,7 +86,7 @@ func (r *Run) newArray(items []goja.Value) *goja.Object {
 // plainText turns a value into text as Claude Code does for a prompt or a log line: without running any of the script.
 func plainText(value goja.Value) string {
 	if _, ok := value.(*goja.Object); !ok {
-		return value.String()
+		return stringOf(value)
 	}
 	if isFunction(value) {
 		return "[function]"
@@ -103,7 +103,7 @@ func (r *Run) toJSON(value goja.Value) json.RawMessage {
 	if goja.IsUndefined(text) {
 		return nil
 	}
-	return json.RawMessage(text.String())
+	return json.RawMessage(stringOf(text))
 }
 
 // isPlain tells whether a text is the same in JSON, apart from the quotes.
