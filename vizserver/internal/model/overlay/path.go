@@ -215,5 +215,11 @@ func (p *topology) takenPath(v *visit, to, loop int) *path {
 	if free := p.path(pathQuery{from: v.node, to: to, loop: loop, lastRound: true}); free.detour < agreeing.detour {
 		return free
 	}
+	// A recursive call that ends at the base case is drawn as an edge straight to that case, with no back edge.
+	if loop != none && p.ofRunScript {
+		if straight := p.takenPath(v, to, none); straight.detour < pastAgents {
+			return straight
+		}
+	}
 	return agreeing
 }

@@ -228,6 +228,23 @@ return 'ok'`, "")
 	is.True(slices.ContainsFunc(shown.Graph.Edges, func(e api.Edge) bool { return e.From == "undo" && e.To == "error" && e.Taken }))
 }
 
+func TestTheWayToABaseCaseIsLit(t *testing.T) {
+	config := newConfig(t)
+	r := launch(t, config, "wf_base", `async function narrow(n) {
+  if (n === 0) return agent('Blame', { label: 'blame' })
+  const probed = await agent('Probe ' + n, { label: 'probe', schema })
+  return probed.verdict === 'PASS' ? narrow(n - 1) : narrow(n - 2)
+}
+await narrow(args)`, "2")
+	r.answer(passing, passing, plain)
+	r.complete()
+	for _, e := range viewWithTokens(t, coldHub(t, config), r.ID).Graph.Edges {
+		if want := e.From != "start" || e.To != "blame"; e.Taken != want {
+			t.Errorf("the edge from %s to %s: taken is %v", e.From, e.To, e.Taken)
+		}
+	}
+}
+
 func TestAScriptThatNeverEndsHoldsNothingUp(t *testing.T) {
 	is, config := is.New(t), newConfig(t)
 	r := launch(t, config, "wf_hung", untilItPasses, "")
