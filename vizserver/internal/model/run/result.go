@@ -28,15 +28,24 @@ type Result struct {
 	Outline string
 	// Reason is what the result says about why it ended as it did.
 	Reason string
+	// Grounds is one short line of why it did not pass.
+	Grounds string
 
 	// reading is the verdict under rules, which every update asks for again.
 	rules   *verdict.Rules
 	reading verdict.Reading
 }
 
+// ReadResult keeps of a result only what is shown without asking its source again. It shares no memory with resultJSON.
+func ReadResult(resultJSON string) *Result {
+	facts := verdict.Extract(resultJSON)
+	return &Result{Facts: facts, Grounds: verdict.Grounds(resultJSON, facts)}
+}
+
 // NewResult reads a result's facts, and only then cuts it to size. It shares no memory with resultJSON.
 func NewResult(resultJSON string) *Result {
-	result := &Result{Facts: verdict.Extract(resultJSON), Reason: verdict.Reason(resultJSON)}
+	result := ReadResult(resultJSON)
+	result.Reason = verdict.Reason(resultJSON)
 	result.JSON, result.Cut = Shorten(resultJSON, MaxResultBytes)
 	if result.Cut {
 		result.Outline = outline(gjson.Parse(resultJSON))

@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
-	"github.com/cwviz/cwviz/vizserver/internal/model/verdict"
 	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
 	"github.com/cwviz/cwviz/vizserver/internal/source/transcript"
 )
@@ -122,7 +121,7 @@ func (a *recordedAgent) appendStop(events []run.Event, step run.Event) []run.Eve
 		if !jsonl.Valid(result) {
 			result = quote(result)
 		}
-		step.Status, step.Result = run.Done, &run.Result{Facts: verdict.Extract(result)}
+		step.Status, step.Result = run.Done, run.ReadResult(result)
 		step.NoAnswer = a.preview == ""
 	default:
 		return events

@@ -9,7 +9,6 @@ import (
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/model/tally"
-	"github.com/cwviz/cwviz/vizserver/internal/model/verdict"
 	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
 	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
@@ -178,8 +177,8 @@ func journalEvent(text string) (event run.Event, ok bool) {
 	case kind == "result" && result.Raw == "null":
 		event.Kind, event.Status, event.Summary = run.StepStop, run.Error, "the agent gave no result"
 	case kind == "result":
-		event.Kind, event.Status = run.StepStop, run.Done
-		event.Result = &run.Result{Facts: verdict.Extract(result.Raw), Counts: tally.Read(result.Raw)}
+		event.Kind, event.Status, event.Result = run.StepStop, run.Done, run.ReadResult(result.Raw)
+		event.Result.Counts = tally.Read(result.Raw)
 		event.NoAnswer = result.Raw == `""`
 	}
 	return event, event.Kind != "" && event.Call != ""
