@@ -3,6 +3,8 @@ package launch
 import (
 	"path/filepath"
 	"strings"
+
+	"github.com/cwviz/cwviz/hookfwd/notifycmd"
 )
 
 // kept lists the variables that the server, and a browser that it opens, need.
@@ -27,7 +29,7 @@ func serverEnv(environ []string, stateDir string) []string {
 	for _, entry := range environ {
 		name, value, _ := strings.Cut(entry, "=")
 		switch upper := strings.ToUpper(name); {
-		case upper == "CWVIZ_ON_DEMAND", upper == "CWVIZ_STATE_DIR", !isKept(upper):
+		case upper == "CWVIZ_ON_DEMAND", upper == "CWVIZ_STATE_DIR", upper == notifycmd.Variable, !isKept(upper):
 			continue
 		case value != "" && (upper == "CWVIZ_GRAPH" || upper == "CLAUDE_CONFIG_DIR"):
 			// The server runs in another folder.

@@ -6,8 +6,10 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"time"
 
+	"github.com/cwviz/cwviz/hookfwd/notifycmd"
 	"github.com/cwviz/cwviz/hookfwd/proc"
 	"github.com/cwviz/cwviz/hookfwd/state"
 )
@@ -92,10 +94,15 @@ func start(stateDir, serveBinary string) (exited <-chan string, err error) {
 	}
 	defer null.Close()
 
+	// The server runs in another folder, where it cannot tell what a project's settings have put into its environment.
+	notifyCommand, ignored := notifycmd.Inherited()
+	if ignored != nil {
+		_, _ = log.WriteString(time.Now().Format(time.RFC3339) + " " + strconv.Quote(ignored.Error()) + "\n")
+	}
 	child, err := os.StartProcess(serveBinary, []string{serveBinary}, &os.ProcAttr{
 		// The caller's folder may be a worktree or a drive that the user wants to remove.
 		Dir:   stateDir,
-		Env:   serverEnv(os.Environ(), stateDir),
+		Env:   append(serverEnv(os.Environ(), stateDir), notifycmd.Variable+"="+notifyCommand),
 		Files: []*os.File{null, log, log},
 		Sys:   proc.Detached(),
 	})

@@ -5,12 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/peterbourgon/ff/v4"
 
+	"github.com/cwviz/cwviz/hookfwd/notifycmd"
 	"github.com/cwviz/cwviz/hookfwd/project"
 	"github.com/cwviz/cwviz/installer/internal/setup"
 )
@@ -26,6 +29,7 @@ FLAGS
   --force           replace a /viz command that exists
   --session-start   tell each new session of this project's runs; --session-start=false stops that
   --control         let the page steer, stop and gate agents; --control=false stops that
+  --notify COMMAND  run it when any run waits, first fails, reaches its cap or ends; --notify off stops that
   --dry-run         show the changes as a diff, and make none
   --uninstall       remove what cwviz-install added
   --check           test the whole chain, and say how to mend what is broken
@@ -63,11 +67,15 @@ func parseFlags(args []string) (flags, error) {
 	for _, extra := range setup.Extras {
 		set.BoolLong(extra.Flag, "")
 	}
+	set.ValueLong("notify", (*commandFlag)(&f.Notify), "")
 	set.BoolVar(&f.dryRun, 0, "dry-run", "")
 	set.BoolVar(&f.uninstall, 0, "uninstall", "")
 	set.BoolVar(&f.check, 0, "check", "")
 
 	unsetEmptyVariables()
+	if notifycmd.CheckVariable() != nil {
+		_ = os.Unsetenv(notifycmd.Variable)
+	}
 	switch err := ff.Parse(set, args, ff.WithEnvVarPrefix("CWVIZ")); {
 	case err != nil:
 		// The parser's first clause names its own stage.
@@ -78,6 +86,9 @@ func parseFlags(args []string) (flags, error) {
 		return f, errors.New("--check and --uninstall do not go together")
 	case strings.ContainsFunc(f.VizDir, unicode.IsControl) || strings.HasPrefix(f.VizDir, "--"):
 		return f, fmt.Errorf("--viz-dir needs a folder, not %q", f.VizDir)
+	}
+	if f.uninstall && isGiven(args, "notify") {
+		return f, errors.New("--uninstall removes everything; --notify off alone removes only that")
 	}
 	f.Choices = map[string]bool{}
 	for _, extra := range setup.Extras {
@@ -93,6 +104,39 @@ func parseFlags(args []string) (flags, error) {
 		f.VizDir = trimmed
 	}
 	return f, nil
+}
+
+// isGiven tells a flag on the command line from one that its variable set.
+func isGiven(args []string, flag string) bool {
+	return slices.ContainsFunc(args, func(arg string) bool { return arg == "--"+flag || strings.HasPrefix(arg, "--"+flag+"=") })
+}
+
+// isOff reports whether a flag's value turns it off. "false" does so for the switches, so it is taken too.
+func isOff(value string) bool {
+	return slices.Contains([]string{"", "off", "false"}, strings.ToLower(value))
+}
+
+// commandFlag is the command of --notify.
+type commandFlag string
+
+func (c *commandFlag) String() string { return string(*c) }
+
+func (c *commandFlag) Set(text string) (err error) {
+	text = strings.TrimSpace(text)
+	// The server runs the command in another folder.
+	_, notFound := exec.LookPath(text)
+	switch {
+	case isOff(text):
+		text = notifycmd.Off
+	case notFound == nil && filepath.Base(text) != text:
+		text, err = filepath.Abs(text)
+	case strings.HasPrefix(text, "-"):
+		return errors.New("give a command, or off")
+	case strings.HasPrefix(filepath.ToSlash(text), "./"), strings.HasPrefix(filepath.ToSlash(text), "../"):
+		return errors.New("give the whole path of a program that can be run")
+	}
+	*c = commandFlag(text)
+	return err
 }
 
 // unsetEmptyVariables makes an empty variable mean none, as in cwviz-serve. The parser would refuse it for a switch.

@@ -50,6 +50,10 @@ func run(ctx context.Context, args []string, out printer) error {
 	if err != nil {
 		return err
 	}
+	// Only --notify cannot do without a state folder.
+	if flags.StateDir, err = check.UsersStateDir(); err != nil && flags.Notify != "" {
+		return fmt.Errorf("find the state folder: %w", err)
+	}
 	switch {
 	case flags.check:
 		return runCheck(ctx, dir, out)
@@ -103,7 +107,7 @@ func install(ctx context.Context, site setup.Site, dir string, flags flags, out 
 }
 
 func uninstall(site setup.Site, flags flags, out printer) error {
-	set, err := setup.Uninstall(site)
+	set, err := setup.Uninstall(site, flags.StateDir)
 	if err != nil {
 		return err
 	}

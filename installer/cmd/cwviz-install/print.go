@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/cwviz/cwviz/hookfwd/notifycmd"
 	"github.com/cwviz/cwviz/hookfwd/printable"
 	"github.com/cwviz/cwviz/hookfwd/project"
 	"github.com/cwviz/cwviz/installer/internal/change"
@@ -54,6 +55,11 @@ func (p printer) installed(set setup.ChangeSet, options setup.Options, other set
 			p.row(extra.Name, "on for %s (%s --%s=false turns that off)", scope(other), other.Installer(), extra.Flag)
 		}
 	}
+	if stored, _ := notifycmd.Read(options.StateDir); options.StateDir != "" && stored.Command != "" {
+		p.row("notify", "on for all your projects: the command is in %s (--notify off turns that off)", notifycmd.Path(options.StateDir))
+	} else if !set.Notify.IsNone() {
+		p.file("notify", set.Notify)
+	}
 	p.file("settings", set.Settings)
 	if !set.GitExclude.IsNone() {
 		p.row("git", "%s (ignores the new settings file)", set.GitExclude.Path)
@@ -86,6 +92,9 @@ func (p printer) uninstalled(set setup.ChangeSet) {
 	p.file("settings", set.Settings)
 	if !set.GitExclude.IsNone() {
 		p.file("git", set.GitExclude)
+	}
+	if !set.Notify.IsNone() {
+		p.file("notify", set.Notify)
 	}
 	if set.Command.After != nil {
 		p.row("/viz", "%s (kept: it is not as cwviz-install writes it)", set.Command.Path)

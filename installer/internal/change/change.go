@@ -12,12 +12,15 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/cwviz/cwviz/hookfwd/atomicfile"
+	"github.com/cwviz/cwviz/hookfwd/state"
 )
 
 // Change is a file's content before and after. Nil means that there is no such file.
 type Change struct {
 	Path          string
 	Before, After []byte
+	// Private marks a file in the state folder that only its owner may read.
+	Private bool
 }
 
 // Read returns a change that leaves the file at path as it is.
@@ -65,6 +68,9 @@ func (c Change) Apply() error {
 	}
 	if c.After == nil {
 		return atomicfile.Remove(c.Path)
+	}
+	if c.Private {
+		return errors.Join(state.Create(filepath.Dir(c.Path)), atomicfile.Write(c.Path, c.After, 0o600))
 	}
 	if err := os.MkdirAll(filepath.Dir(c.Path), 0o777); err != nil {
 		return err

@@ -52,6 +52,7 @@ func Chain(ctx context.Context, dir string) []Finding {
 	env := layers.environment()
 	folder, stateDir := stateFolder(env)
 	findings = append(findings, folder)
+	findings = append(findings, notifications(env)...)
 	server, running := launch.Running(stateDir)
 	if running {
 		findings = append(findings, runningServer(ctx, server))

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cwviz/cwviz/hookfwd/notifycmd"
 	"github.com/cwviz/cwviz/hookfwd/state"
 	"github.com/cwviz/cwviz/installer/internal/setup"
 )
@@ -34,7 +35,7 @@ func trialLaunch(ctx context.Context, hook string, env environment, portInUse bo
 		return Finding{"launch", err.Error(), "Make the temporary folder writable."}
 	}
 	defer os.RemoveAll(scratch)
-	env = append(slices.Clone(env), "CWVIZ_STATE_DIR="+scratch, "CLAUDE_CONFIG_DIR="+scratch)
+	env = append(slices.Clone(env), "CWVIZ_STATE_DIR="+scratch, "CLAUDE_CONFIG_DIR="+scratch, notifycmd.Variable+"="+notifycmd.Off)
 	if portInUse || env.get("CWVIZ_PORT") == "" {
 		env = append(env, "CWVIZ_PORT=0")
 	}

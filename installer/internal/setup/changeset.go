@@ -23,6 +23,8 @@ type Options struct {
 	Force bool
 	// Choices turn extras on or off, by flag. One that is left out stays as it is.
 	Choices map[string]bool
+	// Notify is the command to store, or notifycmd.Off; empty keeps the earlier choice. StateDir is where it is kept.
+	Notify, StateDir string
 }
 
 // ChangeSet is all that an install or an uninstall does. Making one writes nothing.
@@ -31,7 +33,7 @@ type ChangeSet struct {
 	// Entries are cwviz's hooks once the set is applied.
 	Entries []settings.Entry
 
-	Settings, Command, GitExclude change.Change
+	Settings, Command, GitExclude, Notify change.Change
 
 	blanks settings.Blanks
 }
@@ -45,16 +47,22 @@ func Install(site Site, options Options) (ChangeSet, error) {
 		return ChangeSet{}, err
 	}
 	set.Command, err = addCommand(site.Command, options.VizDir, options.Force)
+	if err == nil {
+		set.Notify, err = changeNotify(site, options.StateDir, options.Notify)
+	}
 	return set, err
 }
 
 // Uninstall returns the changes that remove what [Install] added, and nothing else.
-func Uninstall(site Site) (ChangeSet, error) {
+func Uninstall(site Site, stateDir string) (ChangeSet, error) {
 	set, err := changeHooks(site, func([]settings.Entry) []settings.Entry { return nil })
 	if err != nil {
 		return ChangeSet{}, err
 	}
 	set.Command, err = removeCommand(site.Command)
+	if err == nil {
+		set.Notify, err = removeNotify(site, stateDir)
+	}
 	return set, err
 }
 
@@ -98,7 +106,7 @@ func (set ChangeSet) Changes() []change.Change {
 	if set.Settings.After == nil {
 		changes = []change.Change{set.Settings, set.GitExclude, set.Command}
 	}
-	return slices.DeleteFunc(changes, change.Change.IsNone)
+	return slices.DeleteFunc(append(changes, set.Notify), change.Change.IsNone)
 }
 
 // Apply makes the changes, and clears away what a killed installer left.
@@ -113,7 +121,7 @@ func (set ChangeSet) Apply() error {
 		if c.Path == set.Settings.Path {
 			saveBlanks(c.Path, set.blanks)
 		}
-		if c.After == nil {
+		if c.After == nil && !c.Private {
 			removeEmptyFolders(filepath.Dir(c.Path))
 		}
 	}

@@ -43,5 +43,5 @@ func TestANewSettingsFileIsNeverWithoutItsGitRule(t *testing.T) {
 		}
 	}
 	carryOut(Install(site, Options{Hook: filepath.Join(root, "cwviz-hook")}))
-	carryOut(Uninstall(site))
+	carryOut(Uninstall(site, ""))
 }

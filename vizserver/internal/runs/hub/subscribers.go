@@ -49,10 +49,16 @@ func (ss *subscribers) remove(s *Subscription) {
 	}
 }
 
+// any reports whether anybody is looking.
 func (ss *subscribers) any() bool {
 	ss.mu.Lock()
 	defer ss.mu.Unlock()
-	return len(ss.all) > 0
+	for s := range ss.all {
+		if !s.inBackground {
+			return true
+		}
+	}
+	return false
 }
 
 // watches reports whether any subscription is to the run with an id.

@@ -2,6 +2,7 @@ package hub
 
 import (
 	"context"
+	"math"
 	"slices"
 	"time"
 
@@ -17,6 +18,8 @@ type Subscription struct {
 	ids   []string
 	// sent is the last view given of each id, or nil if the run was said to be gone.
 	sent map[string]*api.Run
+	// inBackground marks a subscription that is no page.
+	inBackground bool
 }
 
 // Message is one event of GET /api/live.
@@ -44,6 +47,22 @@ func (h *Hub) Subscribe(names ...string) *Subscription {
 	s.signal()
 	return s
 }
+
+// SubscribeInBackground starts a subscription to the list that does not count as an open page.
+func (h *Hub) SubscribeInBackground() *Subscription {
+	s := &Subscription{hub: h, ready: make(chan struct{}, 1), inBackground: true}
+	h.subscribers.add(s)
+	return s
+}
+
+// TakeChanged returns the ids of the listed runs that have changed since the last call. Unlike Next, it reads no run.
+func (s *Subscription) TakeChanged() []string {
+	changed, _ := s.hub.subscribers.take(s, math.MaxInt)
+	return changed
+}
+
+// Row returns the run's row as a subscriber would be told it, or nil if it is gone. The caller must not change it.
+func (r *Run) Row() *api.Summary { return r.knownRow() }
 
 // Close ends the subscription.
 func (s *Subscription) Close() { s.hub.subscribers.remove(s) }

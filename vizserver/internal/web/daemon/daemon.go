@@ -18,6 +18,7 @@ import (
 
 	"github.com/cwviz/cwviz/hookfwd/proc"
 	"github.com/cwviz/cwviz/hookfwd/state"
+	"github.com/cwviz/cwviz/vizserver/internal/notify"
 	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
 	"github.com/cwviz/cwviz/vizserver/internal/web/server"
 )
@@ -48,6 +49,8 @@ type Options struct {
 	Beside bool
 	// Act carries out controls, unless the server is on a network.
 	Act server.Actor
+	// Notifier, if set, runs for as long as the server does.
+	Notifier *notify.Notifier
 }
 
 // RunningError tells that a server already runs for the state folder.
@@ -146,6 +149,11 @@ func (d *Daemon) Serve(ctx context.Context) error {
 	ctx, d.stop = context.WithCancel(ctx)
 	defer d.stop()
 	defer d.Hub.Start()()
+	if d.Notifier != nil {
+		var notifying sync.WaitGroup
+		notifying.Go(func() { d.Notifier.Run(ctx) })
+		defer notifying.Wait()
+	}
 	httpServer := &http.Server{
 		Handler: d.handler, ReadHeaderTimeout: readTimeout, ReadTimeout: readTimeout, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
 		BaseContext: func(net.Listener) context.Context { return ctx },

@@ -60,6 +60,9 @@ func (d *Daemon) stopIfUnneeded() (reason string) {
 		d.neededAt = time.Now()
 		return ""
 	}
+	if d.Notifier != nil && d.Notifier.Busy() {
+		return ""
+	}
 	switch unused := min(time.Since(d.neededAt), time.Since(d.handler.UsedAt())); {
 	case d.sessionEnded && time.Since(d.neededAt) > reloadGrace && time.Since(d.tabOpenedAt) > tabTimeout:
 		reason = "its session ended"
@@ -107,6 +110,9 @@ func (d *Daemon) handleHook(hook *claudecode.Hook) bool {
 		return false
 	}
 	d.Hub.HandleHook(hook)
+	if isNewLaunch && d.Notifier != nil {
+		d.Notifier.Launched(hook.RunID)
+	}
 	if wait := reconnectTimeout - time.Since(d.startedAt); isNewLaunch && d.expectsTabs && wait > 0 {
 		time.AfterFunc(wait, func() { d.openTab(hook.RunID) })
 	} else if isNewLaunch {
