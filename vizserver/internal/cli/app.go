@@ -23,6 +23,7 @@ import (
 type app struct {
 	stdout, stderr io.Writer
 	graphFile      string
+	notifyCommand  string
 	// controls belongs to the last hub that was made.
 	controls *control.Store
 }

@@ -79,6 +79,7 @@ func (a *app) serveCommand() *ff.Command {
 	flags := ff.NewFlagSet("cwviz-serve")
 	listenFlags(flags, &options, "8322, or any if that is busy")
 	flags.StringVar(&a.graphFile, 0, "graph", "", graphHelp)
+	flags.StringVar(&a.notifyCommand, 0, "notify", "", notifyHelp)
 	flags.BoolVar(&options.OnDemand, 0, "on-demand", "stop when no longer of use, as a server that a hook started does")
 	flags.DurationVar(&options.IdleAfter, 0, "idle-timeout", 30*time.Minute, "stop an on-demand server that is unused for this long")
 	return &ff.Command{
@@ -93,7 +94,7 @@ func (a *app) serveCommand() *ff.Command {
 				return err
 			}
 			options.Beside = !options.OnDemand && (options.Port != daemon.NoPort || a.graphFile != "")
-			return a.serve(ctx, f, options, nil)
+			return a.serve(ctx, f, options, a.useNotifier)
 		},
 	}
 }
@@ -117,8 +118,8 @@ func (a *app) serve(ctx context.Context, f folders, options daemon.Options, star
 	server, err := daemon.Listen(options)
 	if running, ok := errors.AsType[*daemon.RunningError](err); ok {
 		fmt.Fprintf(a.stdout, "%s\nSee it with \"cwviz-serve open\", or end it with \"cwviz-serve stop\".\n", running)
-		if options.Host != "" || len(options.AllowHosts) > 0 {
-			a.remark("--host and --allow-host apply only to a server that is starting, so stop that one first")
+		if options.Host != "" || len(options.AllowHosts) > 0 || a.notifyCommand != "" {
+			a.remark("--host, --allow-host and --notify apply only to a server that is starting, so stop that one first")
 		}
 		return nil
 	} else if err != nil {
