@@ -4,6 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -147,6 +150,35 @@ func TestPageDrawsAScriptThatNeverEnds(t *testing.T) {
 	scene.WriteFile("audit.js", rehearsedMeta+"await agent('Plan.', { label: 'spin' })\nwhile (true) {}\n")
 	tab.shows("[data-finding=never-ends]", "Line 3")
 	tab.lists(".card .node-label", "spin")
+}
+
+func TestPageSaysWhyAScriptWasNotRehearsed(t *testing.T) {
+	t.Parallel()
+	pgrep := harness.Need(t, "pgrep")
+	scene, _ := newPageScene(t)
+	id := scene.preview(scene.WriteFile("audit.js", rehearsedMeta+"await agent('Plan.', { label: 'plan' })\nnew Array(4e9).indexOf(1)\n"))
+	tab := scene.open(id, "")
+	tab.shows("[data-rehearsal=pending]", "Rehearsing…")
+	exported := scene.WriteFile("copy.html", string(scene.server.Get("/api/runs/"+id+"/export?format=html")))
+
+	// The server's only child is the process of this rehearsal.
+	harness.Eventually(t, func() error {
+		pid, err := strconv.Atoi(strings.TrimSpace(scene.Run(pgrep, "-P", strconv.Itoa(scene.server.PID)).Stdout))
+		if err != nil {
+			return err
+		}
+		child, err := os.FindProcess(pid)
+		if err != nil {
+			return err
+		}
+		return child.Kill()
+	})
+	tab.shows("[data-rehearsal=unavailable]", "Not rehearsed", "the script's process ended")
+	tab.shows(".card[data-status=pending]", "plan")
+	tab.Type("2")
+	tab.shows("[data-state=no-route]", "Not rehearsed")
+
+	scene.openAddress("file://"+filepath.ToSlash(exported)).shows(".rehearsal", "Not rehearsed", "before the rehearsal ended")
 }
 
 func TestPageKeepsTheTextOfARehearsalAsText(t *testing.T) {
