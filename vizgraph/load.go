@@ -70,7 +70,7 @@ func document(data []byte) (*yaml.Node, *Error) {
 		case errors.Is(err, io.EOF):
 			return root, nil
 		case err != nil:
-			return nil, syntaxFault(err)
+			return nil, syntaxFault(err, data)
 		case isNull(doc.Content[0]):
 		case root != nil:
 			return nil, &Error{Code: CodeBadYAML, Line: doc.Line, Message: "the file holds more than one YAML document"}
@@ -81,13 +81,35 @@ func document(data []byte) (*yaml.Node, *Error) {
 }
 
 // syntaxFault takes the line out of the library's message, which is the only place that has it.
-func syntaxFault(err error) *Error {
+func syntaxFault(err error, data []byte) *Error {
 	fault := &Error{Code: CodeBadYAML, Message: strings.TrimPrefix(err.Error(), "yaml: ")}
 	if place, message, ok := strings.Cut(fault.Message, ": "); ok {
 		if line, err := strconv.Atoi(strings.TrimPrefix(place, "line ")); err == nil {
 			fault.Line, fault.Message = line, message
 		}
 	}
+	return withCause(fault, string(data))
+}
+
+// withCause names a slip on a fault's line that is hard to see, and that the library's message does not name.
+func withCause(fault *Error, text string) *Error {
+	// The library gives no number for the first line.
+	number, lines := max(fault.Line, 1), strings.Split(text, "\n")
+	if number > len(lines) {
+		return fault
+	}
+	var cause string
+	switch line := strings.TrimLeft(lines[number-1], " \uFEFF"); {
+	case strings.HasPrefix(line, "\t"):
+		cause = "the line is indented with a tab, where YAML takes only spaces"
+	case strings.HasPrefix(line, "```"):
+		cause = "remove the Markdown fence"
+	case strings.Contains(line, ":\u00A0") || number > 1 && strings.Contains(lines[number-2], ":\u00A0"):
+		cause = "a colon on this line or the one before has a no-break space (U+00A0) after it"
+	default:
+		return fault
+	}
+	fault.Line, fault.Message = number, fault.Message+"; "+cause
 	return fault
 }
 
