@@ -1,12 +1,20 @@
 package run
 
-import "cmp"
+import (
+	"cmp"
+	"strings"
+)
 
 // CauseStalled and CauseUserRestart are why an attempt was replaced by another within one launch.
 const (
 	CauseStalled     = "stalled: it made no progress, so Claude Code ended it"
 	CauseUserRestart = "restarted by the user"
 )
+
+// IsStall reports whether a cause is a stall: in cwviz's words, or in the record's for a step that stalled every time.
+func IsStall(cause string) bool {
+	return cause == CauseStalled || strings.HasPrefix(cause, "agent stalled")
+}
 
 // CauseSkipped is the cause of a step that the user skipped in Claude Code.
 const CauseSkipped = "skipped by the user"
