@@ -285,7 +285,7 @@ func (w *rewriter) loop(statement ast.Statement) {
 		w.rewrite(&n.Source)
 		w.bodyLoop(n.For, w.addPoint(n.For, point{kind: ListLoop}), &n.Body, nil)
 	case *ast.ForOfStatement:
-		number := w.addPoint(n.For, point{kind: ListLoop})
+		number := w.addPoint(n.For, point{kind: kindOfListLoop(n)})
 		n.Source = w.selfCall(n.For, "items", w.expression(n.Source))
 		w.bodyLoop(n.For, number, &n.Body, nil)
 		if into, ok := n.Into.(*ast.ForDeclaration); ok {
@@ -321,6 +321,24 @@ func kindOfLoop(loop ast.Statement, test ast.Expression) TripKind {
 		}
 		return len(measured) > 0
 	}, loop)
+	return kind
+}
+
+// kindOfListLoop tells a list of items from one of the pauses between attempts.
+func kindOfListLoop(loop *ast.ForOfStatement) TripKind {
+	into, ok := loop.Into.(*ast.ForDeclaration)
+	if !ok || nameOf(into.Target) == "" {
+		return ListLoop
+	}
+	kind := ListLoop
+	syntax.Walk(func(node ast.Node) bool {
+		call, ok := node.(*ast.CallExpression)
+		if ok && slices.Contains([]string{"setTimeout", "sleep"}, nameOf(call.Callee)) && len(call.ArgumentList) > 0 &&
+			nameOf(call.ArgumentList[len(call.ArgumentList)-1]) == nameOf(into.Target) {
+			kind = Loop
+		}
+		return true
+	}, loop.Body)
 	return kind
 }
 

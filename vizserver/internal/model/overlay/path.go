@@ -1,6 +1,7 @@
 package overlay
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -215,11 +216,26 @@ func (p *topology) takenPath(v *visit, to, loop int) *path {
 	if free := p.path(pathQuery{from: v.node, to: to, loop: loop, lastRound: true}); free.detour < agreeing.detour {
 		return free
 	}
-	// A recursive call that ends at the base case is drawn as an edge straight to that case, with no back edge.
-	if loop != none && p.ofRunScript {
-		if straight := p.takenPath(v, to, none); straight.detour < pastAgents {
-			return straight
-		}
+	if p.ofRunScript {
+		return cmp.Or(p.onlyPath(v.node, to), agreeing)
 	}
 	return agreeing
+}
+
+// onlyPath returns the way between two nodes with no back edge, or else with that of just one loop, or nil. The levels
+// of a recursion do not tell which it is: a call of the base case takes no back edge, and a return takes one.
+func (p *topology) onlyPath(from, to int) (only *path) {
+	for _, loop := range append([]int{none}, p.nodes[from].loops...) {
+		found := p.path(pathQuery{from: from, to: to, loop: loop, lastRound: true})
+		switch {
+		case found.detour >= pastAgents:
+		case loop == none:
+			return found
+		case only != nil:
+			return nil
+		default:
+			only = found
+		}
+	}
+	return only
 }

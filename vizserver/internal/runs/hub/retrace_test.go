@@ -245,6 +245,23 @@ await narrow(args)`, "2")
 	}
 }
 
+func TestTheWayBackUpARecursionIsLit(t *testing.T) {
+	config := newConfig(t)
+	r := launch(t, config, "wf_up", `async function sum(n) {
+  if (n === 0) return agent('Leaf', { label: 'leaf' })
+  const halves = await parallel([() => sum(n - 1), () => sum(n - 1)])
+  return agent('Merge ' + halves, { label: 'merge' })
+}
+await sum(args)`, "2")
+	r.answer(slices.Repeat([]string{plain}, 7)...)
+	r.complete()
+	for _, e := range viewWithTokens(t, coldHub(t, config), r.ID).Graph.Edges {
+		if (e.From == "join" || e.To == "join") && !e.Taken {
+			t.Errorf("the edge from %s to %s is dark", e.From, e.To)
+		}
+	}
+}
+
 func TestAScriptThatNeverEndsHoldsNothingUp(t *testing.T) {
 	is, config := is.New(t), newConfig(t)
 	r := launch(t, config, "wf_hung", untilItPasses, "")
