@@ -18,7 +18,7 @@ TESTFLAGS ?=
 FUZZTIME  ?= 1m
 PLATFORMS ?= $(foreach system,linux darwin windows,$(system)/amd64 $(system)/arm64)
 
-.PHONY: build install demo test test-page tools lint types tidy vendor screenshot bench fuzz dist release help
+.PHONY: build install demo test test-page tools lint types tidy vendor screenshot prices bench fuzz dist release help
 
 build: ## Build the three binaries into bin/
 	CGO_ENABLED=0 go build $(BUILD) -o bin/ $(COMMANDS)
@@ -71,6 +71,9 @@ vendor: $(PAGE_TOOLS) ## Refresh the page's vendored libraries and their licence
 
 screenshot: ## Retake the README's screenshot
 	go run ./e2e/cmd/screenshot
+
+prices: $(CLAUDE) ## Refresh the list prices from the pinned Claude Code
+	go run ./e2e/cmd/prices
 
 bench: $(PAGE_TOOLS) ## Measure every interface beside its baseline; ARGS go to the benchmark
 	go run ./e2e/cmd/bench $(ARGS)
