@@ -26,7 +26,7 @@ func TestPageListsRuns(t *testing.T) {
 	tab.WaitFor(`document.querySelector('.run-row').dataset.run === ` + jsLiteral(live.RunID))
 	tab.shows(".run-phase", "Move")
 	is.New(t).Equal(tab.count(".run-session"), 2)
-	tab.shows(".run-row[aria-current]", "implement", "22.1k tok")
+	tab.shows(".run-row[aria-current]", "implement", "$0.")
 	tab.shows(".run-cause", "failed at Move")
 
 	tab.shortcut("/", "run-search")

@@ -43,10 +43,17 @@ func (w *World) StartClaude(script model.Script, args ...string) *Client {
 	}, args...)...)
 	api := model.Start(script)
 	w.t.Cleanup(api.Close)
-	cmd.Env = append(cmd.Env, "ANTHROPIC_BASE_URL="+api.URL, "ANTHROPIC_API_KEY=not-a-key",
-		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1")
+	cmd.Env = append(cmd.Env, ClaudeEnv(api)...)
 	return &Client{w.StartCommand(cmd)}
 }
+
+// ClaudeEnv returns the variables that have the client talk to a scripted model, and to nothing else.
+func ClaudeEnv(api *model.Server) []string {
+	return []string{"ANTHROPIC_BASE_URL=" + api.URL, "ANTHROPIC_API_KEY=not-a-key", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1"}
+}
+
+// AnyModelAndSize are the variables with which the client keeps a retired model, and goes on after a prompt of any size.
+var AnyModelAndSize = []string{"CLAUDE_CODE_DISABLE_LEGACY_MODEL_REMAP=1", "DISABLE_COMPACT=1", "CLAUDE_CODE_BLOCKING_LIMIT_OVERRIDE=99999999"}
 
 // RunClaude is [World.StartClaude], and waits for the client to succeed.
 func (w *World) RunClaude(script model.Script, args ...string) *Client {

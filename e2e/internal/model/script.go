@@ -55,6 +55,22 @@ type Usage struct {
 	Output     int `json:"output_tokens"`
 	CacheRead  int `json:"cache_read_input_tokens"`
 	CacheWrite int `json:"cache_creation_input_tokens"`
+	// The rest changes what the tokens cost. Speed can be "fast", and Geo "us".
+	Speed  string      `json:"speed,omitempty"`
+	Geo    string      `json:"inference_geo,omitempty"`
+	Writes CacheWrites `json:"cache_creation,omitzero"`
+	Tools  ServerTools `json:"server_tool_use,omitzero"`
+}
+
+// CacheWrites splits Usage.CacheWrite by how long it is kept.
+type CacheWrites struct {
+	FiveMinutes int `json:"ephemeral_5m_input_tokens"`
+	Hour        int `json:"ephemeral_1h_input_tokens"`
+}
+
+// ServerTools counts the calls of tools that ran at the API.
+type ServerTools struct {
+	Searches int `json:"web_search_requests"`
 }
 
 // Object is a JSON object.

@@ -105,7 +105,7 @@ func stream(w http.ResponseWriter, serial int64, model string, reply Reply) {
 
 	// As with the real API, the output figure is final only in the last event.
 	opening := *reply.Usage
-	opening.Output = 1
+	opening.Output, opening.Tools = 1, ServerTools{}
 	send("message_start", Object{"message": Object{
 		"id": fmt.Sprint("msg_", serial), "type": "message", "role": "assistant", "model": model, "content": []any{}, "usage": opening,
 	}})
@@ -118,7 +118,11 @@ func stream(w http.ResponseWriter, serial int64, model string, reply Reply) {
 		block(Object{"type": "tool_use", "id": fmt.Sprintf("toolu_%d_%d", serial, i), "name": call.Tool, "input": Object{}},
 			Object{"type": "input_json_delta", "partial_json": encode(call.Input)})
 	}
-	send("message_delta", Object{"delta": Object{"stop_reason": stop}, "usage": Object{"output_tokens": reply.Usage.Output}})
+	closing := Object{"output_tokens": reply.Usage.Output}
+	if reply.Usage.Tools != opening.Tools {
+		closing["server_tool_use"] = reply.Usage.Tools
+	}
+	send("message_delta", Object{"delta": Object{"stop_reason": stop}, "usage": closing})
 	send("message_stop", Object{})
 }
 

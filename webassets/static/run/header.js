@@ -1,3 +1,4 @@
+import { LIST_PRICES, shortCost, whyCostAtLeast } from '../lib/dollars.js';
 import { baseName, duration, exact, moment } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { countAll, runLook, runWords } from '../lib/status.js';
@@ -15,6 +16,15 @@ import { StatusCounts } from '../ui/status-counts.js';
 import { StatusIcon } from '../ui/status-icon.js';
 import { StatusPill } from '../ui/status-pill.js';
 import { ExportMenu } from './export-menu.js';
+
+/** @param {{run: Run}} props */
+function Cost({ run }) {
+  const prices = run.prices?.own ? 'Dollars are at your own prices.' : LIST_PRICES;
+  return html`
+    <span title=${[whyCostAtLeast(run), prices].filter(Boolean).join(' ')}>${shortCost(run)}</span>
+    ${run.unpriced && html`<span class="muted clip" title=${run.unpriced.join(', ')}>no price for ${run.unpriced.join(', ')}</span>`}
+  `;
+}
 
 /** @param {{run: Run}} props */
 export function RunHeader({ run }) {
@@ -38,6 +48,7 @@ export function RunHeader({ run }) {
       ${run.tokens ? html`<span title=${run.tokens_at_least && WHY_AT_LEAST}>${shortTokens(run)}</span>` : html`<span class="muted">counting…</span>`}
       ${rateWords(run) && html`<span class="muted">${rateWords(run)} a minute</span>`}
     `],
+    ['Cost', shortCost(run) && html`<${Cost} run=${run} />`],
     ['Started', moment(run.started_at)],
     ['Last seen', moment(run.unseen_since ?? null)],
     ['Project', run.project && html`<span class="clip" title=${run.project}>${baseName(run.project)}</span>`],

@@ -1,3 +1,4 @@
+import { costWords } from '../lib/dollars.js';
 import { baseName, dotted, duration, moment } from '../lib/format.js';
 import { html, memo } from '../lib/html.js';
 import { runLook, runWords, WORST_FIRST } from '../lib/status.js';
@@ -21,7 +22,11 @@ function causeLook(run) {
 export const RunRow = memo((/** @type {{run: Summary, selected: boolean, now: number}} */ { run, selected, now }) => {
   const running = run.status === 'running';
   const expanded = isExpanded(run);
-  const cost = html`<span class="muted end">${dotted(duration(elapsed(run, now)), tokensWithUnit(run, 'tok'))}</span>`;
+  const cost = html`
+    <span class="muted end" title=${tokensWithUnit(run) || undefined}>
+      ${dotted(duration(elapsed(run, now)), run.cost_usd ? costWords(run) : tokensWithUnit(run, 'tok'))}
+    </span>
+  `;
   const onFollow = () => {
     notePicked(run.id);
     leaveRunList();

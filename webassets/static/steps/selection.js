@@ -24,6 +24,7 @@ const ORDERS = {
   phase: (step, run) => run.phases.findIndex((phase) => phase.title === step.phase),
   duration: (step, _, now) => -(stepTime(step, now) ?? -1),
   tokens: (step) => -totalTokens(step.tokens),
+  cost: (step) => -(step.cost_usd ?? -1),
 };
 
 /**

@@ -1,3 +1,4 @@
+import { shortCost, whyCostAtLeast } from '../lib/dollars.js';
 import { duration, timeOfDay } from '../lib/format.js';
 import { html, memo } from '../lib/html.js';
 import { isOpen } from '../lib/status.js';
@@ -15,7 +16,7 @@ import { NoSteps } from './no-steps.js';
 import { selectSteps } from './selection.js';
 
 const ROW_HEIGHT = 36;
-const COLUMNS = [['label', 'Step'], ['status', 'Status'], ['phase', 'Phase'], ['', 'Started'], ['duration', 'Duration'], ['tokens', 'Tokens']];
+const COLUMNS = [['label', 'Step'], ['status', 'Status'], ['phase', 'Phase'], ['', 'Started'], ['duration', 'Duration'], ['tokens', 'Tokens'], ['cost', 'Cost']];
 
 const Row = memo((/** @type {{step: Step, selected: boolean, now: number}} */ { step, selected, now }) => html`
   <${Link} class="row step-row" to=${toStep(step.index)} aria-current=${selected} data-step=${step.index} data-look=${step.status}>
@@ -29,6 +30,7 @@ const Row = memo((/** @type {{step: Step, selected: boolean, now: number}} */ { 
     <span class="cell-start muted">${timeOfDay(step.started_at)}</span>
     <span class="cell-duration">${duration(stepTime(step, now))}</span>
     <span class="cell-tokens">${shortTokens(step)}</span>
+    <span class="cell-cost" title=${whyCostAtLeast(step)}>${shortCost(step)}</span>
   <//>
 `);
 

@@ -37,3 +37,12 @@ type ModelUse struct {
 	Tokens run.Tokens `json:"tokens"`
 	Cost
 }
+
+// Prices tells which prices a run's dollars were worked out with.
+type Prices struct {
+	// Date is that of the API list prices, as in 2027-01-31.
+	Date string `json:"date"`
+	// Own tells that the user's file changes them, and Problem why that file could not be used.
+	Own     bool   `json:"own,omitempty"`
+	Problem string `json:"problem,omitempty"`
+}

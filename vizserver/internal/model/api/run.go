@@ -18,6 +18,8 @@ type Head struct {
 	Problems []string   `json:"problems,omitempty"`
 	Phases   []Phase    `json:"phases"`
 	Models   []ModelUse `json:"models"`
+	// Prices tells what the dollars rest on. It is left out while there are none.
+	Prices *Prices `json:"prices,omitempty"`
 	// TokensPerMinute is the rate of all four kinds over the last minute of a running run, or all of a younger one.
 	TokensPerMinute int64 `json:"tokens_per_minute"`
 	// GraphSource is "config", "script" or "linear".

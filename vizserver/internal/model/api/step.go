@@ -68,6 +68,11 @@ type StepState struct {
 	// DurationMS is the time at work over all attempts and launches, without the pauses between them. Zero is unknown.
 	// For an open step it runs up to ActiveAt.
 	DurationMS int64 `json:"duration_ms,omitempty"`
+	// Turns counts the model's messages over all attempts, ToolCalls the calls in them, and ToolErrors those that failed.
+	// They are known only once Tokens is.
+	Turns      int `json:"turns"`
+	ToolCalls  int `json:"tool_calls"`
+	ToolErrors int `json:"tool_errors"`
 	// TokensAtLeast tells that some of the step's use is missing from the files.
 	TokensAtLeast bool `json:"tokens_at_least,omitempty"`
 	// WaitsUntil is when the usage limit that the step waits for resets.

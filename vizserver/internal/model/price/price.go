@@ -1,53 +1,15 @@
-// Package price turns tokens into dollars, at Anthropic's API list prices. A subscription does not bill those.
+// Package price turns use into dollars, at Anthropic's API list prices or the user's own. It is pure.
 package price
 
 import (
-	_ "embed"
-	"encoding/json"
-	"regexp"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 )
 
-// Rates are the prices of one model, in dollars for a million tokens.
+// Rates are in dollars for a million tokens.
 type Rates struct {
-	Input        float64 `json:"input"`
-	Output       float64 `json:"output"`
-	CacheRead    float64 `json:"cache_read"`
-	CacheWrite5m float64 `json:"cache_write_5m"`
-	CacheWrite1h float64 `json:"cache_write_1h"`
-	// LongPromptsCostMore marks a model with higher rates for long requests, which a sum of tokens cannot tell apart.
-	LongPromptsCostMore bool `json:"long_prompts_cost_more"`
-}
-
-type table struct {
-	Date   string           `json:"date"`
-	Models map[string]Rates `json:"usd_per_million_tokens"`
-}
-
-//go:embed prices.json
-var tableJSON []byte
-
-var prices = sync.OnceValue(func() (t table) {
-	if err := json.Unmarshal(tableJSON, &t); err != nil {
-		panic(err)
-	}
-	return t
-})
-
-// modelID takes a model's name out of what may stand around it: the prefix of a cloud's region, a date, a version, and
-// the size of the context, as in us.anthropic.claude-haiku-4-5-20251001-v1:0 or claude-opus-4-6[1m].
-var modelID = regexp.MustCompile(`(?:^|[./])(claude(?:-[a-z]+|-\d{1,2})+?)(?:-0)?(?:-v\d)?(?:[-@]\d{8}|-latest)?(?:-v\d+(?::\d+)?)?(?:\[\w+\])?$`)
-
-// Of returns the rates of a model.
-func Of(model string) (rates Rates, known bool) {
-	if match := modelID.FindStringSubmatch(strings.ToLower(model)); match != nil {
-		rates, known = prices().Models[match[1]]
-	}
-	return rates, known
+	Input, Output, CacheRead, CacheWrite5m, CacheWrite1h float64
 }
 
 // USD returns the price of some tokens.
@@ -57,10 +19,42 @@ func (r Rates) USD(t run.Tokens) float64 {
 		float64(t.CacheWrite-forAnHour)*r.CacheWrite5m + float64(forAnHour)*r.CacheWrite1h) / 1e6
 }
 
+// higher returns the higher rate of each kind.
+func higher(a, b Rates) Rates {
+	return Rates{
+		max(a.Input, b.Input), max(a.Output, b.Output), max(a.CacheRead, b.CacheRead),
+		max(a.CacheWrite5m, b.CacheWrite5m), max(a.CacheWrite1h, b.CacheWrite1h),
+	}
+}
+
+// A model has all the rates of one model.
+type model struct {
+	usual Rates
+	// fast and long are nil for a model that has no such rates.
+	fast, long *Rates
+	// longAbove is the size of a prompt, in tokens, above which the whole request is billed at the long rates.
+	longAbove int64
+}
+
+// rates returns the rates on some terms. They are not complete for fast mode on a model that has no rates for it.
+func (m *model) rates(terms run.Terms) (rates Rates, complete bool) {
+	isLong := m.long != nil && terms.PromptOver >= m.longAbove
+	switch isFast := terms.Fast && m.fast != nil; {
+	case isFast && isLong:
+		return higher(*m.fast, *m.long), true
+	case isFast:
+		return *m.fast, true
+	case isLong:
+		return *m.long, !terms.Fast
+	default:
+		return m.usual, !terms.Fast
+	}
+}
+
 // A Cost is the price of some use.
 type Cost struct {
 	USD float64
-	// AtLeast tells that the true price may be higher. Unpriced names the models that have no price, which is one reason.
+	// AtLeast tells that some use has no price. Unpriced names its models, in order.
 	AtLeast  bool
 	Unpriced []string
 }
@@ -68,28 +62,46 @@ type Cost struct {
 // Plus returns the sum of two costs.
 func (c Cost) Plus(d Cost) Cost {
 	c.USD, c.AtLeast = c.USD+d.USD, c.AtLeast || d.AtLeast
-	for _, model := range d.Unpriced {
-		if at, found := slices.BinarySearch(c.Unpriced, model); !found {
-			c.Unpriced = slices.Insert(slices.Clone(c.Unpriced), at, model)
+	for _, name := range d.Unpriced {
+		if at, found := slices.BinarySearch(c.Unpriced, name); !found {
+			c.Unpriced = slices.Insert(slices.Clone(c.Unpriced), at, name)
 		}
 	}
 	return c
 }
 
-// A Table has the prices of models. A nil one has the list prices.
-type Table struct{}
-
-// Sum prices use by several models.
-func (*Table) Sum(usages []run.Usage) (cost Cost) {
+// Sum prices the use of one message, or of many.
+func (t *Table) Sum(usages []run.Usage) (cost Cost) {
+	t = t.orList()
 	for _, usage := range usages {
-		if usage.Tokens.Total() == 0 {
-			continue
+		rates, unpriced := t.rates(usage)
+		usd := rates.USD(usage.Tokens)
+		if usage.Terms.USOnly {
+			usd *= t.usOnlyFactor
 		}
-		rates, known := Of(usage.Model)
-		cost = cost.Plus(Cost{USD: rates.USD(usage.Tokens), AtLeast: !known || rates.LongPromptsCostMore})
-		if !known {
-			cost = cost.Plus(Cost{Unpriced: []string{usage.Model}})
+		cost.USD += (usd + float64(usage.Searches)*t.searchUSD) * t.factor
+		if unpriced != "" {
+			cost = cost.Plus(Cost{AtLeast: true, Unpriced: []string{unpriced}})
 		}
 	}
 	return cost
+}
+
+// rates returns the rates of some use as far as they are known, and otherwise the name of what has no price.
+func (t *Table) rates(usage run.Usage) (rates Rates, unpriced string) {
+	if usage.Tokens.Total() == 0 {
+		return Rates{}, ""
+	}
+	found := t.find(usage.Model)
+	switch {
+	case usage.Model == "":
+		return Rates{}, "a model with no name"
+	case found == nil:
+		return Rates{}, usage.Model
+	}
+	rates, complete := found.rates(usage.Terms)
+	if !complete {
+		return rates, usage.Model + " in fast mode"
+	}
+	return rates, ""
 }

@@ -1,6 +1,9 @@
 package run
 
-import "strings"
+import (
+	"encoding/json"
+	"strings"
+)
 
 // PromptTier is the step in which the size of a prompt is kept. A price for long prompts begins at a multiple of it.
 const PromptTier = 100_000
@@ -13,6 +16,28 @@ type Usage struct {
 	Tokens Tokens `json:"tokens"`
 	// Searches counts web searches, which are billed by the piece.
 	Searches int64 `json:"searches,omitempty"`
+}
+
+// storedUsage adds the one figure that the API's form of Tokens leaves out.
+type storedUsage struct {
+	plainUsage
+	CacheWrite1h int64 `json:"cache_write_1h,omitempty"`
+}
+
+type plainUsage Usage
+
+// MarshalJSON writes all that a price depends on.
+func (u Usage) MarshalJSON() ([]byte, error) {
+	return json.Marshal(storedUsage{plainUsage(u), u.Tokens.CacheWrite1h})
+}
+
+// UnmarshalJSON reads what MarshalJSON wrote.
+func (u *Usage) UnmarshalJSON(data []byte) error {
+	var stored storedUsage
+	err := json.Unmarshal(data, &stored)
+	*u = Usage(stored.plainUsage)
+	u.Tokens.CacheWrite1h = stored.CacheWrite1h
+	return err
 }
 
 // Terms are what decides the rates of a request, besides its model.

@@ -27,7 +27,8 @@ func Run(in *Input, graph api.Graph, now run.Millis) *api.Run {
 		full.TokensPerMinute = full.TokensPerMinute * int64(run.RateWindow) / int64(max(age, shortest))
 	}
 	if full.Tokens != nil {
-		full.Models = models(in)
+		full.Models, full.Prices = models(in), new(api.Prices)
+		full.Prices.Date, full.Prices.Own, full.Prices.Problem = in.Prices.Origin()
 	}
 	full.Phases = phases(in, full)
 	full.Graph = WithTokens(graph, full.Steps, "")

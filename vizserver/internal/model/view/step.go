@@ -33,6 +33,9 @@ func newStep(in *Input, step *run.Step, placed overlay.Placement, now run.Millis
 		if attempt.Trip == latest.Trip {
 			shown.Attempts++
 		}
+		if did := attempt.Activity; did != nil {
+			shown.Turns, shown.ToolCalls, shown.ToolErrors = shown.Turns+did.Turns, shown.ToolCalls+did.ToolCalls, shown.ToolErrors+did.ToolErrors
+		}
 		if attempt != latest {
 			earlier := in.Run.Judge(step, attempt, in.Rules)
 			started, ended := step.Span(attempt)

@@ -10,6 +10,14 @@ import (
 // ListPrices is what an output that shows dollars says of them, once.
 const ListPrices = "Dollars are API list prices, which a subscription does not bill."
 
+// Prices names the prices that a run's dollars rest on.
+func Prices(prices *api.Prices) string {
+	if prices != nil && prices.Own {
+		return "your own prices"
+	}
+	return "API list prices, which a subscription does not bill"
+}
+
 // USD gives "$51.85", or "<$0.01" for a sum that would round to nothing.
 func USD(usd float64) string {
 	if usd > 0 && usd < 0.005 {

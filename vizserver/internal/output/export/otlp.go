@@ -64,9 +64,10 @@ type attribute struct {
 }
 
 type attributeValue struct {
-	String string `json:"stringValue,omitempty"`
-	Int    string `json:"intValue,omitempty"`
-	Bool   bool   `json:"boolValue,omitempty"`
+	String string   `json:"stringValue,omitempty"`
+	Int    string   `json:"intValue,omitempty"`
+	Double *float64 `json:"doubleValue,omitempty"`
+	Bool   bool     `json:"boolValue,omitempty"`
 }
 
 // attributes leaves out an empty text and a false flag.
@@ -80,6 +81,13 @@ func (a *attributes) text(key, value string) {
 
 func (a *attributes) number(key string, value int64) {
 	*a = append(*a, attribute{key, attributeValue{Int: strconv.FormatInt(value, 10)}})
+}
+
+// fraction leaves out a figure that is not known.
+func (a *attributes) fraction(key string, value *float64) {
+	if value != nil {
+		*a = append(*a, attribute{key, attributeValue{Double: value}})
+	}
 }
 
 func (a *attributes) flag(key string, value bool) {

@@ -26,7 +26,7 @@ func newOutline(r *api.Run, plan *vizgraph.Graph, script string) *outline {
 		ID: r.ID, Name: r.Name, Source: r.Source, Project: r.Project, SessionID: r.SessionID,
 		Status: r.Status, StatusText: r.WordStatus(), Outcome: r.Outcome, Concerns: r.Concerns,
 		Verdict: o.verdict(r.Verdict), Counts: r.Counts,
-		StartedAt: r.StartedAt, EndedAt: r.EndedAt, Tokens: r.Tokens, TokensAtLeast: r.TokensAtLeast,
+		StartedAt: r.StartedAt, EndedAt: r.EndedAt, Tokens: r.Tokens, TokensAtLeast: r.TokensAtLeast, Cost: r.Cost,
 	}
 	for i := range r.Steps {
 		kept.Steps = append(kept.Steps, o.outlineStep(&r.Steps[i]))
@@ -58,12 +58,13 @@ type outliner struct {
 }
 
 func (o *outliner) outlineStep(step *api.Step) api.Step {
-	kept := api.Step{Tokens: step.Tokens, StepState: api.StepState{
+	kept := api.Step{Tokens: step.Tokens, Cost: step.Cost, StepState: api.StepState{
 		Index: step.Index, AgentID: step.AgentID, Label: o.step(step), Phase: o.phase(step.Phase), Node: o.nodeID(step.Node),
 		Slice: o.slice(step.Slice), Model: o.model(step.Model), Verdict: o.verdict(step.Verdict),
 		Status: step.Status, Attention: step.Attention, Attempts: step.Attempts, Round: step.Round,
 		ByUser: step.ByUser, Superseded: step.Superseded, Accepted: step.Accepted, Replaced: step.Replaced,
 		Cached: step.Cached, TokensAtLeast: step.TokensAtLeast,
+		Turns: step.Turns, ToolCalls: step.ToolCalls, ToolErrors: step.ToolErrors,
 		QueuedAt: step.QueuedAt, StartedAt: step.StartedAt, EndedAt: step.EndedAt, DurationMS: step.DurationMS,
 	}}
 	for _, attempt := range step.Earlier {

@@ -103,11 +103,13 @@ func (t *spanTree) addRun() *span {
 	}
 	a.text("cwviz.concerns", digest.Join(",", concerns...))
 	a.number("cwviz.steps", int64(len(r.Steps)))
-	// Only steps have gen_ai.usage, or a backend that sums it would count every token twice.
+	// Only steps have gen_ai.usage and cwviz.cost_usd, or a backend that sums them would count every token twice.
 	if digest.TokensAreKnown(r.Tokens, r.TokensAtLeast) {
 		a.number("cwviz.tokens", r.Tokens.Total())
 	}
 	a.flag("cwviz.tokens_at_least", r.TokensAtLeast)
+	a.fraction("cwviz.run.cost_usd", r.CostUSD)
+	a.flag("cwviz.cost_at_least", r.CostAtLeast)
 	s.setStatus(r.Outcome, digest.Join(": ", r.StatusText, digest.Counts(r.Counts)))
 	return s
 }
@@ -170,6 +172,13 @@ func (t *spanTree) describeStep(a *attributes, step *api.Step) {
 		a.number("gen_ai.usage.cache_creation.input_tokens", tokens.CacheWrite)
 	}
 	a.flag("cwviz.tokens_at_least", step.TokensAtLeast)
+	a.fraction("cwviz.cost_usd", step.CostUSD)
+	a.flag("cwviz.cost_at_least", step.CostAtLeast)
+	if step.Tokens != nil {
+		a.number("cwviz.turns", int64(step.Turns))
+		a.number("cwviz.tool_calls", int64(step.ToolCalls))
+		a.number("cwviz.tool_errors", int64(step.ToolErrors))
+	}
 	if step.DurationMS > 0 {
 		a.number("cwviz.duration_ms", step.DurationMS)
 	}

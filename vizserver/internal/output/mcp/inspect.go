@@ -31,16 +31,20 @@ type runReply struct {
 	// Tokens is left out when the use is not known. TokensAtLeast tells that some or all of it is missing from the files.
 	Tokens        *run.Tokens `json:"tokens,omitempty"`
 	TokensAtLeast bool        `json:"tokens_at_least,omitempty"`
-	Phases        []phaseRow  `json:"phases,omitempty"`
-	Steps         []stepRow   `json:"steps"`
-	Actions       []string    `json:"user_actions,omitempty"`
-	LastLogs      []string    `json:"last_logs,omitempty"`
-	LeftOut       omissions   `json:"left_out,omitempty"`
+	// Cost says in words what the run cost, if that is a lower bound, and at which prices.
+	CostUSD  *float64   `json:"cost_usd,omitempty"`
+	Cost     string     `json:"cost,omitempty"`
+	Phases   []phaseRow `json:"phases,omitempty"`
+	Steps    []stepRow  `json:"steps"`
+	Actions  []string   `json:"user_actions,omitempty"`
+	LastLogs []string   `json:"last_logs,omitempty"`
+	LeftOut  omissions  `json:"left_out,omitempty"`
 }
 
 type phaseRow struct {
 	Title  string     `json:"title"`
 	Counts api.Counts `json:"counts"`
+	Cost   string     `json:"cost,omitempty"`
 }
 
 type stepRow struct {
@@ -51,6 +55,7 @@ type stepRow struct {
 	Status  run.Status `json:"status"`
 	Note    string     `json:"note,omitempty"`
 	Took    string     `json:"took,omitempty"`
+	Cost    string     `json:"cost,omitempty"`
 	// InTool is only the tool's name: its input is part of the transcript.
 	InTool string `json:"in_tool,omitempty"`
 }
@@ -60,7 +65,7 @@ func newStepRow(step *api.Step) stepRow {
 	step = new(digest.StepWithoutToolCalls(*step))
 	return stepRow{
 		step.Index, line(step.AgentID, shortLine), line(digest.Label(step), shortLine), line(step.Phase, shortLine), step.Status,
-		line(digest.Note(step, now), longLine), digest.StepTook(step, now), line(tool.Name, shortLine),
+		line(digest.Note(step, now), longLine), digest.StepTook(step, now), digest.Dollars(step.Cost), line(tool.Name, shortLine),
 	}
 }
 
@@ -82,9 +87,12 @@ func (t *Tools) inspectRun(_ context.Context, args inspectRunArgs) (any, error) 
 	if digest.TokensAreKnown(shown.Tokens, shown.TokensAtLeast) {
 		reply.Tokens = shown.Tokens
 	}
+	reply.addCost(&shown.Head)
 	reply.Problems = fit(shown.Problems, shortList, toLongLine)
 	reply.LeftOut.note(len(shown.Problems)-len(reply.Problems), "problem", "cwviz-serve show lists all")
-	reply.Phases = fit(shown.Phases, shortList, func(p api.Phase) phaseRow { return phaseRow{line(p.Title, shortLine), p.Counts} })
+	reply.Phases = fit(shown.Phases, shortList, func(p api.Phase) phaseRow {
+		return phaseRow{line(p.Title, shortLine), p.Counts, digest.Dollars(p.Cost)}
+	})
 	reply.LeftOut.note(len(shown.Phases)-len(reply.Phases), "phase", "")
 
 	offset := min(max(0, args.Offset), len(shown.Steps))
@@ -104,6 +112,16 @@ func (t *Tools) inspectRun(_ context.Context, args inspectRunArgs) (any, error) 
 }
 
 func toLongLine(text string) string { return line(text, longLine) }
+
+func (r *runReply) addCost(head *api.Head) {
+	r.CostUSD, r.Cost = head.CostUSD, toLongLine(digest.RunDollars(&head.Summary))
+	if head.CostUSD != nil {
+		r.Cost += " at " + digest.Prices(head.Prices)
+	}
+	if head.Prices != nil {
+		r.Cost = digest.Join(". ", r.Cost, toLongLine(head.Prices.Problem))
+	}
+}
 
 func (r *runReply) addDetails(details *api.Details) {
 	r.Error, r.ErrorLine, r.ScriptPath = line(details.Error, 2*longLine), details.ErrorLine, line(details.ScriptPath, longLine)

@@ -88,7 +88,18 @@ func (s Screen) heading(r *api.Run) []string {
 	for _, problem := range r.Problems {
 		lines = append(lines, s.wrap(0, styled(yellow, "Warning: "+problem))...)
 	}
+	if r.Prices != nil && r.Prices.Problem != "" {
+		lines = append(lines, s.wrap(0, styled(yellow, "Warning: "+r.Prices.Problem))...)
+	}
 	return lines
+}
+
+// atPrices says which prices a run's dollars rest on.
+func atPrices(r *api.Run) string {
+	if r.CostUSD == nil {
+		return ""
+	}
+	return "at " + digest.Prices(r.Prices)
 }
 
 func (s Screen) facts(r Report, now time.Time) (lines []string) {
@@ -121,6 +132,7 @@ func (s Screen) facts(r Report, now time.Time) (lines []string) {
 	if r.Tokens != nil || r.TokensAtLeast {
 		add("Tokens", text(digest.TokensByKind(r.Tokens, r.TokensAtLeast)))
 	}
+	add("Cost", text(digest.RunDollars(&r.Summary)), gap(1), styled(faint, atPrices(r.Run)))
 	add("Result", text(r.Verdict))
 	if r.Details.ErrorLine > 0 {
 		add("Thrown", text(fmt.Sprintf("at line %d of the script", r.Details.ErrorLine)))
@@ -158,13 +170,14 @@ func (s Screen) phases(phases []api.Phase) []string {
 	}
 	rows := make([][]cell, len(phases))
 	for i, phase := range phases {
-		rows[i] = []cell{text(cmp.Or(phase.Title, "No phase")), styled(faint, "none"), {}}
+		rows[i] = []cell{text(cmp.Or(phase.Title, "No phase")), styled(faint, "none"), {}, {}}
 		if worst := slices.IndexFunc(digest.WorstFirst, func(status run.Status) bool { return phase.Counts[status] > 0 }); worst >= 0 {
 			_, colour := lookOf(digest.WorstFirst[worst])
 			rows[i][1], rows[i][2] = styled(colour, digest.Counts(phase.Counts)), text(digest.Tokens(phase.Tokens, phase.TokensAtLeast))
+			rows[i][3] = text(digest.Dollars(phase.Cost))
 		}
 	}
-	return s.table([]column{{title: "PHASE", least: 10}, {title: "AGENTS"}, {title: "TOKENS", right: true, optional: true}}, rows)
+	return s.table([]column{{title: "PHASE", least: 10}, {title: "AGENTS"}, {title: "TOKENS", right: true, optional: true}, {title: "COST", right: true, optional: true}}, rows)
 }
 
 // steps lists the first few steps, and counts the rest.
@@ -177,12 +190,14 @@ func (s Screen) steps(row *api.Summary, steps []*api.Step, most int, hint string
 	for i, step := range listed {
 		rows[i] = []cell{
 			s.status(step.Status, string(step.Status)), text(digest.Label(step)), text(step.Phase),
-			text(digest.StepTook(step, digest.LastSeen(row, now))), text(digest.Tokens(step.Tokens, step.TokensAtLeast)), text(stepNote(step, now)),
+			text(digest.StepTook(step, digest.LastSeen(row, now))), text(digest.Tokens(step.Tokens, step.TokensAtLeast)), text(digest.Dollars(step.Cost)),
+			text(stepNote(step, now)),
 		}
 	}
 	lines := s.table([]column{
 		{title: "STATUS"}, {title: "STEP", least: 18}, {title: "PHASE", least: 8, optional: true},
-		{title: "TOOK", right: true, optional: true}, {title: "TOKENS", right: true, optional: true}, {title: "NOTE", least: 26},
+		{title: "TOOK", right: true, optional: true}, {title: "TOKENS", right: true, optional: true}, {title: "COST", right: true, optional: true},
+		{title: "NOTE", least: 26},
 	}, rows)
 	if len(rest) > 0 {
 		lines = append(lines, s.line(styled(faint, fmt.Sprintf("and %d more: %s%s", len(rest), digest.Counts(digest.CountsOf(rest)), hint))))

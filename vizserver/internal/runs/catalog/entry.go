@@ -107,6 +107,21 @@ func (e *Entry) KeepRow(row api.Summary) *api.Summary {
 	return e.row
 }
 
+// ForgetTotals puts every row out of date, for a change of prices. It returns the runs whose rows had a total.
+func (c *Catalog) ForgetTotals() (counted []*Entry) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, entry := range c.entries {
+		entry.markChanged()
+		if entry.row != nil && entry.row.Tokens != nil {
+			row := *entry.row
+			row.Tokens, row.TokensAtLeast, row.Cost, row.Unpriced = nil, false, api.Cost{}, nil
+			entry.row, counted = &row, append(counted, entry)
+		}
+	}
+	return counted
+}
+
 // isSameEnd reports whether two rows are of a run that ended in the same way, apart from what a retrace decides.
 func isSameEnd(a, b *api.Summary) bool {
 	undecided := func(concerns []api.Concern) []api.Concern {

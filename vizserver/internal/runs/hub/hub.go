@@ -19,6 +19,8 @@ import (
 
 	"github.com/cwviz/cwviz/vizserver/internal/graphs"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/price"
+	"github.com/cwviz/cwviz/vizserver/internal/pricefile"
 	"github.com/cwviz/cwviz/vizserver/internal/runs/catalog"
 	"github.com/cwviz/cwviz/vizserver/internal/runs/feed"
 	"github.com/cwviz/cwviz/vizserver/internal/runs/watch"
@@ -33,7 +35,7 @@ const Last = "last"
 type Options struct {
 	// Config is Claude Code's config folder. Hooks can add more.
 	Config string
-	// StateDir, if set, is where other config folders are remembered.
+	// StateDir, if set, is where other config folders are remembered, and where the user's own prices are.
 	StateDir string
 	Graphs   *graphs.Chooser
 	Log      *slog.Logger
@@ -56,6 +58,9 @@ type Hub struct {
 	uncounted chan *Run
 	freeing   atomic.Bool
 	createdAt time.Time
+	priceFile *pricefile.File
+	// prices is what priceFile last gave.
+	prices atomic.Pointer[price.Table]
 
 	// postMu guards the runs that come by request. It also puts posted events in one order for their runs and the feed.
 	postMu sync.Mutex
@@ -68,6 +73,8 @@ type Hub struct {
 func New(options Options) *Hub {
 	const mostUncounted = 4096
 	h := &Hub{Options: options, uncounted: make(chan *Run, mostUncounted), createdAt: time.Now(), posted: map[postedKey]postedRun{}}
+	h.priceFile = pricefile.Open(options.StateDir)
+	h.prices.Store(h.priceFile.Table())
 	// A journal's row says nothing of the clients, so all live runs can share one reading of those.
 	h.watcher.Backdate = briskPause
 	h.Catalog = catalog.New(catalog.Options{
@@ -176,6 +183,7 @@ func (h *Hub) changed(entry *catalog.Entry) {
 // handleScan follows the runs that may be live, and forgets those that are gone. A run that is being followed is
 // left to its follower, which knows better than a scan.
 func (h *Hub) handleScan(changes catalog.Changes) {
+	h.Prices()
 	for _, written := range changes.Written {
 		followed := h.followers.has(written.Entry)
 		if written.News && !followed {

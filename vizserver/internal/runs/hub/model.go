@@ -7,6 +7,7 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/graphs"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/overlay"
+	"github.com/cwviz/cwviz/vizserver/internal/model/price"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/model/view"
 	"github.com/cwviz/cwviz/vizserver/internal/source"
@@ -29,6 +30,7 @@ type model struct {
 	graphs *graphs.Chooser
 	// controls is nil for a run that cannot be controlled.
 	controls ControlLog
+	prices   *price.Table
 
 	run    *run.Run
 	facts  source.Facts
@@ -135,7 +137,7 @@ func (m *model) input() *view.Input {
 	in := &view.Input{
 		Identity: view.Identity{ID: m.id, Source: m.source.Traits().Kind, Project: m.facts.Project, SessionID: m.facts.SessionID},
 		Run:      m.run, Problems: m.facts.Problems, UnseenSince: m.facts.UnseenSince,
-		Trace: m.retrace.trace, TraceIsBehind: m.retrace.isBehind(),
+		Trace: m.retrace.trace, TraceIsBehind: m.retrace.isBehind(), Prices: m.prices,
 		Placements: func() []overlay.Placement { return m.overlay().Steps },
 	}
 	// A list parses a script only for the phases of a run that has no record of them.

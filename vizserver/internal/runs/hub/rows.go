@@ -37,6 +37,7 @@ func (r *Run) row(update func(m *model) (exists bool)) (row *api.Summary) {
 // keepRow stores the run's row in the catalog. The caller holds r.mu.
 func (r *Run) keepRow(m *model) *api.Summary {
 	revision := r.entry.State().Revision
+	r.updatePrices(m)
 	row := m.summary()
 	row.Revision = revision
 	return r.entry.KeepRow(row)

@@ -50,6 +50,7 @@ func (r *Run) with(use func(m *model)) error {
 		if r.model == nil {
 			r.model = newModel(r.ID(), r.source, &r.hub.Options)
 		}
+		r.updatePrices(r.model)
 		use(r.model)
 	})
 }
@@ -89,6 +90,7 @@ func (r *Run) keepOpen() (release func()) {
 
 // read brings the run up to date and calls use. The run stays open for a while, as it is likely to be asked for again.
 func (r *Run) read(use func(m *model)) error {
+	r.hub.Prices()
 	exists := false
 	err := r.with(func(m *model) {
 		exists = r.refresh(m, time.Now())

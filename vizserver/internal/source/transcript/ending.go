@@ -60,6 +60,7 @@ func (f *Facts) noteCall() {
 }
 
 func (f *Facts) noteResult(m *Message, tool string, result Block) {
+	addToolUse(&f.activity, tool, result)
 	switch {
 	case f.isHalted():
 	case m.Kind == Assistant:

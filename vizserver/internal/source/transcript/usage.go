@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"hash/maphash"
 	"iter"
 	"slices"
@@ -15,25 +16,25 @@ import (
 // on its behalf and left out of those figures, such as a call of the advisor.
 func (m *Message) Usage() iter.Seq[run.Usage] {
 	return func(yield func(run.Usage) bool) {
-		tokens, iterations := decodeUsage(m.usage)
-		if !yield(run.Usage{Model: m.Model, Tokens: tokens}) || len(iterations.Raw) <= len("[]") {
+		own, iterations := decodeUsage(m.usage)
+		own.Model = m.Model
+		if !yield(own) || len(iterations.Raw) <= len("[]") {
 			return
 		}
 		iterations.ForEach(func(_, iteration gjson.Result) bool {
 			if kind := iteration.Get("type").Str; kind != "advisor_message" && kind != "compaction" {
 				return true
 			}
-			extra := run.Usage{Model: iteration.Get("model").Str}
-			if extra.Model == "" {
-				extra.Model = m.Model
-			}
-			extra.Tokens, _ = decodeUsage(iteration)
+			extra, _ := decodeUsage(iteration)
+			extra.Model, extra.Terms.USOnly = cmp.Or(iteration.Get("model").Str, m.Model), own.Terms.USOnly
+			extra.Terms.Fast = own.Terms.Fast && extra.Model == m.Model
 			return yield(extra)
 		})
 	}
 }
 
-func decodeUsage(usage gjson.Result) (tokens run.Tokens, iterations gjson.Result) {
+func decodeUsage(usage gjson.Result) (decoded run.Usage, iterations gjson.Result) {
+	tokens := &decoded.Tokens
 	usage.ForEach(func(key, value gjson.Result) bool {
 		switch key.Str {
 		case "input_tokens":
@@ -46,12 +47,19 @@ func decodeUsage(usage gjson.Result) (tokens run.Tokens, iterations gjson.Result
 			tokens.CacheWrite = value.Int()
 		case "cache_creation":
 			tokens.CacheWrite1h = value.Get("ephemeral_1h_input_tokens").Int()
+		case "server_tool_use":
+			decoded.Searches = value.Get("web_search_requests").Int()
+		case "speed":
+			decoded.Terms.Fast = value.Str == "fast"
+		case "inference_geo":
+			decoded.Terms.USOnly = value.Str == "us"
 		case "iterations":
 			iterations = value
 		}
 		return true
 	})
-	return tokens, iterations
+	decoded.Terms.PromptOver = run.PromptOver(*tokens)
+	return decoded, iterations
 }
 
 var messageSeed = maphash.MakeSeed()
@@ -66,7 +74,8 @@ type usageCounter struct {
 }
 
 type countedUsage struct {
-	tokens     run.Tokens
+	// usage has no model, whose name would keep the row in memory.
+	usage      run.Usage
 	unfinished bool
 }
 
@@ -78,7 +87,7 @@ func (c *usageCounter) add(m *Message, activity *run.Activity) {
 	key, isOwn := maphash.String(messageSeed, m.ID), true
 	for usage := range m.Usage() {
 		before, seen := c.counted[key]
-		now := countedUsage{tokens: largest(before.tokens, usage.Tokens)}
+		now := countedUsage{usage: before.usage.Largest(usage)}
 		if isOwn {
 			now.unfinished = !m.Finished && (!seen || before.unfinished)
 			c.noteFinish(before.unfinished, now.unfinished)
@@ -86,9 +95,9 @@ func (c *usageCounter) add(m *Message, activity *run.Activity) {
 		if m.ID != "" {
 			c.counted[key] = now
 		}
-		usage.Tokens = now.tokens.Minus(before.tokens)
-		if usage.Tokens.Total() != 0 {
-			addUsage(activity, usage, m.At)
+		if now.usage != before.usage {
+			replaceUsage(activity, usage.Model, before.usage, now.usage)
+			addSample(activity, run.Sample{At: m.At, Tokens: now.usage.Tokens.Total() - before.usage.Tokens.Total()})
 			if isOwn && activity.Model != m.Model {
 				activity.Model = strings.Clone(m.Model)
 			}
@@ -107,15 +116,30 @@ func (c *usageCounter) noteFinish(wasUnfinished, isUnfinished bool) {
 	}
 }
 
-func largest(a, b run.Tokens) run.Tokens {
-	return run.Tokens{
-		Input: max(a.Input, b.Input), Output: max(a.Output, b.Output),
-		CacheRead: max(a.CacheRead, b.CacheRead), CacheWrite: max(a.CacheWrite, b.CacheWrite), CacheWrite1h: max(a.CacheWrite1h, b.CacheWrite1h),
+// replaceUsage takes a message's earlier figures out of an activity and puts the new ones in. Their terms may differ.
+func replaceUsage(activity *run.Activity, model string, before, now run.Usage) {
+	now.Model = model
+	activity.Usage = run.AddUsage(activity.Usage, now)
+	if !before.IsEmpty() {
+		undone := run.Usage{Model: model, Terms: before.Terms, Tokens: run.Tokens{}.Minus(before.Tokens), Searches: -before.Searches}
+		activity.Usage = run.AddUsage(activity.Usage, undone)
 	}
+	activity.Usage = slices.DeleteFunc(activity.Usage, run.Usage.IsEmpty)
 }
 
-func addUsage(activity *run.Activity, usage run.Usage, at run.Millis) {
-	activity.Usage = run.AddUsage(activity.Usage, usage)
-	activity.Recent = slices.DeleteFunc(activity.Recent, func(s run.Sample) bool { return s.At < at-run.RateWindow })
-	activity.Recent = append(activity.Recent, run.Sample{At: at, Tokens: usage.Tokens.Total()})
+func addSample(activity *run.Activity, sample run.Sample) {
+	activity.Recent = slices.DeleteFunc(activity.Recent, func(s run.Sample) bool { return s.At < sample.At-run.RateWindow })
+	activity.Recent = append(activity.Recent, sample)
+}
+
+// addToolUse notes what a tool's result shows of the request that the tool made itself, which is in no transcript.
+func addToolUse(activity *run.Activity, tool string, result Block) {
+	if tool != "WebSearch" && tool != "WebFetch" || result.IsError() {
+		return
+	}
+	activity.UseMissing = true
+	// Each search that found something gives one such line.
+	if searches := strings.Count(result.Text(), "\nLinks: [{"); tool == "WebSearch" && searches > 0 {
+		activity.Usage = run.AddUsage(activity.Usage, run.Usage{Model: activity.Model, Searches: int64(searches)})
+	}
 }
