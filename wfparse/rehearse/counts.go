@@ -128,7 +128,7 @@ func (r *rehearsal) noteLimits(trials []*trial, shown *trial) {
 	case r.report.Failed() || len(lines) == 0:
 	case r.report.Agents.Max == 0 && ending.Throw != nil:
 		r.note("No agent was started: the script throws %s. Give it the arguments of a real run.", onLine(ending.Site.Last()))
-	case r.report.Agents.Max == 0:
+	case r.report.Agents.Max == 0 && len(missing) == 0:
 		r.note("No agent was started, so none was tried. Give the script the arguments of a real run.")
 	case len(lines) == 1:
 		r.note("No route reached the agent on line %d, so it is neither counted nor tried.", lines[0])
