@@ -1,6 +1,9 @@
 package api
 
-import "github.com/cwviz/cwviz/vizserver/internal/model/run"
+import (
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/model/tally"
+)
 
 // Graph is a flowchart with a run laid over it.
 type Graph struct {
@@ -50,6 +53,8 @@ type Node struct {
 	Round  int     `json:"round,omitempty"`
 	Counts Counts  `json:"counts,omitempty"`
 	Tally  []Tally `json:"tally,omitempty"`
+	// Found is the tally that says most about those steps' results, such as 38 "yes" and 2 "deferred".
+	Found []tally.Count `json:"found,omitempty"`
 	// Queued counts the node's agents that wait for their turn. They are in Expected, and not in Counts.
 	Queued int `json:"queued,omitempty"`
 	// MayHaveRun marks a node with no steps that an unmapped step fits. It stays pending, and is never skipped.

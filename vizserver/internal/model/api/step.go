@@ -35,13 +35,20 @@ type StepState struct {
 	// AgentID is the latest attempt's. Posted steps may have none.
 	AgentID string `json:"agent_id"`
 	Label   string `json:"label"`
-	Phase   string `json:"phase"`
+	// Name stands in for a Label that is only the start of the prompt: the node's name, and what sets this prompt apart.
+	Name  string `json:"name,omitempty"`
+	Phase string `json:"phase"`
+	// PhaseOfNode tells that the client wrote no phase, and that Phase is the one which the step's node is in.
+	PhaseOfNode bool `json:"phase_of_node,omitempty"`
 	// Node is empty for a step that matches no node.
 	Node string `json:"node"`
 	// Placing marks a step whose node is empty only until the retrace has come to it, which takes milliseconds.
 	Placing bool       `json:"placing,omitempty"`
 	Status  run.Status `json:"status"`
 	Verdict string     `json:"verdict"`
+	// Found says what the result lists, such as "1 critical, 2 minor". Grave tells that a high severity is among it.
+	Found string `json:"found,omitempty"`
+	Grave bool   `json:"grave,omitempty"`
 	// Cause says why the step died or what it waits for; for a posted step, its summary.
 	Cause string `json:"cause,omitempty"`
 	// ByUser marks an error that is no death: the user stopped or skipped the step.

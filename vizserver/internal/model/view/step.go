@@ -18,13 +18,17 @@ func newStep(in *Input, step *run.Step, placed overlay.Placement, now run.Millis
 	latest := step.Latest()
 	judged := in.Run.Judge(step, latest, in.Rules)
 	shown := api.Step{StepState: api.StepState{
-		Index: step.Index, AgentID: latest.AgentID, Label: step.Title(), Phase: step.Phase, Node: placed.Node,
+		Index: step.Index, AgentID: latest.AgentID, Label: step.Title(), Name: step.Name, Phase: step.ShownPhase(), Node: placed.Node,
 		Status: judged.Status, Verdict: judged.Verdict, Cause: cmp.Or(shortCause(judged.Cause), latest.Summary),
 		ByUser: judged.ByUser, WaitsUntil: judged.WaitsUntil,
 		Round: placed.Round, Slice: placed.Slice, Superseded: placed.Superseded, Replaced: step.Report.Obsolete,
 		Held: latest.Hold != "" && judged.Status == run.Waiting, Cached: in.Run.IsCached(step), Model: step.Report.Model,
 	}}
 	shown.Placing, shown.Accepted = placed.Placing, judged.Status == run.Fail && !placed.Superseded && in.isAccepted(step)
+	shown.PhaseOfNode = shown.Phase != step.Phase
+	if latest.Result != nil && latest.Result.Counts != nil && !judged.ByUser {
+		shown.Found, shown.Grave = latest.Result.Counts.Found, latest.Result.Counts.Grave
+	}
 	shown.StartedAt, shown.EndedAt = step.Span(latest)
 	if len(step.Attempts) == 1 && step.Report.QueuedAt <= shown.StartedAt {
 		shown.QueuedAt = step.Report.QueuedAt

@@ -33,7 +33,7 @@ func Summary(in *Input) api.Summary {
 	titles := slices.DeleteFunc(phaseTitles(in), func(title string) bool { return title == "" })
 	row.PhaseCount = len(titles)
 	if latest != nil {
-		row.Phase, row.PhaseNumber = latest.Phase, slices.Index(titles, latest.Phase)+1
+		row.Phase, row.PhaseNumber = latest.ShownPhase(), slices.Index(titles, latest.ShownPhase())+1
 	}
 	assess(in, &row)
 	return row
@@ -57,13 +57,13 @@ func phaseTitles(in *Input) []string {
 	}
 	furthest, seen := -1, map[string]bool{}
 	for _, step := range in.Run.Steps {
-		switch {
-		case seen[step.Phase]:
-		case known[step.Phase]:
-			furthest, seen[step.Phase] = max(furthest, slices.Index(titles, step.Phase)), true
+		switch phase := step.ShownPhase(); {
+		case seen[phase]:
+		case known[phase]:
+			furthest, seen[phase] = max(furthest, slices.Index(titles, phase)), true
 		case len(titles) < mostPhases:
 			furthest++
-			titles, seen[step.Phase] = slices.Insert(titles, furthest, step.Phase), true
+			titles, seen[phase] = slices.Insert(titles, furthest, phase), true
 		}
 	}
 	return titles

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cwviz/cwviz/vizserver/internal/graphs"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/naming"
 	"github.com/cwviz/cwviz/vizserver/internal/model/overlay"
 	"github.com/cwviz/cwviz/vizserver/internal/model/price"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
@@ -44,6 +45,7 @@ type model struct {
 
 	retrace  retraceState
 	overlays graphs.OverlayCache
+	namer    naming.Namer
 	// These three are nil until they are needed. The last two are dropped at every change.
 	choice   *graphs.Choice
 	overlaid *overlay.Result
@@ -143,6 +145,10 @@ func (m *model) input() *view.Input {
 	// A list parses a script only for the phases of a run that has no record of them.
 	if m.choice != nil || m.run.Phases == nil && m.run.Status() != run.Completed {
 		in.Planned = m.chosen().Phases
+	}
+	if len(in.Planned) > 0 && slices.ContainsFunc(m.run.Steps, (*run.Step).LacksPhase) {
+		// Laying the run over its graph gives those steps the phases of their nodes.
+		m.overlay()
 	}
 	in.Rules = m.rules()
 	return in
