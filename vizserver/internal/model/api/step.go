@@ -10,6 +10,7 @@ const (
 	AttentionWaiting   Attention = "waiting"
 	AttentionError     Attention = "error"
 	AttentionFail      Attention = "fail"
+	AttentionRepeating Attention = "repeating"
 	AttentionQuiet     Attention = "quiet"
 	AttentionRestarted Attention = "restarted"
 )
@@ -24,6 +25,10 @@ type Step struct {
 	Hold *Hold `json:"hold,omitempty"`
 	// Tool is the call that an open or interrupted step is in.
 	Tool *run.ToolCall `json:"tool,omitempty"`
+	// LastAction is the newest call or words of a running step.
+	LastAction *run.Action `json:"last_action,omitempty"`
+	// Repeating is a call that a running step has made again and again, with no call succeeding in between.
+	Repeating *run.Repeat `json:"repeating,omitempty"`
 	// Earlier are the attempts before the latest, and the earlier rounds of a reopened posted step.
 	Earlier []Attempt `json:"earlier,omitempty"`
 }
@@ -57,6 +62,8 @@ type StepState struct {
 	Attempts  int       `json:"attempts"`
 	Round     int       `json:"round"`
 	Slice     string    `json:"slice,omitempty"`
+	// Stalls counts the attempts that Claude Code ended because they made no progress.
+	Stalls int `json:"stalls,omitempty"`
 	// Superseded marks a step whose work a later round or launch did again.
 	Superseded bool `json:"superseded,omitempty"`
 	// Accepted marks a failed verdict that the script read before it returned a success of its own.
@@ -95,4 +102,6 @@ type Attempt struct {
 	Cause     string     `json:"cause,omitempty"`
 	StartedAt run.Millis `json:"started_at"`
 	EndedAt   run.Millis `json:"ended_at"`
+	// Stalled marks an attempt that Claude Code ended because it made no progress.
+	Stalled bool `json:"stalled,omitempty"`
 }

@@ -44,7 +44,8 @@ func changed[T any](from, to []T, same func(a, b *T) bool) (items []T) {
 }
 
 func sameStep(a, b *api.Step) bool {
-	return a.StepState == b.StepState && samePointee(a.Tokens, b.Tokens) && samePointee(a.CostUSD, b.CostUSD) && a.CostAtLeast == b.CostAtLeast &&
+	return a.StepState == b.StepState && samePointee(a.LastAction, b.LastAction) && samePointee(a.Repeating, b.Repeating) &&
+		samePointee(a.Tokens, b.Tokens) && samePointee(a.CostUSD, b.CostUSD) && a.CostAtLeast == b.CostAtLeast &&
 		samePointee(a.Tool, b.Tool) && slices.Equal(a.Earlier, b.Earlier) && (a.Hold == b.Hold || reflect.DeepEqual(a.Hold, b.Hold))
 }
 
