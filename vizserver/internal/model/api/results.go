@@ -34,7 +34,7 @@ type ResultColumn struct {
 	// Name is the field's path, such as "verdict" or "findings[].severity".
 	Name string `json:"name"`
 	// Tally is given if the values are a choice among a few words. It counts each result or item once, however many rows it has.
-	Tally *tally.Tally `json:"tally,omitempty"`
+	Tally *tally.Breakdown `json:"tally,omitempty"`
 }
 
 // ResultRow is a step, or one item of a list in its result.

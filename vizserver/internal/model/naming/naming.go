@@ -36,7 +36,7 @@ type wholePrompt struct{ agentID, text string }
 
 // nodeNames are the names of one node's steps, with what they were made of.
 type nodeNames struct {
-	label          string
+	label, phase   string
 	prompts, names []string
 }
 
@@ -58,14 +58,14 @@ func (n *Namer) Apply(r *run.Run, laid *overlay.Result, planned []string, readPr
 	known := n.nodes
 	n.nodes = make(map[string]*nodeNames, len(unlabelled))
 	for node, steps := range unlabelled {
-		now := &nodeNames{label: labelOf(&laid.Graph, node), prompts: make([]string, len(steps))}
+		now := &nodeNames{label: labelOf(&laid.Graph, node), phase: steps[0].ShownPhase(), prompts: make([]string, len(steps))}
 		for i, step := range steps {
 			now.prompts[i] = step.Prompt()
 		}
-		if last := known[node]; last != nil && last.label == now.label && slices.Equal(last.prompts, now.prompts) {
+		if last := known[node]; last != nil && last.label == now.label && last.phase == now.phase && slices.Equal(last.prompts, now.prompts) {
 			now = last
 		} else {
-			now.names = names(now.label, n.lengthen(steps, now.prompts, readPrompt))
+			now.names = names(now.label, now.phase, n.lengthen(steps, now.prompts, readPrompt))
 		}
 		n.nodes[node] = now
 		for i, step := range steps {
@@ -107,13 +107,13 @@ func (n *Namer) lengthen(steps []*run.Step, starts []string, readPrompt func(*ru
 }
 
 // names returns a different name for each prompt. Those that nothing tells apart are numbered.
-func names(nodeLabel string, prompts []string) []string {
+func names(nodeLabel, phase string, prompts []string) []string {
 	all := differences(prompts)
 	uses, seen := map[string]int{}, map[string]int{}
-	stem := stemOf(nodeLabel)
+	stem := stemOf(nodeLabel, phase)
 	for i, difference := range all {
 		switch {
-		case len(all) == 1 && !strings.Contains(nodeLabel, "‹"):
+		case len(all) == 1 && nodeLabel != "" && !strings.Contains(nodeLabel, "‹"):
 			all[i] = nodeLabel
 		case stem == "" || difference == "":
 			all[i] = cmp.Or(difference, stem, vizgraph.DefaultLabel(prompts[i]))
@@ -132,12 +132,22 @@ func names(nodeLabel string, prompts []string) []string {
 }
 
 // stemOf returns the fixed start of a node's label: "review" for "review:‹file›", and "plan" for "plan:r‹round›".
-func stemOf(label string) string {
-	const longest = 28
-	stem, _, hasGap := strings.Cut(label, "‹")
+// A long one would push what differs out of sight, and gives way to the phase, or else to its first words.
+func stemOf(label, phase string) string {
+	const longest, mostWords = 20, 2
 	isWordPart := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+	stem, _, hasGap := strings.Cut(label, "‹")
 	if whole := strings.TrimRightFunc(stem, isWordPart); hasGap && whole != "" {
 		stem = whole
+	}
+	if len(stem) > longest && phase != "" && len(phase) <= longest {
+		return phase
+	} else if len(stem) > longest {
+		words := strings.Fields(stem)
+		for len(words) > 1 && slices.Contains([]string{"you", "are", "you're", "a", "an", "the", "please"}, strings.ToLower(words[0])) {
+			words = words[1:]
+		}
+		stem = strings.Join(words[:min(len(words), mostWords)], " ")
 	}
 	return textutil.OneLine(strings.TrimRightFunc(stem, func(r rune) bool { return !isWordPart(r) }), longest)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/cwviz/cwviz/vizgraph"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/model/tally"
 	"github.com/cwviz/cwviz/vizserver/internal/model/verdict"
 )
 
@@ -113,28 +114,43 @@ func (s *walkedRun) paint(g *api.Graph) {
 	for i := range g.Edges {
 		g.Edges[i].Taken = b.taken[i]
 	}
-	s.tally(g)
+	s.tallyVerdicts(g)
+	s.tallyResults(g)
 }
 
-func (s *walkedRun) tally(g *api.Graph) {
+// tallyResults gives each node the headline of its results. It counts the steps that the node's table of results counts.
+func (s *walkedRun) tallyResults(g *api.Graph) {
+	sums := make([]tally.Sum, len(g.Nodes))
+	for _, v := range s.visits() {
+		hasAnswered := v.status == run.Done || v.status == run.Pass || v.status == run.Fail
+		if hasAnswered && v.shown() && !v.superseded && v.last.Result != nil {
+			sums[v.node].Add(v.last.Result.Counts)
+		}
+	}
+	for i := range g.Nodes {
+		g.Nodes[i].Found = sums[i].Headline(len(g.Nodes[i].Tally) > 0)
+	}
+}
+
+func (s *walkedRun) tallyVerdicts(g *api.Graph) {
 	type key struct {
 		node int
 		word string
 	}
 	places := map[key]int{}
 	add := func(node int, word string) {
-		tally := &g.Nodes[node].Tally
+		words := &g.Nodes[node].Tally
 		// Most nodes have a few words, which are quicker to go through than to hash.
-		place := slices.IndexFunc((*tally)[:min(len(*tally), mostTallied)], func(t api.Tally) bool { return t.Word == word })
+		place := slices.IndexFunc((*words)[:min(len(*words), mostTallied)], func(t api.Tally) bool { return t.Word == word })
 		if place < 0 {
 			var known bool
 			place, known = places[key{node, word}]
 			if !known {
-				place = len(*tally)
-				places[key{node, word}], *tally = place, append(*tally, api.Tally{Word: word})
+				place = len(*words)
+				places[key{node, word}], *words = place, append(*words, api.Tally{Word: word})
 			}
 		}
-		(*tally)[place].Count++
+		(*words)[place].Count++
 	}
 	for _, v := range s.visits() {
 		if !v.shown() {
@@ -148,8 +164,8 @@ func (s *walkedRun) tally(g *api.Graph) {
 		}
 	}
 	for i := range g.Nodes {
-		tally := g.Nodes[i].Tally
-		slices.SortFunc(tally, func(a, b api.Tally) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Word, b.Word)) })
-		g.Nodes[i].Tally = tally[:min(len(tally), mostTallied)]
+		words := g.Nodes[i].Tally
+		slices.SortFunc(words, func(a, b api.Tally) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Word, b.Word)) })
+		g.Nodes[i].Tally = words[:min(len(words), mostTallied)]
 	}
 }

@@ -32,6 +32,8 @@ type Counts struct {
 	Found string
 	// Grave tells that a severity such as "critical" or "high" is among that.
 	Grave bool
+	// IsPlain tells that the result has no fields and no items, as a text has none.
+	IsPlain bool
 
 	columns []column
 }
@@ -62,8 +64,9 @@ type wordCount struct {
 // Read returns the counts of a result, given as JSON. They share no memory with it.
 func Read(resultJSON string) *Counts {
 	var sum Sum
-	sum.read(NewRecord(resultJSON))
-	counts := &Counts{columns: slices.Clone(sum.columns)}
+	record := NewRecord(resultJSON)
+	sum.read(record)
+	counts := &Counts{columns: slices.Clone(sum.columns), IsPlain: record.value.Type != gjson.JSON}
 	found := sum.listed()
 	counts.Found, counts.Grave = Words(found), slices.ContainsFunc(found, func(c Count) bool { return c.Grave })
 	return counts

@@ -7,6 +7,9 @@ import (
 	"strings"
 )
 
+// OnlyText words a count of [Sum.Strays].
+const OnlyText = "with only text"
+
 // mostInHeadline is how many words a headline names. It counts the rest together.
 const mostInHeadline = 4
 
@@ -15,6 +18,14 @@ const mostInHeadline = 4
 // Severities come first, then a field that tells how things went, then the number of findings. hasVerdicts tells that
 // the caller has the results' verdicts to show instead, which say more than any other column would.
 func (s *Sum) Headline(hasVerdicts bool) []Count {
+	found := s.headline(hasVerdicts)
+	if found != nil && s.Strays() > 0 {
+		found = append(found, Count{Word: OnlyText, Count: s.Strays()})
+	}
+	return found
+}
+
+func (s *Sum) headline(hasVerdicts bool) []Count {
 	if found := s.severities(); found != nil {
 		return found
 	}
@@ -58,7 +69,7 @@ func (s *Sum) best(fits func(*column) bool) (best *column) {
 		return 2*min(len(c.words), 2) + 1
 	}
 	for i := range s.columns {
-		if c := &s.columns[i]; fits(c) && c.isChoice() && (best == nil || merit(c) > merit(best)) {
+		if c := &s.columns[i]; fits(c) && s.tallies(c) && (best == nil || merit(c) > merit(best)) {
 			best = c
 		}
 	}

@@ -8,13 +8,14 @@ import (
 // Sum adds up the counts of results. The zero value is the sum of none.
 type Sum struct {
 	columns []column
-	results int
+	// results counts all that were added, and plain those of them that have no fields.
+	results, plain int
 	// next is where find looks first. Results of one node mostly have their fields in one order.
 	next int
 }
 
-// Tally counts the values of one column.
-type Tally struct {
+// Breakdown counts the values of one column.
+type Breakdown struct {
 	// Values has the worst first for a severity, and otherwise the commonest.
 	Values []Count `json:"values"`
 	// Others counts the values that are no word, such as a sentence among verdicts.
@@ -29,6 +30,9 @@ func (s *Sum) Add(counts *Counts) {
 		return
 	}
 	s.results++
+	if counts.IsPlain {
+		s.plain++
+	}
 	for i := range counts.columns {
 		part := &counts.columns[i]
 		c := s.find(part.path)
@@ -39,6 +43,14 @@ func (s *Sum) Add(counts *Counts) {
 		}
 		c.add(part)
 	}
+}
+
+// Strays is how many results are plain while others have fields. Such a result is in no tally.
+func (s *Sum) Strays() int {
+	if s.plain == s.results {
+		return 0
+	}
+	return s.plain
 }
 
 func (c *column) add(part *column) {
@@ -76,12 +88,16 @@ func (s *Sum) start(c column) *column {
 }
 
 // Of returns the tally of a column, or nil if its values are not a choice among a few words.
-func (s *Sum) Of(path string) *Tally {
+func (s *Sum) Of(path string) *Breakdown {
 	c := s.find(path)
-	if c == nil || !c.isChoice() {
+	if c == nil || !s.tallies(c) {
 		return nil
 	}
 	return s.tallyOf(c)
+}
+
+func (s *Sum) tallies(c *column) bool {
+	return c.isChoice() && (c.path != WholeResult || s.Strays() == 0)
 }
 
 func (c *column) worded() (count int) {
@@ -115,10 +131,10 @@ func (c *column) ranksSeverity() bool {
 	return c.role == severity
 }
 
-func (s *Sum) tallyOf(c *column) *Tally {
-	t := &Tally{Others: c.values - c.worded()}
+func (s *Sum) tallyOf(c *column) *Breakdown {
+	t := &Breakdown{Others: c.values - c.worded()}
 	if !c.inList {
-		t.Missing = max(0, s.results-c.values)
+		t.Missing = max(0, s.results-s.Strays()-c.values)
 	}
 	isSeverity := c.ranksSeverity()
 	for _, w := range c.words {

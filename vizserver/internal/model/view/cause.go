@@ -85,12 +85,24 @@ func (e *evidence) shortReason() string {
 	return e.reason
 }
 
+// ownLabel returns the label that a step's script gave it. A cause quotes no prompt, as notifications show it.
+func ownLabel(step *run.Step) string {
+	if step.IsUnlabelled() {
+		return ""
+	}
+	return step.Label
+}
+
+func subjectOf(step *run.Step) string {
+	return cmp.Or(ownLabel(step), "an agent"+at(step.ShownPhase()))
+}
+
 func (e *evidence) userWait(r *run.Run) string {
 	switch len(e.waiting) {
 	case 0:
 		return "its session is at a " + r.Wait
 	case 1:
-		return cmp.Or(e.waiting[0].step.Title(), "an agent") + " waits for " + e.waiting[0].Cause
+		return subjectOf(e.waiting[0].step) + " waits for " + e.waiting[0].Cause
 	default:
 		return textutil.Count(len(e.waiting), "agent") + " wait for you"
 	}
@@ -99,7 +111,7 @@ func (e *evidence) userWait(r *run.Run) string {
 func (e *evidence) limitWait() string {
 	subject := textutil.Count(len(e.limited), "agent") + " wait"
 	if len(e.limited) == 1 {
-		subject = cmp.Or(e.limited[0].step.Title(), "an agent") + " waits"
+		subject = subjectOf(e.limited[0].step) + " waits"
 	}
 	var until run.Millis
 	for _, limited := range e.limited {
@@ -115,7 +127,9 @@ type group struct {
 }
 
 func groupSteps(steps []troubledStep) []group {
-	return groupBy(steps, func(troubled troubledStep) group { return group{phase: troubled.step.Phase, cause: troubled.Cause} })
+	return groupBy(steps, func(troubled troubledStep) group {
+		return group{phase: troubled.step.ShownPhase(), cause: troubled.Cause}
+	})
 }
 
 func groupCauses(causes []string) []group {
@@ -154,7 +168,7 @@ func describeGroups(groups []group, noun, verb string) (clauses []string) {
 // places names the phases of steps, or the steps that have none: "Read, Port and 2 more".
 func places(steps []troubledStep) string {
 	groups := groupBy(steps, func(troubled troubledStep) group {
-		return group{phase: cmp.Or(troubled.step.Phase, troubled.step.Title())}
+		return group{phase: cmp.Or(troubled.step.ShownPhase(), ownLabel(troubled.step), fmt.Sprint("agent ", troubled.step.Index+1))}
 	})
 	var names []string
 	for _, g := range groups[:min(len(groups), mostGroups)] {

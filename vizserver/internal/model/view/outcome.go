@@ -160,7 +160,7 @@ func (e *evidence) searchText(r *run.Run, row *api.Summary) string {
 		texts = append(texts, r.End.Cause)
 	}
 	for _, troubled := range slices.Concat(e.waiting, e.limited, e.died, e.stopped, e.failed, e.accepted) {
-		texts = append(texts, cmp.Or(troubled.Cause, troubled.Verdict), troubled.step.Phase, troubled.step.Latest().Summary)
+		texts = append(texts, cmp.Or(troubled.Cause, troubled.Verdict), troubled.step.ShownPhase(), troubled.step.Latest().Summary)
 	}
 	slices.Sort(texts)
 	return strings.TrimSpace(strings.Join(slices.Compact(texts), "\n"))

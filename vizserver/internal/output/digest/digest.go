@@ -3,7 +3,6 @@
 package digest
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -74,12 +73,12 @@ func urgency(step *api.Step) int {
 // IsOrdinary reports whether a step needs no look, now or later.
 func IsOrdinary(step *api.Step) bool { return urgency(step) == 0 }
 
-// Label names a step as the page does. Old clients write no label.
-func Label(step *api.Step) string { return cmp.Or(step.Label, fmt.Sprint("Agent ", step.Index+1)) }
+// Label names a step as the page does.
+func Label(step *api.Step) string { return step.Title() }
 
 // Note says what a step's status does not: its verdict, cause, attempts and the like. It holds foreign text.
 func Note(step *api.Step, now time.Time) string {
-	parts := []string{step.Verdict, step.Cause}
+	parts := []string{step.Verdict, step.Found, step.Cause}
 	if left := step.WaitsUntil.Time().Sub(now); step.WaitsUntil != 0 && left > 0 {
 		parts = append(parts, "resets in "+Duration(left))
 	}

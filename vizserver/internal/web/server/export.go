@@ -18,6 +18,10 @@ func (s *Server) exportRun(w http.ResponseWriter, r *http.Request) {
 		answerError(w, err)
 		return
 	}
+	sendFile(w, file)
+}
+
+func sendFile(w http.ResponseWriter, file *export.File) {
 	setPrivate(w, file.ContentType)
 	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": file.Name}))
 	w.Header().Set("Content-Length", strconv.Itoa(len(file.Data)))
@@ -41,6 +45,10 @@ func (s *Server) exportFile(r *http.Request) (*export.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	secrets := []string{s.access.token, s.access.readToken, s.Renewal.Secret}
-	return export.Run(found, export.Options{Format: query.Get("format"), Transcripts: transcripts, Tokens: secrets})
+	return export.Run(found, export.Options{Format: query.Get("format"), Transcripts: transcripts, Tokens: s.secrets()})
+}
+
+// secrets are what no file may hold, should an agent have repeated one.
+func (s *Server) secrets() []string {
+	return []string{s.access.token, s.access.readToken, s.Renewal.Secret}
 }
