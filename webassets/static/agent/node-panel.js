@@ -1,11 +1,15 @@
 import { NodeControls } from '../controls/node-controls.js';
-import { fanOutWords, hasSteps, nodeWords, roundWords } from '../graph/nodes.js';
+import { countedSteps, fanOutWords, hasSteps, nodeWords, roundWords } from '../graph/nodes.js';
 import { useShownGraph } from '../graph/shown.js';
-import { dotted } from '../lib/format.js';
+import { costWords, whyCostAtLeast } from '../lib/dollars.js';
+import { dotted, plural } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { tokensWithUnit } from '../lib/tokens.js';
 import { FindingList } from '../rehearsal/finding-list.js';
 import { findingsAt, rangeWords } from '../rehearsal/words.js';
+import { toResults } from '../state/result-links.js';
+import { FoundLinks } from '../ui/found-links.js';
+import { Link } from '../ui/link.js';
 import { Section } from '../ui/section.js';
 import { StatusCounts } from '../ui/status-counts.js';
 import { StatusPill } from '../ui/status-pill.js';
@@ -23,28 +27,28 @@ export function NodePanel({ run, nodeId, place }) {
   const node = graph.nodes.find(({ id }) => id === nodeId);
   if (!node) return null;
   const phase = graph.groups.find(({ id }) => id === node.group);
-  const tokens = tokensWithUnit(node);
+  const own = steps.get(nodeId) ?? [];
+  const use = dotted(node.tokens && costWords(node), tokensWithUnit(node));
+  const usedBy = use && countedSteps(node, own).length < own.length ? ` for all ${plural(own.length, 'agent')} that ran here` : '';
   const listsSteps = hasSteps(node) && (run.status !== 'preview' || node.status === 'rehearsed');
   const range = run.rehearsal?.nodes?.[nodeId];
   return html`
     <${DrawerHead} status=${node.status} title=${node.label || node.kind}>
       ${run.status !== 'preview' && html`<${StatusPill} status=${node.status}>${nodeWords(node)}<//>`}
       <${StatusCounts} counts=${node.counts} />
-      <span class="muted">
-        ${dotted(range && rangeWords(range), phase?.label, phase?.detail, node.gate && 'gated', roundWords(node), node.fan_out && fanOutWords(node), tokens)}
+      <span class="muted" title=${whyCostAtLeast(node)}>
+        ${dotted(range && rangeWords(range), phase?.label, phase?.detail, node.gate && 'gated', roundWords(node), node.fan_out && fanOutWords(node), use + usedBy)}
       </span>
     <//>
     <div class="node-panel">
       <${FindingList} findings=${findingsAt(run.rehearsal, nodeId)} />
       ${hasSteps(node) && html`<${NodeControls} run=${run} nodeId=${nodeId} />`}
-      ${!!node.tally?.length && node.fan_out && html`
-        <${Section} title="Results">
-          <p class="tally">${node.tally.map(({ word, count }) => html`<span class="badge"><b>${count}</b> ${word}</span>`)}</p>
-        <//>
+      ${run.status !== 'preview' && own.length > 0 && html`
+        <${Section} title="Results" actions=${html`<${Link} to=${toResults(nodeId)}>Show as a table<//>`}><${FoundLinks} node=${node} /><//>
       `}
       ${!!node.queued && html`<${NodeQueue} run=${run} node=${node} />`}
       <${NodeSource} run=${run} node=${node} />
-      ${listsSteps && html`<${NodeSteps} node=${node} steps=${steps.get(nodeId) ?? []} at=${at} />`}
+      ${listsSteps && html`<${NodeSteps} node=${node} steps=${own} at=${at} />`}
     </div>
   `;
 }

@@ -1,9 +1,10 @@
-import { duration } from '../lib/format.js';
+import { shortCost } from '../lib/dollars.js';
+import { dotted, duration } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { isOpen, WORST_FIRST } from '../lib/status.js';
 import { stepName, stepWords } from '../lib/step-words.js';
 import { stepTime } from '../lib/times.js';
-import { shortTokens } from '../lib/tokens.js';
+import { shortTokens, tokensWithUnit } from '../lib/tokens.js';
 import { useRunNow } from '../state/current.js';
 import { toStep } from '../state/route.js';
 import { Link } from '../ui/link.js';
@@ -14,6 +15,9 @@ import { VirtualList } from '../ui/virtual-list.js';
 /** A step, or the number of the round that follows. @typedef {Step | number} Line */
 
 const ROW_HEIGHT = 34;
+
+/** What a step found says more than that it is done. @param {Step} step */
+const resultWords = (step) => dotted((step.verdict || step.status !== 'done' || !step.found) && stepWords(step), step.found);
 
 /** A node's steps: the latest round first, and the worst first within a round. @param {{node: GraphNode, steps: Step[], at: number}} props */
 export function NodeSteps({ node, steps, at }) {
@@ -26,16 +30,16 @@ export function NodeSteps({ node, steps, at }) {
   const rounds = [...Map.groupBy(steps, (step) => step.round)].sort(([a], [b]) => b - a);
   const lines = rounds.flatMap(([round, ofRound]) => [
     ...(rounds.length > 1 || node.looped ? [round] : []),
-    ...ofRound.sort((a, b) => WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status)),
+    ...ofRound.sort((a, b) => WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status) || Number(b.grave ?? 0) - Number(a.grave ?? 0)),
   ]);
 
   /** @param {Line} line */
   const row = (line) => (typeof line === 'number' ? html`<h4 class="round-head">Round ${line}</h4>` : html`
     <${Link} class="row node-step" to=${toStep(line.index)} data-step=${line.index} data-look=${line.status}>
-      <span class="cell-label"><${StatusIcon} status=${line.status} /><span class="clip" title=${line.label}>${stepName(line)}</span></span>
-      <span class="cell-status clip" title=${line.cause}>${stepWords(line)}</span>
+      <span class="cell-label"><${StatusIcon} status=${line.status} /><span class="clip" title=${stepName(line)}>${stepName(line)}</span></span>
+      <span class="cell-status clip" data-grave=${line.grave} title=${dotted(line.found, line.cause)}>${resultWords(line)}</span>
       <span class="cell-duration">${duration(stepTime(line, at || now))}</span>
-      <span class="cell-tokens muted">${at ? '' : shortTokens(line)}</span>
+      <span class="cell-tokens muted" title=${tokensWithUnit(line)}>${!at && (line.cost_usd ? shortCost(line) : shortTokens(line))}</span>
     <//>
   `);
   return html`

@@ -1,9 +1,11 @@
+import { costWords, sumCost, whyCostAtLeast } from '../lib/dollars.js';
 import { dotted, duration, exact, plural } from '../lib/format.js';
+import { countWords, foundAt } from '../lib/found.js';
 import { boxStyle, html } from '../lib/html.js';
 import { isOpen } from '../lib/status.js';
 import { stepWords } from '../lib/step-words.js';
 import { stepTime } from '../lib/times.js';
-import { shortTokens, totalTokens } from '../lib/tokens.js';
+import { shortTokens, sumTokens, tokensWithUnit, totalTokens } from '../lib/tokens.js';
 import { navigate, toNode } from '../state/route.js';
 import { Component } from '../third_party/preact.js';
 import { Icon } from '../ui/icon.js';
@@ -31,6 +33,9 @@ export class AgentCard extends Component {
     const { node, box, selected, now } = this.props;
     const steps = countedSteps(node, this.props.steps);
     const only = steps.length === 1 && !node.fan_out ? steps[0] : undefined;
+    const words = only && !isOpen(node.status) ? stepWords(only) : nodeWords(node);
+    // The icon says that much, and what the agent found needs the room.
+    const saysOnlyDone = only?.status === 'done' && !only.verdict && only.found;
     return html`
       <button class="node card" data-node=${node.id} data-status=${node.status} data-look=${node.status} aria-current=${selected}
         data-fan-out=${node.fan_out ? '' : undefined} style=${boxStyle(box)} onClick=${() => navigate(toNode(node.id))}>
@@ -44,9 +49,9 @@ export class AgentCard extends Component {
         <span class="card-line card-detail">
           ${steps.length > 1 && node.counts
             ? html`<${StatusCounts} counts=${node.counts} />`
-            : html`<span class="card-status clip">${only && !isOpen(node.status) ? stepWords(only) : nodeWords(node)}</span>`}
-          <span class="clip muted" title=${detailWords(node, only)}>${detailWords(node, only)}</span>
-          ${totalTokens(node.tokens) > 0 && (only || !node.tally?.length) && html`<span class="muted end">${shortTokens(node)}</span>`}
+            : html`<span class=${saysOnlyDone ? 'hidden-text' : 'card-status clip'}>${words}</span>`}
+          <${Detail} node=${node} steps=${steps} only=${only} />
+          <${Use} node=${node} counted=${steps} all=${this.props.steps} />
         </span>
       </button>
     `;
@@ -63,9 +68,35 @@ function progressWords(node, steps) {
   return `${exact(finished)} of ${exact(all)}${node.expected ? '' : ' so far'}`;
 }
 
-/** @param {GraphNode} node @param {Step | undefined} only */
-function detailWords(node, only) {
-  const tally = only ? [] : (node.tally ?? []).map(({ word, count }) => `${exact(count)} ${word}`);
-  const queued = node.queued && `${exact(node.queued)} queued`;
-  return dotted(roundWords(node), queued, node.kind === 'workflow' && 'child workflow', only?.cached && 'cached', ...tally);
+/** What a node's agents found, then how far it is. @param {{node: GraphNode, steps: Step[], only?: Step}} props */
+function Detail({ node, steps, only }) {
+  const found = only
+    ? [{ text: only.found, grave: only.grave }].filter(({ text }) => text)
+    : foundAt(node).map((count) => ({ text: countWords(count), grave: count.grave }));
+  // A count of all rounds' agents must not read as that of the latest round.
+  const spansRounds = !isOpen(node.status) && !node.max_rounds && steps.some((step) => step.round !== node.round);
+  const rounds = spansRounds ? plural(node.round ?? 1, 'round') : roundWords(node);
+  const rest = dotted(rounds, node.queued && `${exact(node.queued)} queued`, node.kind === 'workflow' && 'child workflow', only?.cached && 'cached');
+  return html`
+    <span class="clip muted card-found" title=${dotted(found.map(({ text }) => text).join(', '), rest)}>
+      ${found.map(({ text, grave }, i) => html`${i > 0 && ', '}<span data-grave=${grave}>${text}</span>`)}${found.length > 0 && rest && ' · '}${rest}
+    </span>
+  `;
+}
+
+/**
+ * What the agents that a card counts have cost, or their tokens where no price is known. Rounds that were done again are
+ * in the tooltip only, so that the figure is about the same agents as the rest of the card.
+ * @param {{node: GraphNode, counted: Step[], all: Step[]}} props
+ */
+function Use({ node, counted, all }) {
+  const isPart = counted.length < all.length;
+  const use = isPart ? { ...sumTokens(counted), ...sumCost(counted) } : node;
+  if (!totalTokens(node.tokens) || !totalTokens(use.tokens)) return null;
+  const whole = isPart && `${dotted(costWords(node), tokensWithUnit(node))} for all ${plural(all.length, 'agent')} that ran here.`;
+  return html`
+    <span class="muted end card-use" title=${[tokensWithUnit(use), whole, whyCostAtLeast(use)].filter(Boolean).join('\n')}>
+      ${use.cost_usd ? costWords(use) : shortTokens(use)}
+    </span>
+  `;
 }

@@ -9,7 +9,10 @@ export function graphAt(graph, at) {
   const nodes = graph.nodes.map((node) => {
     // A node's history starts where it stopped being pending. Its other facts are known only for the present.
     const { status = 'pending', round } = changesUntil(node.history, at).at(-1) ?? {};
-    return { ...node, status, round, counts: undefined, tally: undefined, tokens: undefined, queued: undefined, may_have_run: undefined };
+    return {
+      ...node, status, round, counts: undefined, tally: undefined, found: undefined, queued: undefined, may_have_run: undefined,
+      tokens: undefined, cost_usd: null, cost_at_least: false,
+    };
   });
   return { ...graph, nodes, edges: graph.edges.map((edge) => ({ ...edge, taken: edge.taken && (edge.taken_at ?? 0) <= at })) };
 }
@@ -36,6 +39,9 @@ export function stepsAt(steps, histories, at) {
     if (changes.length === history?.length && status === step.status && !isOpen(status)) return [step];
     // A history does not show the pause in an agent that a resume continued, so the step's whole time is the bound.
     const most = isOpen(step.status) ? Infinity : step.duration_ms ?? Infinity;
-    return [{ ...step, status, verdict: '', cause: undefined, by_user: false, duration_ms: Math.min(most, timeOpen(changes, at)), active_at: at }];
+    return [{
+      ...step, status, verdict: '', found: undefined, grave: false, cause: undefined, by_user: false,
+      duration_ms: Math.min(most, timeOpen(changes, at)), active_at: at,
+    }];
   });
 }

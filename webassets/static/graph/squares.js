@@ -9,10 +9,13 @@ const GRIDS = [{ size: 'large', pitch: 16, rows: 2 }, { size: 'small', pitch: 11
 /** The cells that the count of the others takes up. */
 const COUNT_CELLS = 4;
 
+/** @param {Step[]} steps */
+const graveFirst = (steps) => [...steps.filter((step) => step.grave), ...steps.filter((step) => !step.grave)];
+
 /** The `limit` steps that most need a look, found without sorting them all. @param {Step[]} steps @param {number} limit */
 function worst(steps, limit) {
   const byStatus = Map.groupBy(steps, (step) => step.status);
-  return WORST_FIRST.flatMap((status) => byStatus.get(status)?.slice(0, limit) ?? []).slice(0, limit);
+  return WORST_FIRST.flatMap((status) => graveFirst(byStatus.get(status) ?? []).slice(0, limit)).slice(0, limit);
 }
 
 /** A click on a square opens its agent. By keyboard, the node's drawer lists them. @param {MouseEvent & {target: HTMLElement}} event */
@@ -39,7 +42,8 @@ export function Squares({ steps, width, expected = 0, hint }) {
   const shown = steps.length <= cells ? steps : worst(steps, cells);
   return html`
     <span class="squares" data-size=${grid.size} aria-hidden="true" onClick=${openStep}>
-      ${shown.map((step) => html`<i data-step=${step.index} data-look=${step.status} title=${dotted(stepName(step), stepWords(step))}></i>`)}
+      ${shown.map((step) => html`<i data-step=${step.index} data-look=${step.status} data-grave=${step.grave}
+        title=${dotted(stepName(step), stepWords(step), step.found)}></i>`)}
       ${Array.from({ length: cells - shown.length }, () => html`<i data-look="pending"></i>`)}
       ${all > cells && html`<span class="squares-more">+${exact(all - cells)}</span>`}
     </span>

@@ -7,8 +7,8 @@ export const NO_PHASE = '(none)';
 /** @param {string} title */
 export const phaseName = (title) => (title && title !== NO_PHASE ? title : 'No phase');
 
-/** Old clients and some runners give no label. @param {Step} step */
-export const stepName = (step) => step.label.trim() || `Agent ${step.index + 1}`;
+/** A step with no label has a name from the server once its prompt has been read. @param {Step} step */
+export const stepName = (step) => step.name || step.label.trim() || `Agent ${step.index + 1}`;
 
 /** A step's verdict as the agent spelled it, else its status. @param {Step} step */
 export const stepWords = (step) => step.verdict || (step.by_user ? STATUS_WORDS.stopped : STATUS_WORDS[step.status]);
@@ -31,4 +31,4 @@ export const stepMarks = (step) => [
 ];
 
 /** What sets a step apart, in one line. @param {Step} step */
-export const stepNote = (step) => dotted(...stepMarks(step), resetWords(step) || step.cause || toolLine(step));
+export const stepNote = (step) => dotted(step.found, ...stepMarks(step), resetWords(step) || step.cause || toolLine(step));

@@ -1,3 +1,4 @@
+import { saveFile } from '../lib/download.js';
 import { useKeys } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { request } from '../state/api.js';
@@ -26,11 +27,7 @@ const CHOICES = [
  */
 async function download(run, choice) {
   const response = await request(['runs', run.id, 'export'], choice.query);
-  const link = document.createElement('a');
-  link.href = URL.createObjectURL(await response.blob());
-  link.download = `${run.name}-${run.id}.${choice.ending}`;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  saveFile(await response.blob(), `${run.name}-${run.id}.${choice.ending}`);
 }
 
 /** @param {{run: Run}} props */

@@ -1,5 +1,7 @@
 import { moment } from '../lib/format.js';
 import { html } from '../lib/html.js';
+import { ResultNodes } from '../results/node-list.js';
+import { ResultTableView } from '../results/table-view.js';
 import { useDetails } from '../state/resource.js';
 import { toLine } from '../state/route.js';
 import { Excerpt } from '../ui/excerpt.js';
@@ -11,15 +13,28 @@ import { Section } from '../ui/section.js';
 import { ValueSection } from '../ui/value-section.js';
 import { Resume } from './resume.js';
 
-/** How a run ended, and what it was given. @param {{run: Run}} props */
+/** The Results tab: one node's table, or the run as a whole. @param {{run: Run, place: Route}} props */
+export function ResultsView({ run, place }) {
+  const showsTable = place.view === 'results' && place.table && run.status !== 'preview';
+  return showsTable ? html`<${ResultTableView} run=${run} place=${place} />` : html`<${Outcome} run=${run} />`;
+}
+
+/** Why the script has no result. @param {Run} run @param {Details} details */
+function noResultWords(run, details) {
+  if (run.status === 'running') return `The script's result ${details.logs?.length ? 'comes' : 'and its logs come'} when the run ends.`;
+  if (run.source === 'posted') return 'The run posted no result of its own.';
+  return run.status === 'completed' || run.status === 'preview' ? 'The script returned nothing.' : 'The run ended before its script could return a result.';
+}
+
+/** How a run ended, what its agents returned, and what it was given. @param {{run: Run}} props */
 export function Outcome({ run }) {
   const { data, error } = useDetails(run, run.log_count);
   if (!data) return html`<${Pending} what="the result" error=${error} />`;
-  const noResult = run.status === 'running' ? `The result ${data.logs?.length ? 'comes' : 'and the logs come'} when the run ends.` : 'This run gave no result.';
   const resultTitle = run.rehearsal ? 'Result, made from stand-in answers' : 'Result';
   const argsTitle = run.rehearsal?.args_inferred ? 'Arguments, made up for the rehearsal' : 'Arguments';
   return html`
-    <div class="document" tabindex="0" role="group" aria-label="Result">
+    <div class="document" tabindex="0" role="group" aria-label="Results">
+      <h2 class="hidden-text">Results</h2>
       ${data.error && html`
         <${Section} title="Error" actions=${!!data.error_line && html`<${Link} to=${toLine(data.error_line)}>Script line ${data.error_line}<//>`}>
           <div class="well tinted" data-look="error"><${LongText} text=${data.error} class="code" /></div>
@@ -27,9 +42,10 @@ export function Outcome({ run }) {
         <//>
       `}
       ${data.resume_steps && html`<${Resume} steps=${data.resume_steps} />`}
+      <${ResultNodes} run=${run} />
       ${data.result !== undefined
         ? html`<${ValueSection} title=${resultTitle} value=${data.result} cut=${data.result_cut} lines=${40} />`
-        : !data.error && html`<${Section} title="Result"><p class="note">${noResult}</p><//>`}
+        : !data.error && html`<${Section} title="Result"><p class="note">${noResultWords(run, data)}</p><//>`}
       ${!!data.logs?.length && html`<${ValueSection} title="Logs" value=${data.logs.join('\n')} lines=${20} />`}
       ${data.args !== undefined && html`<${ValueSection} title=${argsTitle} value=${data.args} />`}
       <${Section} title="About">

@@ -1,4 +1,4 @@
-import { baseName } from '../lib/format.js';
+import { projectNames } from '../lib/projects.js';
 
 /** @import { RunList } from '../state/runs.js' */
 
@@ -82,11 +82,12 @@ export function linesOf(list, closed) {
   if (heading) heading.count = running.length;
   if (heading?.open) lines.push(...running.map(runLine));
 
+  const names = projectNames(runs.map((run) => run.project));
   let session = '';
   for (const [page, ofPage] of byPage(runs.slice(running.length), list).entries()) {
     for (const [path, ofProject] of groupsAfter(ofPage, 'project', heading?.path)) {
       if (heading?.path !== path) {
-        heading = addHeading(`project ${path}`, page, baseName(path) || 'No project', path);
+        heading = addHeading(`project ${path}`, page, names.get(path) || 'No project', path);
         session = '';
       }
       heading.count += ofProject.length;

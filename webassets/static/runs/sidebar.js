@@ -1,6 +1,6 @@
-import { baseName } from '../lib/format.js';
 import { useKeys } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
+import { projectNames } from '../lib/projects.js';
 import { useStore } from '../lib/store.js';
 import { sidebarShown } from '../state/panels.js';
 import { useResource } from '../state/resource.js';
@@ -14,10 +14,10 @@ import { RunList } from './list.js';
 
 const STATE_OPTIONS = [['', 'Any status'], ...Object.entries(RUN_FILTERS).map(([value, { label }]) => [value, label])];
 
-/** Projects by their folder's name, or by their whole path where two share one. @param {string[]} paths */
+/** @param {string[]} paths */
 function projectOptions(paths) {
-  const byName = Map.groupBy(paths, baseName);
-  return [['', 'All projects'], ...paths.map((path) => [path, byName.get(baseName(path))?.length === 1 ? baseName(path) : path])];
+  const names = projectNames(paths);
+  return [['', 'All projects'], ...paths.map((path) => [path, names.get(path) ?? path])];
 }
 
 /** @param {{shown: boolean}} props */

@@ -6,6 +6,9 @@ const readData = (id) => JSON.parse(document.getElementById(id)?.textContent ?? 
 /** The run of an exported file and the paths that it holds, or null in the served page. @type {{run: string, paths: string[]} | null} */
 export const exported = readData('export');
 
+/** The fields of a query that are part of a response's name in the file, in the order in which they stand there. */
+const NAMING_FIELDS = ['slice', 'node', 'format'];
+
 /** @type {{path: string, value: any} | undefined} */
 let lastRead;
 
@@ -15,7 +18,8 @@ let lastRead;
  * @param {Query} query
  */
 export function readExported(segments, query) {
-  const path = `/api/${segments.join('/')}${query.slice ? `?slice=${query.slice}` : ''}`;
+  const search = NAMING_FIELDS.flatMap((field) => (query[field] ? [`${field}=${query[field]}`] : [])).join('&');
+  const path = `/api/${segments.join('/')}${search && `?${search}`}`;
   const place = exported?.paths.indexOf(path) ?? -1;
   if (place < 0) return undefined;
   if (lastRead?.path !== path) lastRead = { path, value: readData(`response-${place}`) };
