@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// vocabulary has no word such as "error" or "fails", with which a random text could state a verdict.
-const vocabulary = `the a of to in and that is for with it as on not this when each every must may file route handler test order
+// vocabulary has no word such as "error", "fails" or "not", with which a random text could state a verdict or put one in doubt.
+const vocabulary = `the a of to in and that is for with it as on also this when each every must may file route handler test order
 cart price tax refund customer session token request response header retry limit cache query index column schema migration
 check review report change branch commit build deploy config value field result reads writes returns sends keeps drops`
 
