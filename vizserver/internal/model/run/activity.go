@@ -27,6 +27,8 @@ type Activity struct {
 	Turns, ToolCalls, ToolErrors int
 	// Last is the agent's newest call or words. It is zero before the first.
 	Last Action
+	// LastCall is its newest call, answered or not.
+	LastCall ToolCall
 	// Repeating is the call that has failed most often since the last one that succeeded.
 	Repeating Repeat
 	// Ending is how the transcript ends for now.

@@ -125,6 +125,7 @@ func (f *Facts) addBlock(m *Message, block Block) {
 		call := newCall(m, block)
 		f.OpenCalls = append(f.OpenCalls, call)
 		f.activity.ToolCalls++
+		f.activity.LastCall = call.ToolCall
 		f.activity.Last = run.Action{Tool: call.Name, Text: call.Input, At: m.At}
 		f.noteCall()
 		f.MayHaveSubagents = f.MayHaveSubagents || startsSubagents(call.Name)
