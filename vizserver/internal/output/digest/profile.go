@@ -1,0 +1,37 @@
+package digest
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+)
+
+// Millis is Duration for milliseconds. It is empty for zero.
+func Millis(ms int64) string {
+	if ms == 0 {
+		return ""
+	}
+	return Duration(time.Duration(ms) * time.Millisecond)
+}
+
+// FindingCost gives what a finding cost: its time if it is about time, else its dollars.
+func FindingCost(found *api.ProfileFinding) string {
+	return cmp.Or(Millis(found.DurationMS), Dollars(found.Cost), "unknown")
+}
+
+// Dearest returns the agents with the dearest first, and of those that cost the same, the slowest.
+func Dearest(agents []api.AgentProfile) []api.AgentProfile {
+	return slices.SortedStableFunc(slices.Values(agents), func(a, b api.AgentProfile) int {
+		return cmp.Or(cmp.Compare(b.USD(), a.USD()), cmp.Compare(b.DurationMS, a.DurationMS))
+	})
+}
+
+// CriticalPathNote says how a critical path is known.
+func CriticalPathNote(path api.CriticalPath) string {
+	if path.Inferred {
+		return "The critical path is inferred from the order of starts and ends, as no retrace proves what each agent waited for."
+	}
+	return "The critical path is the chain of agents that the script waited for."
+}
