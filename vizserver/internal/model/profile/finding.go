@@ -97,7 +97,7 @@ func (p *profiler) subject(steps []int) string {
 	case len(steps) == 1 && node != nil && p.onNode[node.ID] == 1:
 		return "The agent “" + textutil.OneLine(node.Label, longest) + "”"
 	case len(steps) == 1:
-		return "The agent “" + textutil.OneLine(digest.Label(step), longest) + "”"
+		return "The agent “" + textutil.OneLine(step.Title(), longest) + "”"
 	case node != nil && p.peers(steps) == p.onNode[node.ID]:
 		return fmt.Sprintf("%d agents of “%s”", len(steps), textutil.OneLine(node.Label, longest))
 	default:

@@ -95,7 +95,7 @@ func newProfiler(in *Input) *profiler {
 
 func (p *profiler) agent(step *api.Step) api.AgentProfile {
 	agent := api.AgentProfile{
-		Step: step.Index, Label: digest.Label(step), Phase: p.phaseOf(step), Node: step.Node, Cost: step.Cost,
+		Step: step.Index, Label: step.Title(), Phase: p.phaseOf(step), Node: step.Node, Cost: step.Cost,
 		QueuedMS: queueTime(step), Work: p.workOf(step), Models: []api.ModelCost{},
 	}
 	took, _ := digest.StepTime(step, p.Now.Time())

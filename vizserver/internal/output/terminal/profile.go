@@ -21,7 +21,7 @@ func (s Screen) Profile(r *api.Run, p *api.Profile, all bool) []string {
 	lines := paragraphs(append(s.heading(r), s.wrap(0, styled(bold, total))...), s.profileFindings(p))
 	lines = paragraphs(lines, s.profileGroups("PHASE", p.Phases, p), s.profileGroups("NODE", p.Nodes, p), s.profileModels(r), s.profileAgents(p, all))
 	notes := s.wrap(0, styled(faint, digest.CriticalPathNote(p.CriticalPath)+" Its agents have a *."))
-	return paragraphs(lines, append(notes, s.wrap(0, styled(faint, digest.ListPrices))...))
+	return paragraphs(lines, append(notes, s.wrap(0, styled(faint, "Dollars are "+digest.Prices(r.Prices)+"."))...))
 }
 
 func (s Screen) profileFindings(p *api.Profile) (lines []string) {
