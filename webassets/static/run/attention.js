@@ -22,7 +22,7 @@ export function Attention({ run, openStep }) {
   });
 
   const ofRun = runRows(run);
-  const problems = run.problems ?? [];
+  const problems = [...(run.problems ?? []), ...(run.prices?.problem ? [run.prices.problem] : [])];
   if (!held.length && !groups.length && !ofRun.length && !problems.length) return null;
   return html`
     <section class="attention" aria-label="Needs attention">
