@@ -41,7 +41,7 @@ func (l *runLog) reasonInOtherFiles(q *Question, at *position) string {
 		files = append(files, l.gatedFile)
 	}
 	step := vizgraph.Step{Label: at.step.Label}
-	if childOf(at.step) == "" {
+	if childOf(at.step) == "" && !at.step.PhaseOfNode {
 		step.Phase = at.step.Phase
 	}
 	for _, path := range files {
