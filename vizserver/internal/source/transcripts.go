@@ -18,7 +18,7 @@ type Transcripts interface {
 	Uncounted() int
 	// Recount has Count look at every transcript again. It reads only what has changed.
 	Recount()
-	// Transcript returns the transcript of one of the run's agents.
+	// Transcript returns the transcript of one of the run's agents, or of an agent that they forked.
 	Transcript(agentID string) (Transcript, bool)
 }
 
@@ -32,6 +32,8 @@ type Transcript interface {
 	Entry(id string) (api.Entry, error)
 	// All returns every entry with its long text uncut.
 	All() (api.Transcript, error)
+	// FailedCalls returns the results that are errors.
+	FailedCalls() api.FailedCalls
 }
 
 // InMemory is embedded by a source that has no transcripts, no files to watch and nothing to close.

@@ -59,49 +59,6 @@ type StepDetails struct {
 	RedoneBy *int `json:"redone_by,omitempty"`
 }
 
-// Transcript is a stretch of an agent's transcript, the oldest entry first.
-type Transcript struct {
-	Entries []Entry `json:"entries"`
-	// Before is the cursor for the entries before these, or null at the start.
-	Before *string `json:"before"`
-	// After is the cursor for the entries after these, those still to be written included.
-	After string `json:"after"`
-	// More tells that entries after these are there already.
-	More bool `json:"more"`
-}
-
-// EntryKind tells what a transcript entry is.
-type EntryKind string
-
-// The kinds of transcript entry.
-const (
-	EntryPrompt     EntryKind = "prompt"
-	EntryUser       EntryKind = "user"
-	EntryText       EntryKind = "text"
-	EntryThinking   EntryKind = "thinking"
-	EntryToolCall   EntryKind = "tool_call"
-	EntryToolResult EntryKind = "tool_result"
-	EntryError      EntryKind = "error"
-)
-
-// Entry is one message part.
-type Entry struct {
-	ID   string     `json:"id"`
-	Kind EntryKind  `json:"kind"`
-	At   run.Millis `json:"at"`
-	// Text is the message or the tool's output; for a tool call, its input as JSON.
-	Text string `json:"text"`
-	// Size is the whole text's length in bytes, given only when Text is cut.
-	Size int `json:"size,omitempty"`
-	// Tool and Input name a call in one line. ToolID pairs a call with its result.
-	Tool    string `json:"tool,omitempty"`
-	Input   string `json:"input,omitempty"`
-	ToolID  string `json:"tool_id,omitempty"`
-	IsError bool   `json:"is_error,omitempty"`
-	// Diff is what a call asks to change in a file.
-	Diff *Diff `json:"diff,omitempty"`
-}
-
 // Hello opens a live stream.
 type Hello struct {
 	Version string `json:"version"`

@@ -92,11 +92,6 @@ func (r *Reader) Result(agentID string) string {
 	return ""
 }
 
-// Pages returns the transcript of an agent of this run.
-func (r *Reader) Pages(agentID string) (transcript.Pages, bool) {
-	return transcript.NewPages(r.transcriptPaths(agentID)), r.agents.byID[agentID] != nil && isID(agentID)
-}
-
 // StepDetails returns the large texts of one agent.
 func (r *Reader) StepDetails(agentID string) (details api.StepDetails) {
 	if r.agents.byID[agentID] == nil || !isID(agentID) {

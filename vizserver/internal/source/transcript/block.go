@@ -1,11 +1,13 @@
 package transcript
 
 import (
+	"cmp"
 	"iter"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
@@ -24,6 +26,8 @@ const (
 type Block struct {
 	Kind BlockKind
 	json gjson.Result
+	// typeName is the API's name for the block. A plain string has none.
+	typeName string
 }
 
 // Blocks yields the parts of the message. A message that is a plain string has one part.
@@ -31,9 +35,12 @@ func (m *Message) Blocks() iter.Seq[Block] {
 	return func(yield func(Block) bool) {
 		switch {
 		case m.content.IsArray():
-			m.content.ForEach(func(_, block gjson.Result) bool { return yield(Block{blockKind(block.Get("type").Str), block}) })
+			m.content.ForEach(func(_, block gjson.Result) bool {
+				typeName := block.Get("type").Str
+				return yield(Block{blockKind(typeName), block, typeName})
+			})
 		case m.content.Exists():
-			yield(Block{Text, m.content})
+			yield(Block{Kind: Text, json: m.content})
 		}
 	}
 }
@@ -45,7 +52,7 @@ func blockKind(blockType string) BlockKind {
 		return ToolCall
 	case strings.HasSuffix(blockType, "tool_result"):
 		return ToolResult
-	case blockType == "thinking":
+	case blockType == "thinking", blockType == "redacted_thinking":
 		return Thinking
 	default:
 		return Text
@@ -84,7 +91,42 @@ func (b Block) Tool() string {
 func (b Block) Input() gjson.Result { return b.json.Get("input") }
 
 // IsError reports whether a result is that of a call that failed.
-func (b Block) IsError() bool { return b.json.Get("is_error").Bool() }
+func (b Block) IsError() bool {
+	return b.json.Get("is_error").Bool() || b.isOfServerTool() && strings.HasSuffix(b.json.Get("content.type").Str, "_error")
+}
+
+// isOfServerTool reports whether the block is a call or a result of a tool that ran at the API.
+func (b Block) isOfServerTool() bool {
+	return b.Kind == ToolCall && b.typeName != "tool_use" || b.Kind == ToolResult && b.typeName != "tool_result"
+}
+
+// isRedacted reports whether the API gave the block's text only encrypted.
+func (b Block) isRedacted() bool {
+	return b.typeName == "redacted_thinking" || b.isOfServerTool() && strings.Contains(b.json.Get("content.type").Str, "redacted")
+}
+
+// imageText stands for a picture in a block's text.
+const imageText = "[image]"
+
+// images returns copies of the pictures that the block is or holds.
+func (b Block) images(withData bool) (images []api.TranscriptImage) {
+	parts := []gjson.Result{b.json}
+	if b.Kind == ToolResult {
+		parts = b.json.Get("content").Array()
+	}
+	for _, part := range parts {
+		if part.Get("type").Str != "image" {
+			continue
+		}
+		data := part.Get("source.data").Str
+		image := api.TranscriptImage{MediaType: strings.Clone(part.Get("source.media_type").Str), Size: len(strings.TrimRight(data, "=")) * 3 / 4}
+		if withData && len(data) <= MaxTextBytes {
+			image.Data = strings.Clone(data)
+		}
+		images = append(images, image)
+	}
+	return images
+}
 
 // textOf gives the text of a string, of a block, or of a list of blocks.
 func textOf(content gjson.Result) string {
@@ -101,13 +143,31 @@ func textOf(content gjson.Result) string {
 	if text := content.Get("text"); text.Exists() {
 		return text.Str
 	}
-	return "[" + content.Get("type").Str + "]"
+	typeName := content.Get("type").Str
+	if strings.Contains(typeName, "redacted") {
+		return ""
+	}
+	return cmp.Or(serverText(content), "["+typeName+"]")
+}
+
+// serverText gives what people can read of the objects in which server tools answer: a search hit, a fetched page, a
+// program's output, the tools that were found, or an error.
+func serverText(content gjson.Result) string {
+	var parts []string
+	for _, path := range []string{
+		"error_code", "error_message", "title", "url", `content.[source].#(type=="text").data`, "stdout", "stderr", "tool_name", "tool_references.#.tool_name",
+	} {
+		if text := textOf(content.Get(path)); text != "" {
+			parts = append(parts, text)
+		}
+	}
+	return strings.Join(parts, "\n")
 }
 
 // DescribeInput puts a tool's input in one line, using the field that says most of it.
 func DescribeInput(input gjson.Result) string {
 	const longest = 160
-	for _, field := range []string{"command", "file_path", "notebook_path", "pattern", "url", "query", "path", "description", "prompt"} {
+	for _, field := range []string{"command", "file_path", "notebook_path", "pattern", "url", "query", "path", "skill", "description", "prompt"} {
 		if value := input.Get(field); value.Str != "" {
 			return textutil.OneLine(value.Str, longest)
 		}

@@ -64,10 +64,15 @@ func (c Change) Made(m *Message, result Block) api.Diff {
 		return diff
 	}
 	diff := c.Asked()
-	if c.Tool == "Write" && (outcome.Get("type").Str == "create" || strings.HasPrefix(result.Text(), "File created")) {
+	if c.Tool == "Write" && saysCreated(outcome, result.Text()) {
 		diff.Created, diff.OldUnknown = true, false
 	}
 	return diff
+}
+
+// saysCreated reports whether a result, given by its toolUseResult and its text, is of a Write that made its file.
+func saysCreated(outcome gjson.Result, text string) bool {
+	return outcome.Get("type").Str == "create" || strings.HasPrefix(text, "File created successfully")
 }
 
 func fromPatch(patch []gjson.Result) api.Diff {

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -10,15 +11,16 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/source"
 	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
-	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
-
-// previewBytes is how much of an entry's text a page holds.
-const previewBytes = 4 << 10
 
 // Pages reads one agent's transcript by stretches, at a cost that does not depend on its size.
 // It holds only paths, so it is safe for concurrent use.
 type Pages struct {
+	// Sessions are the folders within which output that was saved aside is read.
+	Sessions []string
+	// Forks are the agents that this one has started.
+	Forks []source.AgentFiles
+
 	paths []string
 	// uncut keeps long texts whole.
 	uncut bool
@@ -48,7 +50,7 @@ func (p Pages) parse(text string) (c cursor, err error) {
 // After returns about limit entries from a cursor on; "0" is the start.
 func (p Pages) After(from string, limit int) (api.Transcript, error) {
 	at, err := p.parse(from)
-	page := api.Transcript{Entries: []api.Entry{}}
+	page := api.Transcript{Entries: []api.Entry{}, Forks: p.forks()}
 	if at != (cursor{}) {
 		page.Before = new(at.String())
 	}
@@ -75,14 +77,16 @@ func (p Pages) After(from string, limit int) (api.Transcript, error) {
 	return page, err
 }
 
-// Before returns about limit entries that end at a cursor, or with none, the newest.
+// Before returns about limit entries that end at a cursor, or with none, the newest. It goes a little further back
+// sooner than part a result from its call.
 func (p Pages) Before(until string, limit int) (page api.Transcript, err error) {
 	end := cursor{len(p.paths) - 1, -1}
 	if until != "" {
 		end, err = p.parse(until)
 		page.After, page.More = end.String(), true
 	}
-	page.Entries = []api.Entry{}
+	page.Entries, page.Forks = []api.Entry{}, p.forks()
+	lackingCall := map[string]bool{}
 	for part := end.part; err == nil && part >= 0 && page.Before == nil; part-- {
 		file, missing := jsonl.Open(p.paths[part])
 		if missing != nil {
@@ -94,11 +98,12 @@ func (p Pages) Before(until string, limit int) (page api.Transcript, err error) 
 		}
 		for m := range Messages(file.Before(0, offset)) {
 			entries := p.entries(part, m)
-			if len(entries) > 0 && len(page.Entries) >= limit {
+			if len(entries) > 0 && len(page.Entries) >= limit && (len(lackingCall) == 0 || len(page.Entries) >= limit+limit/2) {
 				page.Before = new(cursor{part, m.End}.String())
 				break
 			}
 			slices.Reverse(entries)
+			noteCalls(lackingCall, entries)
 			page.Entries = append(page.Entries, entries...)
 		}
 		file.Close()
@@ -114,9 +119,20 @@ func (p Pages) Before(until string, limit int) (page api.Transcript, err error) 
 	return page, err
 }
 
+// noteCalls keeps the ids of the results whose calls have not come yet, in entries that are read backwards.
+func noteCalls(lackingCall map[string]bool, entries []api.Entry) {
+	for _, entry := range entries {
+		if entry.Kind == api.EntryToolResult {
+			lackingCall[entry.ToolID] = true
+		} else {
+			delete(lackingCall, entry.ToolID)
+		}
+	}
+}
+
 // Entry returns one entry with its long text.
 func (p Pages) Entry(id string) (api.Entry, error) {
-	p.uncut = true
+	p.uncut, p.Forks = true, nil
 	page, err := p.After(id, 1)
 	for _, entry := range page.Entries {
 		if entry.ID == id {
@@ -132,47 +148,33 @@ func (p Pages) All() (api.Transcript, error) {
 	return p.After("0", math.MaxInt)
 }
 
-// entries returns an entry for each block of a message that has something to show.
-func (p Pages) entries(part int, m *Message) (entries []api.Entry) {
-	limit, number := previewBytes, 0
-	if p.uncut {
-		limit = MaxTextBytes
-	}
-	for block := range m.Blocks() {
-		entry := newEntry(m, block, part == 0 && m.Start == 0)
-		entry.ID, entry.At = fmt.Sprintf("%s.%d", cursor{part, m.Start}, number), m.At
-		number++
-		if change, ok := ChangeOf(block); ok {
-			entry.Diff = new(CutDiff(change.Asked(), limit))
-		}
-		if len(entry.Text) > limit {
-			entry.Size = len(entry.Text)
-		}
-		entry.Text, entry.ToolID = strings.Clone(textutil.FirstBytes(entry.Text, limit)), strings.Clone(entry.ToolID)
-		if entry.Text != "" || entry.ToolID != "" {
-			entries = append(entries, entry)
+// FailedCalls returns the results that are errors. It reads the whole transcript, but decodes only rows that may hold one.
+func (p Pages) FailedCalls() api.FailedCalls {
+	failed := api.FailedCalls{Entries: []string{}}
+	for part, path := range p.paths {
+		for row := range jsonl.Rows(path, 0) {
+			if strings.Count(row.Text, `_error"`) == strings.Count(row.Text, `_error":false`) {
+				continue
+			}
+			m, number := Decode(row), 0
+			for block := range m.Blocks() {
+				if block.Kind == ToolResult && block.IsError() {
+					failed.Entries = append(failed.Entries, entryID(part, &m, number))
+				}
+				number++
+			}
 		}
 	}
-	return entries
+	return failed
 }
 
-func newEntry(m *Message, block Block, isFirstRow bool) api.Entry {
-	text := block.Text()
-	switch {
-	case block.Kind == ToolCall:
-		return api.Entry{Kind: api.EntryToolCall, Text: text, Tool: block.Tool(), Input: DescribeInput(block.Input()), ToolID: block.ToolID()}
-	case block.Kind == ToolResult:
-		return api.Entry{Kind: api.EntryToolResult, Text: text, ToolID: block.ToolID(), IsError: block.IsError()}
-	case block.Kind == Thinking:
-		return api.Entry{Kind: api.EntryThinking, Text: text}
-	case m.Kind == APIError:
-		return api.Entry{Kind: api.EntryError, Text: text, IsError: true}
-	case m.Kind == Assistant:
-		return api.Entry{Kind: api.EntryText, Text: text}
+// forks lists the forked agents that have written anything, the oldest first.
+func (p Pages) forks() (forks []api.Fork) {
+	for _, fork := range p.Forks {
+		if first, _ := NewPages(fork.Paths).After("0", 1); len(first.Entries) > 0 {
+			forks = append(forks, api.Fork{AgentID: fork.AgentID, StartedAt: first.Entries[0].At})
+		}
 	}
-	body, isTask := withoutHeader(text)
-	if isTask || isFirstRow && !strings.HasPrefix(text, anyHeader) {
-		return api.Entry{Kind: api.EntryPrompt, Text: body}
-	}
-	return api.Entry{Kind: api.EntryUser, Text: body}
+	slices.SortStableFunc(forks, func(a, b api.Fork) int { return cmp.Compare(a.StartedAt, b.StartedAt) })
+	return forks
 }

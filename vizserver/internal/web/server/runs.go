@@ -99,6 +99,14 @@ func transcriptPage(found *hub.Run, r *http.Request) (any, error) {
 	return pages.Before(r.URL.Query().Get("before"), limit)
 }
 
+func failedCalls(found *hub.Run, r *http.Request) (any, error) {
+	pages, err := found.Transcript(param(r, "agent"))
+	if err != nil {
+		return nil, err
+	}
+	return pages.FailedCalls(), nil
+}
+
 func transcriptEntry(found *hub.Run, r *http.Request) (any, error) {
 	pages, err := found.Transcript(param(r, "agent"))
 	if err != nil {
