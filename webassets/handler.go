@@ -59,6 +59,8 @@ func content(route string) ([]byte, error) {
 		return script(0)
 	case "/static/page.js":
 		return script(1)
+	case "/static/last.js":
+		return script(2)
 	case "/static/stream-worker.js":
 		return worker()
 	case "/static/page.css":

@@ -1,6 +1,7 @@
 import { stopDelivery } from '../controls/actions.js';
 import { AgentControls } from '../controls/agent-controls.js';
-import { dotted, duration, exact, timeOfDay } from '../lib/format.js';
+import { costWords, LIST_PRICES, whyCostAtLeast } from '../lib/dollars.js';
+import { dotted, duration, exact, plural, timeOfDay } from '../lib/format.js';
 import { useElement } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { isOpen } from '../lib/status.js';
@@ -9,7 +10,8 @@ import { attemptsOf, queueTime, stepTime } from '../lib/times.js';
 import { isUseUnknown, TOKEN_KINDS } from '../lib/tokens.js';
 import { useRunNow } from '../state/current.js';
 import { useResource } from '../state/resource.js';
-import { toNode } from '../state/route.js';
+import { toNode, toStep } from '../state/route.js';
+import { useLayoutEffect } from '../third_party/preact.js';
 import { Facts } from '../ui/facts.js';
 import { Link } from '../ui/link.js';
 import { Pending } from '../ui/pending.js';
@@ -17,6 +19,7 @@ import { StatusPill } from '../ui/status-pill.js';
 import { ValueSection } from '../ui/value-section.js';
 import { Attempts } from './attempts.js';
 import { DrawerHead } from './drawer-head.js';
+import { reveal } from './scrolling.js';
 import { StepAlert } from './step-alert.js';
 import { StepLinks } from './step-links.js';
 import { TranscriptView } from './transcript.js';
@@ -32,8 +35,16 @@ function tokenWords(step) {
   return step.tokens_at_least ? `At least ${counts}` : counts;
 }
 
-/** All that is known of one step. @param {{run: Run, step: Step, agent: string}} props `agent` picks an earlier attempt's transcript. */
-export function AgentPanel({ run, step, agent }) {
+/** @param {Step} step */
+function workWords({ tokens, turns, tool_calls: calls, tool_errors: errors }) {
+  return tokens && turns ? dotted(plural(turns, 'turn'), plural(calls, 'tool call'), errors && `${exact(errors)} failed`) : '';
+}
+
+/**
+ * All that is known of one step.
+ * @param {{run: Run, step: Step, place: Route}} props The address's `agent` picks the transcript of an earlier attempt or of a forked agent.
+ */
+export function AgentPanel({ run, step, place: { agent, entry, mark } }) {
   const scroller = useElement();
   const open = isOpen(step.status);
   const now = useRunNow(open);
@@ -43,19 +54,24 @@ export function AgentPanel({ run, step, agent }) {
   const { data, error } = useResource(['runs', run.id, 'steps', String(step.index)], {}, version);
   const node = run.graph.nodes.find(({ id }) => id === step.node);
   const attempt = attemptsOf(step).find((candidate) => agent && candidate.agent_id === agent) ?? step;
+  const isForked = Boolean(agent) && agent !== attempt.agent_id;
+  const shownAgent = agent || attempt.agent_id;
+  // With no entry, the mark is in the result or the prompt.
+  const ownMark = entry ? '' : mark;
+  useLayoutEffect(() => reveal(ownMark ? scroller.current.querySelector('mark') : null), [ownMark, Boolean(data)]);
 
   return html`
     <${DrawerHead} status=${step.status} title=${stepName(step)}>
       <${StatusPill} status=${step.status}>${stepWords(step)}<//>
       <span class="muted">
-        ${dotted(duration(stepTime(step, now)), step.phase, step.round > 1 && `round ${step.round}`, ...stepMarks(step))}
+        ${dotted(duration(stepTime(step, now)), costWords(step), step.phase, step.round > 1 && `round ${step.round}`, ...stepMarks(step))}
       </span>
     <//>
     <div class="document" ref=${scroller} tabindex="0" role="group" aria-label="Details and transcript">
       <${StepAlert} step=${step} now=${now} stopped=${stopDelivery(run, step) === 'delivered'} />
       <${AgentControls} run=${run} step=${step} />
-      ${data?.result !== undefined && html`<${ValueSection} title="Result" value=${data.result} cut=${data.result_cut} />`}
-      ${data?.prompt && html`<${ValueSection} title="Prompt" value=${data.prompt} lines=${6} />`}
+      ${data?.result !== undefined && html`<${ValueSection} title="Result" value=${data.result} cut=${data.result_cut} mark=${ownMark} />`}
+      ${data?.prompt && html`<${ValueSection} title="Prompt" value=${data.prompt} lines=${6} mark=${ownMark} />`}
       ${!data && html`<${Pending} what="the prompt and the result" error=${error} />`}
       <${Facts} rows=${[
         ['Node', node ? html`<${Link} to=${toNode(node.id)}>${node.label}<//>` : isUnmapped(step) && 'Unmapped: it matches no node'],
@@ -65,13 +81,18 @@ export function AgentPanel({ run, step, agent }) {
         ['Agent type', data?.agent_type],
         ['Worktree', data?.worktree && html`<code>${data.worktree}</code>`],
         ['Started', dotted(timeOfDay(step.started_at), queueTime(step) && `after ${duration(queueTime(step))} in the queue`)],
+        ['Work', workWords(step)],
+        ['Cost', costWords(step) && html`<span title=${LIST_PRICES}>${costWords(step)}</span> <span class="muted">${whyCostAtLeast(step)}</span>`],
         ['Tokens', step.agent_id && tokenWords(step)],
         ['Agent', attempt.agent_id && html`<code>${attempt.agent_id}</code>`],
       ]} />
       ${!!step.earlier?.length && html`<${Attempts} step=${step} shown=${attempt} now=${now} />`}
-      ${run.source === 'claude' && attempt.agent_id && html`
-        <${TranscriptView} key=${attempt.agent_id} runId=${run.id} agent=${attempt.agent_id} live=${isOpen(attempt.status)}
-          activeAt=${step.active_at} scroller=${scroller} />
+      ${isForked && html`
+        <p class="note">Below is the forked agent <code>${agent}</code>. <${Link} to=${toStep(step.index)}>Show the step's own transcript<//></p>
+      `}
+      ${run.source === 'claude' && shownAgent && (data || error || !entry) && html`
+        <${TranscriptView} key=${shownAgent} runId=${run.id} agent=${shownAgent} live=${isOpen(attempt.status)} activeAt=${step.active_at}
+          toolErrors=${step.tool_errors} entry=${entry} mark=${mark} scroller=${scroller} />
       `}
     </div>
   `;

@@ -12,7 +12,7 @@ export function Attempts({ step, shown, now }) {
     <${Section} title="Attempts">
       <div class="attempts">
         ${attemptsOf(step).map((attempt, i) => html`
-          <${Link} class="row" to=${{ agent: attempt === step ? '' : attempt.agent_id }} aria-current=${attempt === shown}>
+          <${Link} class="row" to=${{ agent: attempt === step ? '' : attempt.agent_id, entry: '', mark: '' }} aria-current=${attempt === shown}>
             <${StatusIcon} status=${attempt.status} label="" /><b>Attempt ${i + 1}</b>
             <span class="clip muted" title=${attempt.cause}>${dotted(STATUS_WORDS[attempt.status], attempt.cause)}</span>
             <span class="end">${duration(elapsed(attempt, now))}</span>

@@ -1,5 +1,6 @@
 import { useElement } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
+import { attemptsOf } from '../lib/times.js';
 import { useLayoutEffect } from '../third_party/preact.js';
 import { AgentPanel } from './agent-panel.js';
 import { DrawerHead } from './drawer-head.js';
@@ -15,11 +16,12 @@ export function Drawer({ run, place }) {
   }, []);
   useLayoutEffect(() => element.current.focus({ preventScroll: true }), [place.step, place.node]);
 
-  const step = place.step ? run.steps[Number(place.step)] : undefined;
+  const hasAgent = (/** @type {Step} */ some) => place.agent && attemptsOf(some).some(({ agent_id: id }) => id === place.agent);
+  const step = place.step ? run.steps[Number(place.step)] : run.steps.find(hasAgent);
   const node = run.graph.nodes.find(({ id }) => id === place.node);
   let body = html`<${DrawerHead} status="skipped" title="Not in this run" /><p class="note">Close this and pick another from the graph.</p>`;
   const StepPanel = run.rehearsal ? RehearsedStepPanel : AgentPanel;
-  if (step) body = html`<${StepPanel} key=${step.index} run=${run} step=${step} agent=${place.agent} />`;
+  if (step) body = html`<${StepPanel} key=${step.index} run=${run} step=${step} place=${place} />`;
   else if (node) body = html`<${NodePanel} key=${node.id} run=${run} nodeId=${node.id} place=${place} />`;
-  return html`<aside class="drawer" ref=${element} tabindex="-1" aria-label=${place.step ? 'Agent' : 'Node'}>${body}</aside>`;
+  return html`<aside class="drawer" ref=${element} tabindex="-1" aria-label=${place.step || place.agent ? 'Agent' : 'Node'}>${body}</aside>`;
 }

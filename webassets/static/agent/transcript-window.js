@@ -1,6 +1,10 @@
-import { createStore } from '../lib/store.js';
+import { createStore, useStore } from '../lib/store.js';
 import { get } from '../state/api.js';
+import { connection } from '../state/connection.js';
+import { loadMarkdown } from '../state/markdown.js';
+import { useEffect, useLayoutEffect, useMemo, useRef } from '../third_party/preact.js';
 
+const POLL_MS = 1000;
 const PAGE_ENTRIES = 50;
 /** Pages beyond this many are dropped from the far end, so any transcript costs the same to show. */
 const MOST_PAGES = 5;
@@ -8,7 +12,7 @@ const MOST_PAGES = 5;
 /**
  * @typedef {object} WindowState
  * @property {Transcript[]} pages Neighbouring pages, the oldest first. Empty until the first has come.
- * @property {'opened' | 'start' | 'end' | 'earlier' | 'later' | 'grown'} change What last happened, which says where to scroll.
+ * @property {'opened' | 'start' | 'end' | 'earlier' | 'later' | 'grown' | 'missed'} change What last happened, which says where to scroll.
  * @property {Error & {status?: number}} [error]
  */
 
@@ -17,11 +21,32 @@ export class TranscriptWindow {
   store = createStore(/** @type {WindowState} */ ({ pages: [], change: 'opened' }));
   /** Reads run one after another, so that each starts from the cursors that the last one left. */
   queue = Promise.resolve();
+  /** Entries wait for the parser, or they would change their heights under the reader. */
+  markdown = loadMarkdown();
   polling = false;
 
   /** @param {string[]} segments The transcript's route. */
   constructor(segments) {
     this.segments = segments;
+  }
+
+  /** @param {Query} query @returns {Promise<Transcript>} */
+  async page(query) {
+    const [page] = await Promise.all([get(this.segments, { ...query, limit: PAGE_ENTRIES }), this.markdown]);
+    return { ...page, entries: page.entries ?? [] };
+  }
+
+  /** @param {(pages: Transcript[]) => Promise<WindowState | null>} work Gives the next state, or null for no change. */
+  update(work) {
+    this.queue = this.queue.then(async () => {
+      const state = this.store.get();
+      try {
+        this.store.set((await work(state.pages)) ?? state);
+      } catch (error) {
+        this.store.set({ ...state, change: 'opened', error: /** @type {Error} */ (error) });
+      }
+    });
+    return this.queue;
   }
 
   /**
@@ -30,18 +55,24 @@ export class TranscriptWindow {
    * @param {(pages: Transcript[], page: Transcript) => Transcript[]} combine
    */
   read(change, queryOf, combine) {
-    this.queue = this.queue.then(async () => {
-      const state = this.store.get();
-      const query = queryOf(state.pages);
-      if (!query) return;
-      try {
-        const page = await get(this.segments, { ...query, limit: PAGE_ENTRIES });
-        this.store.set({ pages: combine(state.pages, { ...page, entries: page.entries ?? [] }), change });
-      } catch (error) {
-        this.store.set({ ...state, change: 'opened', error: /** @type {Error} */ (error) });
-      }
+    return this.update(async (pages) => {
+      const query = queryOf(pages);
+      return query && { pages: combine(pages, await this.page(query)), change };
     });
-    return this.queue;
+  }
+
+  /** Moves to an entry, with a page on either side, unless it is in the window. @param {string} id */
+  showAround(id) {
+    /** @param {Transcript} page */
+    const holdsIt = (page) => page.entries.some((entry) => entry.id === id);
+    return this.update(async (pages) => {
+      if (pages.some(holdsIt)) return null;
+      const around = await Promise.all([this.page({ before: id }), this.page({ after: id })]).catch((error) => {
+        if (error.status !== 400) throw error;
+        return [];
+      });
+      return around.some(holdsIt) ? { pages: around, change: 'opened' } : { pages: [await this.page({})], change: 'missed' };
+    });
   }
 
   /** @param {'opened' | 'end'} change */
@@ -67,11 +98,13 @@ export class TranscriptWindow {
 
   /**
    * Reads what was written since, if the window is at the end.
-   * @param {boolean} watching Whether the user is at the end too. If not, a full window stays as it is and offers the rest.
+   * @param {() => boolean} isWatching Tells whether the user is at the end too. If not, a full window stays as it is and offers the rest.
    */
-  async poll(watching) {
+  async poll(isWatching) {
     if (this.polling) return;
     this.polling = true;
+    await this.queue;
+    const watching = isWatching();
     if (this.store.get().pages.length) {
       await this.read('grown', (pages) => (pages.at(-1)?.more ? null : afterLast(pages)), (pages, page) => {
         if (watching || pages.length < MOST_PAGES || !page.entries.length) return appended(pages, page);
@@ -93,4 +126,30 @@ function appended(pages, page) {
   const last = pages[pages.length - 1];
   if (page.entries.length && last.entries.length + page.entries.length > PAGE_ENTRIES) return [...pages, page].slice(-MOST_PAGES);
   return pages.with(-1, { ...page, before: last.before, entries: [...last.entries, ...page.entries] });
+}
+
+/**
+ * A window on a transcript, which keeps up with a live agent.
+ * @param {string[]} segments The transcript's route.
+ * @param {object} options
+ * @param {(opened: TranscriptWindow) => unknown} options.open Reads the first page.
+ * @param {boolean} options.live
+ * @param {Millis} [options.activeAt] Changes when the agent has written more.
+ * @param {() => boolean} [options.isWatching] Tells whether the reader is at the end.
+ */
+export function useTranscript(segments, { open, live, activeAt, isWatching = () => false }) {
+  const transcript = useMemo(() => new TranscriptWindow(segments), []);
+  const { state } = useStore(connection);
+  useLayoutEffect(() => void open(transcript), []);
+  const sawLive = useRef(false);
+  sawLive.current ||= live;
+  useEffect(() => {
+    if (state === 'offline') return undefined;
+    const poll = () => transcript.poll(isWatching);
+    if (sawLive.current || transcript.store.get().error) poll();
+    // The last rows of a transcript can be written just after its step has ended, so one more look follows the end.
+    const timer = (live ? setInterval : setTimeout)(() => sawLive.current && poll(), POLL_MS);
+    return () => clearInterval(timer);
+  }, [live, activeAt, state]);
+  return { transcript, ...useStore(transcript.store) };
 }

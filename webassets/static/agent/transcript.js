@@ -1,26 +1,16 @@
-import { useElement } from '../lib/hooks.js';
+import { useThrottled } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
-import { useStore } from '../lib/store.js';
-import { connection } from '../state/connection.js';
-import { exported } from '../state/exported.js';
-import { useEffect, useLayoutEffect, useMemo, useRef } from '../third_party/preact.js';
-import { Pending } from '../ui/pending.js';
+import { useLayoutEffect, useMemo, useState } from '../third_party/preact.js';
 import { Section } from '../ui/section.js';
-import { EntryView } from './entry.js';
-import { TranscriptWindow } from './transcript-window.js';
+import { FailedCalls } from './failed-calls.js';
+import { entriesInSight, keepPlace } from './scrolling.js';
+import { TranscriptEntries } from './transcript-entries.js';
+import { Remark } from './transcript-remark.js';
+import { useTranscript } from './transcript-window.js';
 
-const POLL_MS = 1000;
 /** Someone this close to the end is watching it, and is carried along as it grows. */
 const NEAR_END_PX = 40;
-
-/** Puts each tool result with its call. A result whose call is on another page stands alone. @param {Entry[]} entries */
-function paired(entries) {
-  const calls = new Set(entries.filter((entry) => entry.kind === 'tool_call' && entry.tool_id).map((entry) => entry.tool_id));
-  const results = new Map(entries.filter((entry) => entry.kind === 'tool_result' && calls.has(entry.tool_id)).map((entry) => [entry.tool_id, entry]));
-  return entries
-    .filter((entry) => results.get(entry.tool_id) !== entry)
-    .map((entry) => ({ entry, result: entry.kind === 'tool_call' ? results.get(entry.tool_id) : undefined }));
-}
+const RECOUNT_MS = 1000;
 
 /**
  * @param {object} props
@@ -28,58 +18,52 @@ function paired(entries) {
  * @param {string} props.agent
  * @param {boolean} props.live
  * @param {Millis} [props.activeAt] Changes when the agent has written more.
+ * @param {number} [props.toolErrors] Changes when a call has failed.
+ * @param {string} props.entry The entry that the address names, if any.
+ * @param {string} props.mark The text to mark in it.
  * @param {{current: HTMLElement}} props.scroller The element that scrolls the transcript.
  */
-export function TranscriptView({ runId, agent, live, activeAt, scroller }) {
-  const transcript = useMemo(() => new TranscriptWindow(['runs', runId, 'agents', agent, 'transcript']), []);
-  const { pages, change, error } = useStore(transcript.store);
-  const { state } = useStore(connection);
-  const list = useElement();
-  const rows = useMemo(() => paired(pages.flatMap((page) => page.entries)), [pages]);
+export function TranscriptView({ runId, agent, live, activeAt, toolErrors, entry, mark, scroller }) {
+  const addressed = useMemo(() => (entry ? { entry, mark } : undefined), [entry, mark]);
+  const [jump, setJump] = useState(/** @type {{entry: string, from: unknown} | null} */ (null));
+  const target = jump && jump.from === addressed ? jump : addressed;
 
-  const isWatching = () => scroller.current.scrollHeight - scroller.current.scrollTop - scroller.current.clientHeight < NEAR_END_PX;
-  const sawLive = useRef(false);
-  sawLive.current ||= live;
-  useEffect(() => {
-    if (state === 'offline') return undefined;
-    const poll = () => transcript.poll(isWatching());
-    poll();
-    // The last rows of a transcript can be written just after its step has ended, so one more look follows the end.
-    const timer = (live ? setInterval : setTimeout)(() => sawLive.current && poll(), POLL_MS);
-    return () => clearInterval(timer);
-  }, [live, activeAt, state]);
+  const isWatching = () => {
+    // The drawer may have been closed while a read was on its way.
+    const { scrollHeight, scrollTop, clientHeight } = scroller.current ?? {};
+    return scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
+  };
+  const { transcript, pages, change, error } = useTranscript(['runs', runId, 'agents', agent, 'transcript'], {
+    live, activeAt, isWatching, open: (opened) => (target ? undefined : opened.showNewest('opened')),
+  });
+  useLayoutEffect(() => void (target && transcript.showAround(target.entry)), [target]);
 
-  const wasWatching = useMemo(() => Boolean(scroller.current) && isWatching(), [rows]);
+  // These are read while the page still shows the entries from before the change.
+  const wasWatching = useMemo(() => change === 'grown' && isWatching(), [pages]);
+  const wasInSight = useMemo(() => (change === 'earlier' || change === 'later' ? entriesInSight(scroller.current) : []), [pages]);
   useLayoutEffect(() => {
-    if (change === 'start') list.current.parentElement?.scrollIntoView();
-    if (change === 'end' || (change === 'grown' && wasWatching)) scroller.current.scrollTop = scroller.current.scrollHeight;
-  }, [rows]);
+    keepPlace(scroller.current, wasInSight);
+    if (change === 'start' || change === 'missed') scroller.current.querySelector('[data-section=Transcript]')?.scrollIntoView();
+    if (change === 'end' || wasWatching) scroller.current.scrollTop = scroller.current.scrollHeight;
+  }, [pages]);
 
-  const [first, last] = [pages[0], pages.at(-1)];
-  const actions = first && (first.before || last?.more || live || rows.length > 8) && html`
+  const entries = pages.flatMap((page) => page.entries);
+  const version = useThrottled(`${live} ${toolErrors} ${live && entries.findLast((some) => some.is_error)?.id}`, RECOUNT_MS);
+  const actions = pages.length > 0 && html`
     <span class="folds">
-      <button class="text-button" onClick=${() => transcript.showStart()}>Start</button>
-      <button class="text-button" onClick=${() => transcript.showNewest('end')}>${live ? 'Follow' : 'End'}</button>
+      <${FailedCalls} segments=${transcript.segments} version=${version} current=${target?.entry} scroller=${scroller}
+        onJump=${(/** @type {string} */ id) => setJump({ entry: id, from: addressed })} />
+      ${(pages[0].before || pages.at(-1)?.more || live || entries.length > 12) && html`
+        <button class="text-button" onClick=${() => transcript.showStart()}>Start</button>
+        <button class="text-button" onClick=${() => transcript.showNewest('end')}>${live ? 'Follow' : 'End'}</button>
+      `}
     </span>
   `;
   return html`
     <${Section} title="Transcript" actions=${actions}>
-      ${first?.before && html`<button class="button pager" onClick=${() => transcript.showEarlier()}>Show earlier</button>`}
-      <div class="transcript" ref=${list}>
-        ${rows.map(({ entry, result }) => html`<${EntryView} key=${entry.id} entry=${entry} result=${result} segments=${transcript.segments} />`)}
-      </div>
-      ${last?.more && html`<button class="button pager" onClick=${() => transcript.showLater()}>Show later</button>`}
-      <${Remark} loaded=${Boolean(first)} empty=${!rows.length} live=${live && !last?.more && !exported} error=${error} />
+      ${change === 'missed' && html`<p class="note" role="status">The entry that the address names is not in this transcript.</p>`}
+      <${TranscriptEntries} transcript=${transcript} pages=${pages} live=${live} target=${target} />
+      <${Remark} pages=${pages} live=${live} error=${error} />
     <//>
   `;
-}
-
-/** @param {{loaded: boolean, empty: boolean, live: boolean, error?: Error & {status?: number}}} props */
-function Remark({ loaded, empty, live, error }) {
-  if (exported && error) {
-    return html`<p class="note">Transcripts were left out of this export. <code>cwviz-serve export --transcripts</code> puts them in.</p>`;
-  }
-  if (error ? error.status !== 404 : !loaded) return html`<${Pending} what="the transcript" error=${error} />`;
-  if (live) return html`<p class="note">New messages appear here as they are written.</p>`;
-  return empty && html`<p class="note">This agent left no transcript.</p>`;
 }

@@ -22,7 +22,7 @@ function noteChange(old, next) {
   while (head && isWord(head) && isWord(head - 1)) head--;
   while (tail && isWord(-1 - tail) && isWord(-tail)) tail--;
   const common = (a.slice(0, head) + a.slice(a.length - tail)).trim().length;
-  if (common * 3 < Math.min(a.trim().length, b.trim().length) || !common) return;
+  if (common * 2 < Math.min(a.trim().length, b.trim().length) || !common) return;
   old.changed = [head, a.length - tail];
   next.changed = [head, b.length - tail];
 }
@@ -36,10 +36,8 @@ export function hunkRows(hunk) {
     if (next && row.sign !== '-') next++;
     return row;
   });
-  // Only when as many lines were added as removed is it clear which replaces which.
   for (const { index, 1: removed, 2: added } of rows.map(({ sign }) => sign).join('').matchAll(/(-+)(\+*)/g)) {
-    if (removed.length !== added.length) continue;
-    for (let i = index; i < index + removed.length; i++) noteChange(rows[i], rows[i + removed.length]);
+    for (let i = index; i < index + Math.min(removed.length, added.length); i++) noteChange(rows[i], rows[i + removed.length]);
   }
   return rows;
 }

@@ -1,19 +1,33 @@
-import { compact } from '../lib/format.js';
+import { compact, plural } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { useMemo, useState } from '../third_party/preact.js';
 import { Folds } from './folds.js';
 import { findMark, marked } from './marked-text.js';
 
 /** Laying out more text than this at once stalls the page. */
-export const PIECE = 30_000;
+const PIECE = 30_000;
 const CHARACTERS_A_LINE = 110;
 
 /** Where a text is folded: after so many lines, counting long ones as several. @param {string} text @param {number} lines */
-export function foldAt(text, lines) {
+function foldAt(text, lines) {
   const most = lines * CHARACTERS_A_LINE;
   const end = text.slice(0, most).split('\n', lines).join('\n').length;
   // A button that hides less than it takes up is no gain.
-  return text.length - end < 40 ? text.length : end;
+  const isLittle = text.length - end < 80 && text.slice(end).trim().split('\n').length <= 2;
+  return isLittle ? text.length : end;
+}
+
+/** How much of a text lies past a place: in lines, unless it is part of one, or not all there. @param {string} text @param {number} at @param {number} cut */
+function amountPast(text, at, cut) {
+  const lines = cut || text.length - at > PIECE ? 0 : text.slice(at).trim().split('\n').length;
+  return lines > 2 ? plural(lines, 'line') : `${compact(Math.max(0, text.length - at) + cut)} characters`;
+}
+
+/** The end of the line that a place is in, unless that is far off. @param {string} text @param {number} at */
+function lineEnd(text, at) {
+  const farthest = 600;
+  const rest = `${text.slice(at, at + farthest)}\n`.indexOf('\n');
+  return rest < farthest ? at + rest : at;
 }
 
 /** Cuts a text into pieces, at line ends where it has any. @param {string} text */
@@ -27,6 +41,9 @@ function piecesOf(text) {
   return pieces;
 }
 
+/** @param {string} text @param {string} [mark] */
+export const plainText = (text, mark) => piecesOf(text).map((piece) => html`<div class="text">${marked(piece, mark)}</div>`);
+
 /**
  * Text as it was written, folded when it is long.
  * @param {object} props
@@ -36,14 +53,14 @@ function piecesOf(text) {
  * @param {string} [props.mark] A text to mark and to unfold to.
  * @param {number} [props.cut] How many bytes follow that `text` does not have.
  * @param {() => unknown} [props.onMore] Fetches those.
+ * @param {(text: string) => Children} [props.draw] Draws the part that shows, which then ends with a whole line, in another way.
  */
-export function LongText({ text, lines = 12, class: className = '', mark, cut = 0, onMore }) {
+export function LongText({ text, lines = 12, class: className = '', mark, cut = 0, onMore, draw }) {
   const hit = useMemo(() => findMark(text, mark), [text, mark]);
   const [chosen, choose] = useState(/** @type {{from: number, to: number} | null} */ (null));
-  const folded = { from: 0, to: foldAt(text, lines) };
-  const start = hit < PIECE / 2 ? 0 : Math.max(hit - PIECE / 2, text.lastIndexOf('\n', hit - 2000) + 1);
-  const { from, to } = chosen ?? (hit < 0 ? folded : { from: start, to: start + PIECE });
-  const left = Math.max(0, text.length - to) + (onMore ? cut : 0);
+  const folded = { from: 0, to: draw ? lineEnd(text, foldAt(text, lines)) : foldAt(text, lines) };
+  const start = hit < PIECE ? 0 : lineEnd(text, hit - PIECE / 2);
+  const { from, to } = chosen ?? (hit < 0 ? folded : { from: start, to: hit + PIECE });
   const showMore = async () => {
     if (cut) await onMore?.();
     choose({ from, to: to + PIECE });
@@ -55,8 +72,9 @@ export function LongText({ text, lines = 12, class: className = '', mark, cut = 
           Show what comes before (${compact(from)} characters)
         </button>
       `}
-      ${piecesOf(text.slice(from, to)).map((piece) => html`<div class="text">${marked(piece, mark)}</div>`)}
-      <${Folds} left=${left > 0 && `${compact(left)} characters`} onMore=${showMore}
+      ${draw ? draw(text.slice(from, to)) : plainText(text.slice(from, to), mark)}
+      ${cut > 0 && to >= text.length && !onMore && html`<p class="note">The other ${compact(cut)} characters are too many to show.</p>`}
+      <${Folds} left=${(to < text.length || Boolean(cut && onMore)) && amountPast(text, to, cut)} onMore=${showMore}
         onFold=${Math.min(to, text.length) > folded.to && (() => choose(folded))} />
     </div>
   `;
