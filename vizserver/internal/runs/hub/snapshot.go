@@ -14,7 +14,7 @@ type Snapshot struct {
 	Plan    *vizgraph.Graph
 	Details api.Details
 	Steps   []api.StepDetails
-	// Transcripts has the transcript of every attempt, by agent id.
+	// Transcripts has the transcript of every attempt and every forked agent, by agent id.
 	Transcripts map[string]source.Transcript
 	// Slices has the graph of each slice.
 	Slices map[string]api.Graph
@@ -58,6 +58,13 @@ func (s *Snapshot) addTranscripts(m *model) {
 		for _, attempt := range step.Attempts {
 			if pages, ok := m.source.Transcript(attempt.AgentID); ok {
 				s.Transcripts[attempt.AgentID] = pages
+			}
+		}
+	}
+	for _, agent := range m.source.AgentFiles() {
+		if agent.IsForked() {
+			if pages, ok := m.source.Transcript(agent.AgentID); ok {
+				s.Transcripts[agent.AgentID] = pages
 			}
 		}
 	}

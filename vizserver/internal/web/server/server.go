@@ -72,6 +72,7 @@ func New(options Options) *Server {
 		read.Get("/api/runs/{id}/steps/{index}", s.onRun(stepDetails))
 		read.Get("/api/runs/{id}/agents/{agent}/transcript", s.onRun(transcriptPage))
 		read.Get("/api/runs/{id}/agents/{agent}/transcript/{entry}", s.onRun(transcriptEntry))
+		read.Get("/api/runs/{id}/agents/{agent}/failed-calls", s.onRun(failedCalls))
 	})
 	s.router.Group(func(write chi.Router) {
 		write.Use(s.require(mayWrite))
