@@ -8,6 +8,7 @@ type Run = RunResponse & { actions: Action[] };
 /** What the address says. An absent field is the empty string. */
 type Route = Record<
   | 'run' | 'workflow' | 'view' | 'node' | 'step' | 'agent' | 'entry' | 'mark' | 'slice' | 'at' | 'line'
+  | 'table' | 'where' | 'find' | 'order'
   | 'label' | 'status' | 'phase' | 'longer' | 'heavier' | 'sort'
   | 'search' | 'state' | 'project',
   string

@@ -16,20 +16,22 @@ import { StepTable } from '../steps/table.js';
 import { Timeline } from '../steps/timeline.js';
 import { Attention } from './attention.js';
 import { RunHeader } from './header.js';
-import { Outcome } from './outcome.js';
+import { ResultsView } from './outcome.js';
 import { ScriptView } from './script.js';
 import { Tabs, viewsOf } from './tabs.js';
 import { TokensView } from './tokens.js';
 
 /** @type {Record<string, (props: {run: Run, place: Route}) => Children>} */
-const VIEWS = { '': GraphView, timeline: Timeline, steps: StepTable, tokens: TokensView, result: Outcome, script: ScriptView };
+const VIEWS = { '': GraphView, timeline: Timeline, steps: StepTable, tokens: TokensView, result: ResultsView, script: ScriptView };
 
 /** @param {{run: Run}} props */
 export function RunPage({ run: latest }) {
   const run = useSteadyRehearsal(latest);
   const { rehearsal } = run;
   const place = useStore(route);
-  const view = viewsOf(run).some(({ id }) => id === place.view) ? place.view : '';
+  // A node's table of results is a page of the Results tab.
+  const tab = place.view === 'results' ? 'result' : place.view;
+  const view = viewsOf(run).some(({ id }) => id === tab) ? tab : '';
   const lacksRoute = rehearsal && rehearsal.state !== 'finished' && (view === 'steps' || view === 'result');
   const replayable = !rehearsal && run.steps.length > 0 && (view === '' || view === 'timeline');
 

@@ -10,7 +10,7 @@ const VIEWS = [
   { id: 'timeline', label: 'Timeline', icon: 'timeline' },
   { id: 'steps', label: 'Steps', icon: 'table', rehearsed: true },
   { id: 'tokens', label: 'Tokens', icon: 'tokens' },
-  { id: 'result', label: 'Result', icon: 'file', rehearsed: true },
+  { id: 'result', label: 'Results', icon: 'file', rehearsed: true },
   { id: 'script', label: 'Script', icon: 'code', previewed: true },
 ];
 

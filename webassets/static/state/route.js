@@ -3,8 +3,9 @@ import { createStore } from '../lib/store.js';
 /** The run list's filters, which stay when another run is opened. */
 const LIST_FIELDS = ['search', 'state', 'project'];
 const RUN_FIELDS = ['run', 'workflow', 'view', 'node', 'step', 'agent', 'entry', 'mark', 'slice', 'at', 'line'];
+const RESULT_FIELDS = ['table', 'where', 'find', 'order'];
 const STEP_FILTER_FIELDS = ['label', 'status', 'phase', 'longer', 'heavier', 'sort'];
-const FIELDS = [...RUN_FIELDS, ...STEP_FILTER_FIELDS, ...LIST_FIELDS];
+const FIELDS = [...RUN_FIELDS, ...RESULT_FIELDS, ...STEP_FILTER_FIELDS, ...LIST_FIELDS];
 
 /** @param {string[]} fields @returns {Partial<Route>} */
 const cleared = (fields) => Object.fromEntries(fields.map((field) => [field, '']));
@@ -63,7 +64,7 @@ export const NO_LIST_FILTERS = cleared(LIST_FIELDS);
 export const NO_STEP_FILTERS = cleared(STEP_FILTER_FIELDS);
 
 /** @param {string} id */
-export const toRun = (id) => ({ ...cleared([...RUN_FIELDS, ...STEP_FILTER_FIELDS]), run: id });
+export const toRun = (id) => ({ ...cleared([...RUN_FIELDS, ...RESULT_FIELDS, ...STEP_FILTER_FIELDS]), run: id });
 
 /** @param {number} index */
 export const toStep = (index) => ({ ...NO_DRAWER, step: String(index) });

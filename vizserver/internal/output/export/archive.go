@@ -66,6 +66,7 @@ func encodeHTML(s *hub.Snapshot) ([]byte, error) {
 		graph.Slices = nil
 		answers["/graph?slice="+slice] = graph
 	}
+	addResults(answers, s.Results)
 	for i, step := range s.Steps {
 		answers["/steps/"+strconv.Itoa(i)] = step
 	}

@@ -38,6 +38,8 @@ func (t *Tools) server() *sdk.Server {
 	add(t, server, "inspect_run", "Say how a workflow run is going or why it failed: status, cause, error, phases, tokens, "+
 		"the steps that resume it, and its steps with the waiting and failed ones first.", t.inspectRun)
 	add(t, server, "read_result", "Read what one agent of a run returned, or with no step or agent, what the run's script returned.", t.readResult)
+	add(t, server, "read_results", "Read what all agents of one node returned, as a table with tallies, such as every finding of every reviewer. "+
+		"With no node, list the nodes and their tallies.", t.readResults)
 	add(t, server, "list_workflows", "List the saved workflow scripts that this session can run by name.", t.listWorkflows)
 	add(t, server, "inspect_script", "Give the flowchart of a workflow script or .viz.yaml, without running it: "+
 		"nodes with their lines, edges, and findings such as syntax errors.", t.inspectScript)

@@ -3,6 +3,7 @@ package hub
 import (
 	"github.com/cwviz/cwviz/vizgraph"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/results"
 	"github.com/cwviz/cwviz/vizserver/internal/source"
 )
 
@@ -14,6 +15,7 @@ type Snapshot struct {
 	Plan    *vizgraph.Graph
 	Details api.Details
 	Steps   []api.StepDetails
+	Results api.Results
 	// Transcripts has the transcript of every attempt and every forked agent, by agent id.
 	Transcripts map[string]source.Transcript
 	// Slices has the graph of each slice.
@@ -22,7 +24,7 @@ type Snapshot struct {
 
 // Parts names the costly parts of a Snapshot, which are left out unless asked for.
 type Parts struct {
-	// Texts stands for Details and Steps.
+	// Texts stands for Details, Steps and Results.
 	Texts, Transcripts, Slices bool
 }
 
@@ -51,6 +53,7 @@ func (s *Snapshot) addTexts(m *model) {
 	for i, step := range s.Run.Steps {
 		s.Steps[i] = m.stepDetails(step)
 	}
+	s.Results = results.Of(&s.Run, m.resultSteps(s.Run.Steps, "", func(index int) string { return string(s.Steps[index].Result) }))
 }
 
 func (s *Snapshot) addTranscripts(m *model) {
