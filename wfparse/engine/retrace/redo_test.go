@@ -46,6 +46,8 @@ func TestRedoNeedsProof(t *testing.T) {
 		{"a list of ways to try", "for (const [n, way] of ['quickly', 'slowly'].entries()) if (await agent('Build ' + way, { label: 'build:attempt' + (n + 1) })) break", "x -", "0>1"},
 		{"a flag must be clear as well", "for (let r; !ok(r) || r.more; ) { r = await ask('Review', 'review'); log(r.more) }", "G L", "0>1"},
 		{"a list of pauses", "for (const ms of [10, 40]) { if (await agent('Fetch it' + (ms > 10 ? ' with care' : ''), { label: 'fetch' })) break; setTimeout(() => {}, ms) }", "x -", "0>1"},
+		{"a flag in the prompt changes", "for (let n = 1; !ok(await ask('Test with verbose=' + (n > 1), 'test')); ) n++", "F P", "0>1"},
+		{"so does a verdict", "for (let n = 1; !ok(await ask('Test, and expect ' + (n > 1 ? 'PASS' : 'trouble'), 'test')); ) n++", "F P", "0>1"},
 		{"a score must be reached", "while ((await ask('Review', 'review')).score < 8) await agent('Revise')", "N - E", "0>2"},
 		{"a second sweep has a label of its own", "const l = ['a', 'b', 'c'], rs = await parallel(l.map(f => () => agent('Port ' + f + '\\nBe quick', { label: 'port:' + f }))); await parallel(l.filter((f, i) => !rs[i]).map(f => () => agent('Port ' + f + '\\nIt died before', { label: 'retry:' + f })))", "- x x - -", "1>3 2>4"},
 

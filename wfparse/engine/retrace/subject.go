@@ -62,10 +62,10 @@ func (f *redoFinder) movedOnAfterSuccess(failed, later work) bool {
 	return alike
 }
 
-// explains tells whether a word in a prompt counts attempts, names the call's model, or is from an answer that the call
-// followed, from the call with index from on.
+// explains tells whether a word in a prompt counts attempts, is a flag or a verdict, names the call's model, or is from an
+// answer that the call followed, from the call with index from on.
 func (l *launch) explains(word string, from int, c work) bool {
-	if isAttemptWord(strings.ToLower(word)) || strings.Contains(string(c.Options["model"]), word) {
+	if isAttemptWord(strings.ToLower(word)) || l.isVerdictWord(word) || strings.Contains(string(c.Options["model"]), word) {
 		return true
 	}
 	for _, earlier := range l.run.Calls()[from:c.Index] {
@@ -74,6 +74,15 @@ func (l *launch) explains(word string, from int, c work) bool {
 		}
 	}
 	return false
+}
+
+// isVerdictWord tells whether a word says how something went, and so cannot name what a prompt is about.
+func (l *launch) isVerdictWord(word string) bool {
+	if word == "true" || word == "false" {
+		return true
+	}
+	text := encode(word)
+	return l.options.Passes != nil && l.options.Passes(text) || l.options.Fails != nil && l.options.Fails(text)
 }
 
 // swappedWords returns the new words of each line that is the same in both prompts but for one of its words.
