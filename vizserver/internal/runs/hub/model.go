@@ -43,6 +43,8 @@ type model struct {
 	// unpublished is what the feed has not heard yet.
 	unpublished unpublished
 
+	// works is what profiles have read of the transcripts.
+	works    map[*run.Activity]*run.Work
 	retrace  retraceState
 	overlays graphs.OverlayCache
 	namer    naming.Namer
