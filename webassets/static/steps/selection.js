@@ -10,6 +10,7 @@ export const STEP_KINDS = {
     status,
     { label: STATUS_WORDS[status], test: (/** @type {Step} */ step) => step.status === status && !step.replaced },
   ])),
+  repeating: { label: 'Repeating', test: (step) => step.repeating },
   quiet: { label: 'Quiet', test: (step) => step.attention === 'quiet' },
   restarted: { label: 'Restarted', test: (step) => step.attempts > 1 },
   cached: { label: 'Cached', test: (step) => step.cached },
