@@ -56,6 +56,10 @@ type StepState struct {
 	Grave bool   `json:"grave,omitempty"`
 	// Cause says why the step died or what it waits for; for a posted step, its summary.
 	Cause string `json:"cause,omitempty"`
+	// Reason is one line of the result that says why its verdict failed.
+	Reason string `json:"reason,omitempty"`
+	// LastCall is the newest tool call of an agent that died, was stopped or was interrupted.
+	LastCall run.ToolCall `json:"last_call,omitzero"`
 	// ByUser marks an error that is no death: the user stopped or skipped the step.
 	ByUser    bool      `json:"by_user,omitempty"`
 	Attention Attention `json:"attention,omitempty"`

@@ -51,6 +51,12 @@ func newStep(in *Input, step *run.Step, placed overlay.Placement, now run.Millis
 		if shown.Status.Open() || shown.Status == run.Interrupted {
 			shown.Tool = activity.Tool
 		}
+		if shown.Status == run.Error || shown.Status == run.Interrupted {
+			shown.LastCall = activity.LastCall
+		}
+	}
+	if shown.Status == run.Fail && latest.Result != nil {
+		shown.Reason = latest.Result.Grounds
 	}
 	if shown.Status.Open() {
 		shown.ActiveAt, shown.EndedAt = shown.EndedAt, 0
