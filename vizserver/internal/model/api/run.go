@@ -14,6 +14,8 @@ type Head struct {
 	Waiting string `json:"waiting,omitempty"`
 	// Controls tells that the run takes actions now.
 	Controls bool `json:"controls,omitempty"`
+	// Cap is absent for a run that has none.
+	Cap *Cap `json:"cap,omitempty"`
 	// Problems say what could not be read.
 	Problems []string   `json:"problems,omitempty"`
 	Phases   []Phase    `json:"phases"`
