@@ -61,8 +61,8 @@ func Urgent(steps []api.Step) []*api.Step {
 func urgency(step *api.Step) int {
 	reasons := []bool{
 		step.Attention == api.AttentionWaiting, step.Attention == api.AttentionError, step.Attention == api.AttentionFail,
-		step.Status == run.Interrupted && !step.Superseded, step.Attention == api.AttentionQuiet, step.Status == run.Running,
-		step.Attention == api.AttentionRestarted,
+		step.Status == run.Interrupted && !step.Superseded, step.Attention == api.AttentionRepeating, step.Attention == api.AttentionQuiet,
+		step.Status == run.Running, step.Attention == api.AttentionRestarted,
 	}
 	if i := slices.Index(reasons, true); i >= 0 {
 		return len(reasons) - i
@@ -82,11 +82,14 @@ func Note(step *api.Step, now time.Time) string {
 	if left := step.WaitsUntil.Time().Sub(now); step.WaitsUntil != 0 && left > 0 {
 		parts = append(parts, "resets in "+Duration(left))
 	}
+	if repeat := step.Repeating; repeat != nil {
+		parts = append(parts, Join(": ", fmt.Sprintf("the same %s call has failed %d times", repeat.Tool, repeat.Times), repeat.Input, repeat.Error))
+	}
 	if step.Attention == api.AttentionQuiet {
 		parts = append(parts, "quiet for "+Duration(now.Sub(step.ActiveAt.Time())))
 	}
 	if step.Attempts > 1 {
-		parts = append(parts, textutil.Count(step.Attempts, "attempt"))
+		parts = append(parts, attempts(step))
 	}
 	if step.Superseded {
 		parts = append(parts, "done again later")
@@ -98,6 +101,31 @@ func Note(step *api.Step, now time.Time) string {
 		parts = append(parts, "cached")
 	}
 	return Join("; ", parts...)
+}
+
+// attempts gives "2 attempts" or "3 attempts, 2 stalled".
+func attempts(step *api.Step) string {
+	if step.Stalls == 0 {
+		return textutil.Count(step.Attempts, "attempt")
+	}
+	return fmt.Sprintf("%d attempts, %d stalled", step.Attempts, step.Stalls)
+}
+
+// Doing says what a step is at: the call that it is in, or else its last call or words. It holds text of the transcript.
+func Doing(step *api.Step) string {
+	switch last := step.LastAction; {
+	case step.Status == run.Waiting, step.Repeating != nil:
+		// Its note names the call already.
+		return ""
+	case step.Tool != nil:
+		return Join(" ", "in", step.Tool.Name, step.Tool.Input)
+	case last == nil:
+		return ""
+	case last.Tool == "":
+		return "said: " + last.Text
+	default:
+		return Join(" ", "after", last.Tool, last.Text)
+	}
 }
 
 // Join joins the parts that are not empty.
