@@ -27,7 +27,7 @@ function noResultWords(run, details) {
 }
 
 /** How a run ended, what its agents returned, and what it was given. @param {{run: Run}} props */
-export function Outcome({ run }) {
+function Outcome({ run }) {
   const { data, error } = useDetails(run, run.log_count);
   if (!data) return html`<${Pending} what="the result" error=${error} />`;
   const resultTitle = run.rehearsal ? 'Result, made from stand-in answers' : 'Result';

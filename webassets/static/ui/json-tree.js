@@ -3,7 +3,7 @@ import { exact, plural } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { useMemo, useState } from '../third_party/preact.js';
 import { Icon } from './icon.js';
-import { LongText } from './long-text.js';
+import { Markdown } from './markdown.js';
 
 const ROWS_AT_ONCE = 50;
 /** About how many rows are open at first. A field's share is what its parent had, split among its siblings. */
@@ -17,7 +17,7 @@ const hasFields = (value) => isContainer(value) && Object.keys(value).length > 0
 /** @param {{value: unknown, lines?: number}} props */
 function Leaf({ value, lines = 6 }) {
   return typeof value === 'string' && value
-    ? html`<${LongText} text=${value} lines=${lines} />`
+    ? html`<${Markdown} text=${value} lines=${lines} />`
     : html`<span class="json-literal">${JSON.stringify(value)}</span>`;
 }
 

@@ -45,12 +45,16 @@ func split(texts []string, group []int, phrases [][]string, depth int) {
 	if !differs || depth == 0 {
 		return
 	}
-	start := wordStart(first, shared)
+	start := shared
+	if slices.ContainsFunc(group, func(i int) bool { return !isAtBreak(texts[i][shared:]) }) {
+		start = wordStart(first, shared)
+	}
 	before := lastWord(first[max(0, start-window):start])
-	firstWords, oddWords := wordsAt(first, start), wordsAt(odd, start)
+	firstWords, oddWords := appendWords(make([]string, 0, 4*mostWords), first, start), appendWords(make([]string, 0, 4*mostWords), odd, start)
+	buffer := make([]string, 0, mostWords+1)
 	groups := map[string][]int{}
 	for _, i := range group {
-		words, contrast := wordsAt(texts[i], start), firstWords
+		words, contrast := appendWords(buffer, texts[i], start), firstWords
 		if len(words) > 0 && len(firstWords) > 0 && words[0] == firstWords[0] {
 			contrast = oddWords
 		}
@@ -63,7 +67,7 @@ func split(texts []string, group []int, phrases [][]string, depth int) {
 				phrases[i] = append(phrases[i], phrase)
 			}
 		}
-		if len(groups) > 1 {
+		if len(groups) > 1 && len(members) > 1 {
 			split(texts, members, phrases, depth-1)
 		}
 	}
@@ -74,6 +78,9 @@ func sharedLength(a, b string) (n int) {
 	// Prompts share thousands of bytes, and comparing strings is far quicker than comparing their bytes.
 	const stride = 64
 	most := min(len(a), len(b))
+	if a[:most] == b[:most] {
+		return most
+	}
 	for n+stride <= most && a[n:n+stride] == b[n:n+stride] {
 		n += stride
 	}
@@ -84,7 +91,17 @@ func sharedLength(a, b string) (n int) {
 }
 
 func isBreak(r rune) bool {
-	return unicode.IsSpace(r) || strings.ContainsRune("\"`,;()[]{}<>=|*“”，。：、「」（）", r)
+	switch r {
+	case '"', '`', ',', ';', '(', ')', '[', ']', '{', '}', '<', '>', '=', '|', '*', '#', '“', '”', '，', '。', '：', '、', '「', '」', '（', '）':
+		return true
+	default:
+		return unicode.IsSpace(r)
+	}
+}
+
+func isAtBreak(rest string) bool {
+	r, _ := utf8.DecodeRuneInString(rest)
+	return rest == "" || isBreak(r)
 }
 
 // wordStart returns where the word begins that a place is in. Of a path it leaves out the folders before that place,
@@ -104,11 +121,17 @@ func wordStart(text string, place int) int {
 	return 0
 }
 
-// wordsAt returns the words from a place on, to the end of the first line that has any.
-func wordsAt(text string, start int) []string {
+// appendWords appends the words from a place on, to the end of the first line that has any, as far as words has room.
+func appendWords(words []string, text string, start int) []string {
 	rest := strings.TrimLeftFunc(textutil.FirstBytes(text[start:], window), isBreak)
 	line, _, _ := strings.Cut(rest, "\n")
-	return strings.FieldsFunc(line, isBreak)
+	for word := range strings.FieldsFuncSeq(line, isBreak) {
+		if len(words) == cap(words) {
+			break
+		}
+		words = append(words, word)
+	}
+	return words
 }
 
 func lastWord(text string) string {
@@ -125,7 +148,7 @@ func phraseOf(words, contrast []string, before string) string {
 	for end < min(len(words), mostWords) && !endsClause(words[end-1]) && !rejoins(words[end:], contrast) {
 		end++
 	}
-	phrase := strings.Trim(strings.Join(words[:end], " "), ".:!?'# ")
+	phrase := strings.Trim(strings.Join(words[:end], " "), ".:!?' ")
 	if phrase != "" && strings.Trim(phrase, "0123456789/") == "" {
 		phrase = strings.TrimSpace(before + " " + phrase)
 	}
@@ -133,6 +156,9 @@ func phraseOf(words, contrast []string, before string) string {
 	for end == 1 && len(phrase) > longestPhrase && strings.Contains(strings.TrimPrefix(phrase, "…/"), "/") {
 		_, rest, _ := strings.Cut(strings.TrimPrefix(phrase, "…/"), "/")
 		phrase = "…/" + rest
+	}
+	if len(phrase) <= longestPhrase {
+		return phrase
 	}
 	return textutil.OneLine(phrase, longestPhrase)
 }

@@ -158,5 +158,3 @@ func Words(counts []Count) string {
 	}
 	return strings.Join(parts, ", ")
 }
-
-func containsFold(text, lower string) bool { return strings.Contains(strings.ToLower(text), lower) }

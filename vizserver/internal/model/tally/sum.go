@@ -3,6 +3,7 @@ package tally
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // Sum adds up the counts of results. The zero value is the sum of none.
@@ -125,7 +126,7 @@ func (c *column) isChoice() bool {
 
 // ranksSeverity reports whether a column's words are severities. A "level" is only if it holds none but those.
 func (c *column) ranksSeverity() bool {
-	if c.role == class && lastWord(c.name) == "level" && !containsFold(c.name, "confidence") {
+	if strings.EqualFold(c.name, "level") {
 		return !slices.ContainsFunc(c.words, func(w wordCount) bool { return rankOf(w.word) == 0 })
 	}
 	return c.role == severity

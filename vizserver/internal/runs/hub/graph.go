@@ -67,6 +67,7 @@ func (m *model) overlay() *overlay.Result {
 	if m.overlaid == nil {
 		result, _ := m.layOver(overlay.Options{})
 		m.overlaid = &result
+		m.namer.Apply(m.run, m.overlaid, m.chosen().Phases, func(step *run.Step) string { return m.source.Step(step).Prompt })
 	}
 	return m.overlaid
 }
