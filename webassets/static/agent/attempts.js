@@ -1,6 +1,6 @@
 import { dotted, duration } from '../lib/format.js';
 import { html } from '../lib/html.js';
-import { STATUS_WORDS } from '../lib/status.js';
+import { attemptWords } from '../lib/step-words.js';
 import { attemptsOf, elapsed } from '../lib/times.js';
 import { Link } from '../ui/link.js';
 import { Section } from '../ui/section.js';
@@ -14,7 +14,7 @@ export function Attempts({ step, shown, now }) {
         ${attemptsOf(step).map((attempt, i) => html`
           <${Link} class="row" to=${{ agent: attempt === step ? '' : attempt.agent_id, entry: '', mark: '' }} aria-current=${attempt === shown}>
             <${StatusIcon} status=${attempt.status} label="" /><b>Attempt ${i + 1}</b>
-            <span class="clip muted" title=${attempt.cause}>${dotted(STATUS_WORDS[attempt.status], attempt.cause)}</span>
+            <span class="clip muted" title=${attempt.cause}>${dotted(attemptWords(attempt), attempt.cause?.replace(/^stalled: /, ''))}</span>
             <span class="end">${duration(elapsed(attempt, now))}</span>
           <//>
         `)}

@@ -1,6 +1,6 @@
 import { duration } from '../lib/format.js';
 import { html } from '../lib/html.js';
-import { resetWords, toolLine } from '../lib/step-words.js';
+import { doingLine, repeatLine, repeatWords, resetWords } from '../lib/step-words.js';
 import { LongText } from '../ui/long-text.js';
 
 /** @param {Step} step @param {number} now @param {boolean} stopped */
@@ -13,8 +13,10 @@ function headline(step, now, stopped) {
   if (step.status === 'error' && !step.agent_id && !step.started_at) return 'This agent could not start';
   if (step.status === 'error') return stopped || step.by_user ? 'This agent was stopped' : 'This agent died';
   if (step.status === 'interrupted') return 'The run ended while this agent was at work';
+  if (step.repeating) return repeatWords(step);
   if (step.attention === 'quiet' && step.active_at) return `Quiet for ${duration(now - step.active_at)}`;
   if (step.tool) return `In a tool call${step.tool.since ? ` for ${duration(now - step.tool.since)}` : ''}`;
+  if (step.last_action) return `${step.last_action.tool ? 'Last call' : 'Last words'}, ${duration(now - (step.last_action.at ?? now))} ago`;
   return step.cause ? 'Summary' : '';
 }
 
@@ -23,12 +25,12 @@ export function StepAlert({ step, now, stopped }) {
   const title = headline(step, now, stopped);
   const text = resetWords(step) || (step.cause && step.held ? `It waits for ${step.cause}.` : step.cause);
   // A step that waits for permission names the call in its cause, and the controls below list a held step's calls.
-  const tool = step.tool && !step.held && step.status !== 'waiting';
+  const doing = !step.held && step.status !== 'waiting' && (repeatLine(step) || doingLine(step));
   return title && html`
     <div class="well tinted step-alert" data-look=${step.status}>
       <b>${title}</b>
       ${text && html`<${LongText} text=${text} lines=${6} />`}
-      ${tool && html`<${LongText} class="code" text=${toolLine(step)} lines=${3} />`}
+      ${doing && html`<${LongText} class="code" text=${doing} lines=${3} />`}
     </div>
   `;
 }

@@ -1,5 +1,6 @@
 import { Drawer } from '../agent/drawer.js';
 import { ControlKeys } from '../controls/keys.js';
+import { CostView } from '../cost/view.js';
 import { GraphView } from '../graph/view.js';
 import { useKeys } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
@@ -19,10 +20,9 @@ import { RunHeader } from './header.js';
 import { ResultsView } from './outcome.js';
 import { ScriptView } from './script.js';
 import { Tabs, viewsOf } from './tabs.js';
-import { TokensView } from './tokens.js';
 
 /** @type {Record<string, (props: {run: Run, place: Route}) => Children>} */
-const VIEWS = { '': GraphView, timeline: Timeline, steps: StepTable, tokens: TokensView, result: ResultsView, script: ScriptView };
+const VIEWS = { '': GraphView, timeline: Timeline, steps: StepTable, cost: CostView, result: ResultsView, script: ScriptView };
 
 /** @param {{run: Run}} props */
 export function RunPage({ run: latest }) {

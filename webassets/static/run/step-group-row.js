@@ -17,6 +17,7 @@ export function StepGroupRow({ group: { kind, look, title, reason, steps, filter
         <${Link} key=${step.index} class="chip" to=${toStep(step.index)} title=${step.label} aria-current=${String(step.index) === openStep}>
           <span class="clip">${stepName(step)}</span>
           ${kind === 'quiet' && step.active_at && html`<span class="muted">${duration(now - step.active_at)}</span>`}
+          ${kind === 'repeating' && html`<span class="muted">${step.repeating?.times} times</span>`}
         <//>
       `)}
       ${steps.length > MOST_LINKS && html`<${Link} class="chip more" to=${toSteps(filter)}>See all<//>`}

@@ -1,6 +1,6 @@
 import { stepOfAction } from '../controls/actions.js';
 import { exact, plural } from '../lib/format.js';
-import { resetWords, toolLine } from '../lib/step-words.js';
+import { repeatLine, resetWords, toolLine } from '../lib/step-words.js';
 
 /**
  * Steps that need a look for the same reason. `filter` finds them in the table of steps.
@@ -26,6 +26,7 @@ const KINDS = [
   { kind: 'error', look: 'error', title: (n) => `${plural(n, 'agent')} died`, reason: (step) => step.cause || 'No cause was recorded' },
   { kind: 'fail', look: 'fail', title: (n) => plural(n, 'failed verdict'), reason: (step) => step.verdict || step.cause || '' },
   { kind: 'stopped', filter: 'error', look: 'interrupted', title: (n) => `${exact(n)} stopped by you`, reason: (step) => step.cause ?? '' },
+  { kind: 'repeating', look: 'fail', title: (n) => `${exact(n)} repeating a failing call`, reason: repeatLine },
   { kind: 'quiet', look: 'running', title: (n) => `${plural(n, 'agent')} quiet`, reason: (step) => toolLine(step) || 'Not in a tool call' },
   { kind: 'restarted', look: 'retry', title: (n) => `${exact(n)} restarted`, reason: (step) => step.earlier?.at(-1)?.cause ?? '' },
 ];

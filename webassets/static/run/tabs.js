@@ -9,7 +9,7 @@ const VIEWS = [
   { id: '', label: 'Graph', icon: 'flow', previewed: true },
   { id: 'timeline', label: 'Timeline', icon: 'timeline' },
   { id: 'steps', label: 'Steps', icon: 'table', rehearsed: true },
-  { id: 'tokens', label: 'Tokens', icon: 'tokens' },
+  { id: 'cost', label: 'Cost', icon: 'tokens' },
   { id: 'result', label: 'Results', icon: 'file', rehearsed: true },
   { id: 'script', label: 'Script', icon: 'code', previewed: true },
 ];

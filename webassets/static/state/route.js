@@ -12,6 +12,7 @@ const cleared = (fields) => Object.fromEntries(fields.map((field) => [field, '']
 
 function readAddress() {
   const query = new URLSearchParams(location.search);
+  if (query.get('view') === 'tokens') query.set('view', 'cost');
   return /** @type {Route} */ (Object.fromEntries(FIELDS.map((field) => [field, query.get(field) ?? ''])));
 }
 

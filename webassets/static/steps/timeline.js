@@ -1,12 +1,14 @@
 import { actionsOnStep } from '../controls/actions.js';
 import { ActionMarks, ActionRow } from '../controls/timeline-actions.js';
+import { shortCost, sumCost } from '../lib/dollars.js';
 import { exact, percent } from '../lib/format.js';
 import { useElement } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { phaseName } from '../lib/step-words.js';
 import { endOf, firstStart, spanOf } from '../lib/times.js';
 import { useRunNow } from '../state/current.js';
-import { useState } from '../third_party/preact.js';
+import { criticalPathNote, useCriticalPath } from '../state/profile.js';
+import { useMemo, useState } from '../third_party/preact.js';
 import { Icon } from '../ui/icon.js';
 import { IconButton } from '../ui/icon-button.js';
 import { VirtualList } from '../ui/virtual-list.js';
@@ -47,6 +49,8 @@ export function Timeline({ run, place }) {
   const { span, zoomIn, zoomOut, fit, onWheel } = useTimeWindow(whole, track);
   const steps = selectSteps(run, place, now);
   const { actions } = run;
+  const path = useCriticalPath(run);
+  const critical = useMemo(() => new Set(path?.critical_path), [path]);
 
   /** @param {Omit<Heading, 'count'>} heading @param {Line[]} rows @returns {Line[]} */
   const section = (heading, rows) => (rows.length ? [{ ...heading, count: rows.length }, ...(closed.includes(heading.key) ? [] : rows)] : []);
@@ -65,7 +69,9 @@ export function Timeline({ run, place }) {
     if ('kind' in line) return html`<${ActionRow} run=${run} action=${line} span=${span} whole=${whole} />`;
     if ('index' in line) {
       const selected = String(line.index) === place.step;
-      return html`<${TimelineRow} step=${line} span=${span} now=${now} selected=${selected}>${marks(actionsOnStep(run, line))}<//>`;
+      return html`<${TimelineRow} step=${line} span=${span} now=${now} selected=${selected} critical=${critical.has(line.index)}>
+        ${marks(actionsOnStep(run, line))}
+      <//>`;
     }
     const open = !closed.includes(line.key);
     const extent = extentOf(line.steps, now);
@@ -79,6 +85,7 @@ export function Timeline({ run, place }) {
           ${extent.to >= extent.from && html`<i class="phase-bar" style=${barStyle(extent.from, extent.to, span)}></i>`}
           ${marks(line.actions)}
         </span>
+        ${line.steps.length > 0 && html`<b class="cell-cost">${shortCost(sumCost(line.steps))}</b>`}
       </button>
     `;
   };
@@ -93,6 +100,9 @@ export function Timeline({ run, place }) {
             <${IconButton} icon="plus" label="Zoom in on time" shortcut="+" onClick=${zoomIn} />
             <${IconButton} icon="fit" label="Show the whole run" shortcut="0" onClick=${fit} />
           </span>
+          ${path && critical.size > 0 && html`
+            <span class="path-key muted" title=${criticalPathNote(path)}>Critical path${path.critical_path_inferred && ', inferred'}</span>
+          `}
         </span>
         <span class="track" ref=${track}>
           <${Concurrency} steps=${run.steps} span=${span} now=${now} labelled />

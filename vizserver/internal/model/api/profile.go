@@ -6,6 +6,8 @@ type Profile struct {
 	Cost
 	// DurationMS is the time in which any agent was at work. It leaves out the time between a stop and a resume.
 	DurationMS int64 `json:"duration_ms"`
+	// Kinds is left out for a run with no tokens.
+	Kinds *KindCosts `json:"kinds,omitempty"`
 	// Findings come with the dearest first. No dollar is in two of them.
 	Findings []ProfileFinding `json:"findings"`
 	CriticalPath
@@ -13,6 +15,14 @@ type Profile struct {
 	Phases []ProfileGroup `json:"phases"`
 	Nodes  []ProfileGroup `json:"nodes"`
 	Agents []AgentProfile `json:"agents"`
+}
+
+// KindCosts are the dollars that each kind of token is known to have cost.
+type KindCosts struct {
+	Input      float64 `json:"input"`
+	Output     float64 `json:"output"`
+	CacheRead  float64 `json:"cache_read"`
+	CacheWrite float64 `json:"cache_write"`
 }
 
 // CriticalPath is the chain of steps that decided when a run ended, or that decides it so far.

@@ -26,7 +26,7 @@ type Step struct {
 	// Tool is the call that an open or interrupted step is in.
 	Tool *run.ToolCall `json:"tool,omitempty"`
 	// LastAction is the newest call or words of a running step.
-	LastAction *run.Action `json:"last_action,omitempty"`
+	LastAction *run.LastAction `json:"last_action,omitempty"`
 	// Repeating is a call that a running step has made again and again, with no call succeeding in between.
 	Repeating *run.Repeat `json:"repeating,omitempty"`
 	// Earlier are the attempts before the latest, and the earlier rounds of a reopened posted step.

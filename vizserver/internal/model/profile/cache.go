@@ -84,8 +84,8 @@ func (p *profiler) cacheMisses() (findings []api.ProfileFinding) {
 		for _, a := range missed {
 			for _, m := range missesOf(a.work) {
 				turn := &a.work.Turns[m.turn]
-				extra := p.priceIn(turn, asWritten(turn, m.lost))
-				extra.USD -= p.priceIn(turn, run.Tokens{CacheRead: m.lost}).USD
+				extra := p.priceAs(&turn.Usage, asWritten(turn, m.lost))
+				extra.USD -= p.priceAs(&turn.Usage, run.Tokens{CacheRead: m.lost}).USD
 				p.charge(&b, a, m.turn, extra)
 				gaps, lost = append(gaps, m.gap), lost+m.lost
 				causes[p.causeOf(a, m)]++

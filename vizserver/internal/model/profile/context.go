@@ -29,7 +29,7 @@ func (p *profiler) largeContexts() (findings []api.ProfileFinding) {
 				turn := &a.work.Turns[i]
 				if above := turn.Context() - usualContext; above > 0 {
 					turnsAbove++
-					p.charge(&b, a, i, p.priceIn(turn, asSent(turn, above)))
+					p.charge(&b, a, i, p.priceAs(&turn.Usage, asSent(turn, above)))
 				}
 			}
 		}

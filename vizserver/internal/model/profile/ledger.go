@@ -18,9 +18,9 @@ type turnOf struct {
 
 func (p *profiler) price(usage run.Usage) price.Cost { return p.Prices.Sum([]run.Usage{usage}) }
 
-// priceIn prices some tokens on the terms of a turn.
-func (p *profiler) priceIn(turn *run.Turn, tokens run.Tokens) price.Cost {
-	return p.price(run.Usage{Model: turn.Usage.Model, Terms: turn.Usage.Terms, Tokens: tokens})
+// priceAs prices some tokens by the model and the terms of a use.
+func (p *profiler) priceAs(use *run.Usage, tokens run.Tokens) price.Cost {
+	return p.price(run.Usage{Model: use.Model, Terms: use.Terms, Tokens: tokens})
 }
 
 // charge adds to a bill a part of a turn's cost, as far as no finding has that part yet.
@@ -46,7 +46,7 @@ func (p *profiler) charge(b *bill, a *attempt, turn int, part price.Cost) {
 // the cache is left out, since the next turn would have had to write it.
 func (p *profiler) chargeCall(b *bill, a *attempt, call *run.Call, share float64) {
 	turn := &a.work.Turns[call.Turn]
-	cost := p.priceIn(turn, run.Tokens{Output: turn.Usage.Tokens.Output, CacheRead: turn.Usage.Tokens.CacheRead})
+	cost := p.priceAs(&turn.Usage, run.Tokens{Output: turn.Usage.Tokens.Output, CacheRead: turn.Usage.Tokens.CacheRead})
 	cost.USD *= share / float64(turn.Calls)
 	p.charge(b, a, call.Turn, cost)
 }

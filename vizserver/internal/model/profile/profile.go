@@ -46,6 +46,7 @@ type Attempt struct {
 func New(in *Input) *api.Profile {
 	p := newProfiler(in)
 	made := &api.Profile{Run: in.Run.ID, Cost: in.Run.Cost, DurationMS: int64(p.duration), CriticalPath: p.path, Agents: p.agents}
+	made.Kinds = p.kinds()
 	made.Phases = p.groups(func(a *api.AgentProfile) api.ProfileGroup {
 		return api.ProfileGroup{ID: a.Phase, Label: cmp.Or(a.Phase, "No phase")}
 	})
@@ -115,6 +116,26 @@ func (p *profiler) agent(step *api.Step) api.AgentProfile {
 		}
 	}
 	return agent
+}
+
+func (p *profiler) kinds() *api.KindCosts {
+	if p.Run.USD() == 0 {
+		return nil
+	}
+	var usages []run.Usage
+	for _, a := range p.attempts {
+		for _, usage := range a.activity.Usage {
+			usages = run.AddUsage(usages, usage)
+		}
+	}
+	var kinds api.KindCosts
+	for _, all := range usages {
+		kinds.Input += p.priceAs(&all, run.Tokens{Input: all.Tokens.Input}).USD
+		kinds.Output += p.priceAs(&all, run.Tokens{Output: all.Tokens.Output}).USD
+		kinds.CacheRead += p.priceAs(&all, run.Tokens{CacheRead: all.Tokens.CacheRead}).USD
+		kinds.CacheWrite += p.priceAs(&all, run.Tokens{CacheWrite: all.Tokens.CacheWrite, CacheWrite1h: all.Tokens.CacheWrite1h}).USD
+	}
+	return &kinds
 }
 
 // phaseOf takes the phase from the graph for a client that writes none in its journal.

@@ -84,7 +84,7 @@ func (p *profiler) sharedReads() []api.ProfileFinding {
 			sizes = append(sizes, tokens)
 			p.chargeCall(&b, u.attempt, u.call, 1/float64(len(u.call.Reads)))
 			if turns, next := u.attempt.work.Turns, u.call.Turn+1; next < len(turns) {
-				p.charge(&b, u.attempt, next, p.priceIn(&turns[next], asWritten(&turns[next], tokens)))
+				p.charge(&b, u.attempt, next, p.priceAs(&turns[next].Usage, asWritten(&turns[next], tokens)))
 			}
 		}
 		readers = append(readers, attemptsIn(file.reads)...)
@@ -109,7 +109,7 @@ func (p *profiler) sharedReads() []api.ProfileFinding {
 	}
 	evidence = append(evidence, "The cost is that of the calls, and of writing the text to each agent's cache.")
 	found.Evidence = evidence
-	found.Advice = "Have one agent read it, and put what the others need at the start of their prompts, where sharedHeadLength lets them share one cache entry."
+	found.Advice = "Have one agent read it, and put what the others need in their prompts. That saves each of them the call, and the parts that it has no use for."
 	return []api.ProfileFinding{found}
 }
 

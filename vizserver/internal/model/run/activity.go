@@ -26,7 +26,7 @@ type Activity struct {
 	// Turns counts the model's messages, ToolCalls the calls in them, and ToolErrors those that failed.
 	Turns, ToolCalls, ToolErrors int
 	// Last is the agent's newest call or words. It is zero before the first.
-	Last Action
+	Last LastAction
 	// LastCall is its newest call, answered or not.
 	LastCall ToolCall
 	// Repeating is the call that has failed most often since the last one that succeeded.
@@ -100,8 +100,8 @@ type ToolCall struct {
 	Since Millis `json:"since"`
 }
 
-// Action is one thing that an agent did: a tool call, or with no Tool, words.
-type Action struct {
+// LastAction is the newest thing that an agent did: a tool call, or with no Tool, words.
+type LastAction struct {
 	Tool string `json:"tool,omitempty"`
 	// Text is one line: the call's input, or the start of the words.
 	Text string `json:"text"`

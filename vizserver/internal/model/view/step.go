@@ -43,10 +43,15 @@ func newStep(in *Input, step *run.Step, placed overlay.Placement, now run.Millis
 		if attempt != latest {
 			earlier := in.Run.Judge(step, attempt, in.Rules)
 			started, ended := step.Span(attempt)
-			shown.Earlier = append(shown.Earlier, api.Attempt{AgentID: attempt.AgentID, Status: earlier.Status, Cause: shortCause(earlier.Cause), StartedAt: started, EndedAt: ended})
+			shown.Earlier = append(shown.Earlier, api.Attempt{
+				AgentID: attempt.AgentID, Status: earlier.Status, Cause: shortCause(earlier.Cause), StartedAt: started, EndedAt: ended,
+				Stalled: run.IsStall(earlier.Cause),
+			})
 		}
 	}
+	shown.Stalls = stalls(&shown)
 	if activity := latest.Activity; activity != nil {
+		addLastAction(&shown, activity)
 		shown.Model = cmp.Or(activity.Model, shown.Model)
 		if shown.Status.Open() || shown.Status == run.Interrupted {
 			shown.Tool = activity.Tool
@@ -88,6 +93,8 @@ func attention(step *api.Step, now run.Millis) api.Attention {
 		return api.AttentionError
 	case step.Status == run.Fail && !step.Superseded:
 		return api.AttentionFail
+	case step.Repeating != nil:
+		return api.AttentionRepeating
 	case step.ActiveAt != 0 && now.Time().Sub(step.ActiveAt.Time()) > QuietAfter:
 		return api.AttentionQuiet
 	case step.Attempts > 1:

@@ -21,6 +21,14 @@ func FindingCost(found *api.ProfileFinding) string {
 	return cmp.Or(Millis(found.DurationMS), Dollars(found.Cost), "unknown")
 }
 
+// KindCosts gives "$0.25 in, $12.00 out, $23.10 cache read, $9.80 cache written", or nothing for nil.
+func KindCosts(k *api.KindCosts) string {
+	if k == nil {
+		return ""
+	}
+	return USD(k.Input) + " in, " + USD(k.Output) + " out, " + USD(k.CacheRead) + " cache read, " + USD(k.CacheWrite) + " cache written"
+}
+
 // Dearest returns the agents with the dearest first, and of those that cost the same, the slowest.
 func Dearest(agents []api.AgentProfile) []api.AgentProfile {
 	return slices.SortedStableFunc(slices.Values(agents), func(a, b api.AgentProfile) int {

@@ -50,7 +50,7 @@ type format struct {
 
 // formats lists ".otlp.json" before ".json", since FormatOf takes the first suffix that fits.
 var formats = []format{
-	{HTML, ".html", "text/html; charset=utf-8", hub.Parts{Texts: true, Slices: true}, encodeHTML, nil},
+	{HTML, ".html", "text/html; charset=utf-8", hub.Parts{Texts: true, Slices: true, Profile: true}, encodeHTML, nil},
 	{Mermaid, ".mmd", "text/plain; charset=utf-8", hub.Parts{}, nil, encodeMermaid},
 	{"otlp", ".otlp.json", JSONType, hub.Parts{}, nil, encodeOTLP},
 	{"json", ".json", JSONType, hub.Parts{Texts: true}, encodeJSON, nil},

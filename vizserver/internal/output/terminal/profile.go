@@ -18,7 +18,7 @@ func (s Screen) Profile(r *api.Run, p *api.Profile, all bool) []string {
 		return paragraphs(s.heading(r), []string{s.line(styled(faint, "No agent has started."))})
 	}
 	total := digest.Join(", ", digest.RunDollars(&r.Summary), digest.Millis(p.DurationMS), textutil.Count(len(p.Agents), "agent"))
-	lines := paragraphs(append(s.heading(r), s.wrap(0, styled(bold, total))...), s.profileFindings(p))
+	lines := paragraphs(slices.Concat(s.heading(r), s.wrap(0, styled(bold, total)), s.wrap(0, styled(faint, digest.KindCosts(p.Kinds)))), s.profileFindings(p))
 	lines = paragraphs(lines, s.profileGroups("PHASE", p.Phases, p), s.profileGroups("NODE", p.Nodes, p), s.profileModels(r), s.profileAgents(p, all))
 	notes := s.wrap(0, styled(faint, digest.CriticalPathNote(p.CriticalPath)+" Its agents have a *."))
 	return paragraphs(lines, append(notes, s.wrap(0, styled(faint, "Dollars are "+digest.Prices(r.Prices)+"."))...))

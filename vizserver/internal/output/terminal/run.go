@@ -206,11 +206,7 @@ func (s Screen) steps(row *api.Summary, steps []*api.Step, most int, hint string
 }
 
 func stepNote(step *api.Step, now time.Time) string {
-	note := digest.Note(step, now)
-	if step.Tool != nil && step.Status != run.Waiting {
-		note = digest.Join("; ", note, digest.Join(" ", "in", step.Tool.Name, step.Tool.Input))
-	}
-	return note
+	return digest.Join("; ", digest.Note(step, now), digest.Doing(step))
 }
 
 // actions lists the latest few, in order.

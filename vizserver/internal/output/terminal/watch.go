@@ -68,6 +68,7 @@ type loggedStep struct {
 	agentID string
 	status  run.Status
 	quiet   bool
+	repeats bool
 }
 
 // Show prints what has changed since the last call.
@@ -87,7 +88,7 @@ func (l *Log) Show(r *api.Run, now time.Time) error {
 	}
 	for i := range r.Steps {
 		step := &r.Steps[i]
-		if logged := (loggedStep{step.AgentID, step.Status, step.Attention == api.AttentionQuiet}); logged != l.steps[i] {
+		if logged := (loggedStep{step.AgentID, step.Status, step.Attention == api.AttentionQuiet, step.Repeating != nil}); logged != l.steps[i] {
 			l.steps[i] = logged
 			add(changedAt(step, now), string(step.Status), digest.Join(" / ", step.Phase, digest.Label(step)), digest.Note(step, now))
 		}

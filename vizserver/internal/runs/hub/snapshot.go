@@ -1,6 +1,8 @@
 package hub
 
 import (
+	"context"
+
 	"github.com/cwviz/cwviz/vizgraph"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/results"
@@ -20,18 +22,21 @@ type Snapshot struct {
 	Transcripts map[string]source.Transcript
 	// Slices has the graph of each slice.
 	Slices map[string]api.Graph
+	// Profile quotes files and errors only if the transcripts were asked for too.
+	Profile *api.Profile
 }
 
 // Parts names the costly parts of a Snapshot, which are left out unless asked for.
 type Parts struct {
 	// Texts stands for Details, Steps and Results.
-	Texts, Transcripts, Slices bool
+	Texts, Transcripts, Slices, Profile bool
 }
 
 // Snapshot returns the run as it is now.
 func (r *Run) Snapshot(parts Parts) (*Snapshot, error) {
 	s := &Snapshot{Transcripts: map[string]source.Transcript{}, Slices: map[string]api.Graph{}}
-	return s, r.readCounted(func(m *model) {
+	var pending pendingProfile
+	err := r.readCounted(func(m *model) {
 		s.Run = *r.view(m)
 		s.Run.Graph, s.Plan = m.history(s.Run.Steps, "")
 		if parts.Slices {
@@ -45,7 +50,15 @@ func (r *Run) Snapshot(parts Parts) (*Snapshot, error) {
 		if parts.Transcripts {
 			s.addTranscripts(m)
 		}
+		if parts.Profile {
+			pending = r.startProfile(m)
+			pending.input.NoQuotes = !parts.Transcripts
+		}
 	})
+	if err == nil && parts.Profile {
+		s.Profile, err = pending.finish(context.Background())
+	}
+	return s, err
 }
 
 func (s *Snapshot) addTexts(m *model) {

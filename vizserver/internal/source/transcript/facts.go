@@ -126,7 +126,7 @@ func (f *Facts) addBlock(m *Message, block Block) {
 		f.OpenCalls = append(f.OpenCalls, call)
 		f.activity.ToolCalls++
 		f.activity.LastCall = call.ToolCall
-		f.activity.Last = run.Action{Tool: call.Name, Text: call.Input, At: m.At}
+		f.activity.Last = run.LastAction{Tool: call.Name, Text: call.Input, At: m.At}
 		f.noteCall()
 		f.MayHaveSubagents = f.MayHaveSubagents || startsSubagents(call.Name)
 	case block.Kind == ToolResult:

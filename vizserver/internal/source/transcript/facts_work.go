@@ -80,6 +80,6 @@ func noteWords(m *Message, block Block, activity *run.Activity) {
 		return
 	}
 	if words := textutil.OneLine(block.Text(), longestLine); words != "" {
-		activity.Last = run.Action{Text: words, At: m.At}
+		activity.Last = run.LastAction{Text: words, At: m.At}
 	}
 }

@@ -69,6 +69,8 @@ func New(options Options) *Server {
 		read.Get("/api/runs/{id}/graph", s.onRun(runGraph))
 		read.Get("/api/runs/{id}/details", s.onRun(runDetails))
 		read.Get("/api/runs/{id}/results", s.runResults)
+		read.Get("/api/runs/{id}/profile", s.onRun(runProfile))
+		read.Get("/api/runs/{id}/critical-path", s.onRun(criticalPath))
 		read.Get("/api/runs/{id}/export", s.exportRun)
 		read.Get("/api/runs/{id}/steps/{index}", s.onRun(stepDetails))
 		read.Get("/api/runs/{id}/agents/{agent}/transcript", s.onRun(transcriptPage))
