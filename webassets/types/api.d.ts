@@ -13,6 +13,7 @@ type Action = {
   node?: string;
   text?: string;
   key?: string;
+  usd?: number;
   index: number;
   at: Millis;
   delivery?: Delivery;
@@ -21,7 +22,7 @@ type Action = {
   withheld_from?: number;
 };
 
-type ActionKind = 'approve' | 'continue' | 'gate' | 'note' | 'refuse' | 'stop' | 'ungate';
+type ActionKind = 'approve' | 'cap' | 'continue' | 'gate' | 'note' | 'refuse' | 'stop' | 'stop_all' | 'uncap' | 'ungate';
 
 type ActionRequest = {
   kind: ActionKind;
@@ -29,6 +30,21 @@ type ActionRequest = {
   node?: string;
   text?: string;
   key?: string;
+  usd?: number;
+};
+
+type AgentProfile = {
+  step: number;
+  label: string;
+  phase: string;
+  node: string;
+  cost_usd: number | null;
+  cost_at_least?: boolean;
+  models: Array<ModelCost>;
+  stalled_usd?: number;
+  duration_ms: number;
+  work: AgentWork | null;
+  queued_ms: number | null;
 };
 
 type AgentRange = {
@@ -37,15 +53,41 @@ type AgentRange = {
   unbounded?: boolean;
 };
 
+type AgentWork = {
+  turns: number;
+  peak_context: number;
+  tool_calls: number;
+  tool_errors: number;
+  model_ms: number;
+  tool_ms: number;
+  stalled_ms: number;
+  waiting_ms: number;
+};
+
 type Attempt = {
   agent_id: string;
   status: Status;
   cause?: string;
   started_at: Millis;
   ended_at: Millis;
+  stalled?: boolean;
 };
 
-type Attention = 'error' | 'fail' | 'quiet' | 'restarted' | 'waiting';
+type Attention = 'error' | 'fail' | 'quiet' | 'repeating' | 'restarted' | 'waiting';
+
+type Breakdown = {
+  values: Array<Count>;
+  others?: number;
+  missing?: number;
+};
+
+type Cap = {
+  usd: number;
+  for_all_runs?: boolean;
+  reached?: boolean;
+  uncounted?: string;
+  stopped?: boolean;
+};
 
 type Change = {
   at: Millis;
@@ -60,7 +102,25 @@ type Changes = {
 
 type Concern = 'agent_died' | 'agent_stopped' | 'agent_unfinished' | 'failing_result' | 'failing_step' | 'graph_not_loaded' | 'inconclusive_result' | 'job_threw' | 'logs_full' | 'unknown_verdict' | 'unseen' | 'waits_for_limit' | 'waits_for_user';
 
+type Cost = {
+  cost_usd: number | null;
+  cost_at_least?: boolean;
+};
+
+type Count = {
+  word: string;
+  count: number;
+  column?: string;
+  value?: string;
+  grave?: boolean;
+};
+
 type Counts = Partial<Record<Status, number>>;
+
+type CriticalPath = {
+  critical_path: Array<number>;
+  critical_path_inferred?: boolean;
+};
 
 type Delivery = 'delivered' | 'queued' | 'too_late' | 'withheld';
 
@@ -76,6 +136,16 @@ type Details = {
   queue?: Array<QueuedAgent>;
   resume?: string;
   resume_steps?: Array<ResumeStep>;
+};
+
+type Diff = {
+  hunks: Array<Hunk>;
+  added: number;
+  removed: number;
+  created?: boolean;
+  old_unknown?: boolean;
+  everywhere?: boolean;
+  cut?: number;
 };
 
 type Edge = {
@@ -98,6 +168,14 @@ type Entry = {
   input?: string;
   tool_id?: string;
   is_error?: boolean;
+  server?: boolean;
+  redacted?: boolean;
+  command?: Excerpt;
+  diff?: Diff;
+  created?: boolean;
+  images?: Array<TranscriptImage>;
+  saved?: SavedOutput;
+  agent_id?: string;
 };
 
 type EntryKind = 'error' | 'prompt' | 'text' | 'thinking' | 'tool_call' | 'tool_result' | 'user';
@@ -115,6 +193,15 @@ type EstimateSpan = {
   at_least?: boolean;
 };
 
+type Excerpt = {
+  text: string;
+  size?: number;
+};
+
+type FailedCalls = {
+  entries: Array<string>;
+};
+
 type Fault = {
   code: string;
   field: string;
@@ -125,6 +212,13 @@ type Finding = {
   code: string;
   line?: number;
   message: string;
+};
+
+type FindingCode = 'cache-miss' | 'large-context' | 'repeated-error' | 'shared-read' | 'stalled' | 'straggler';
+
+type Fork = {
+  agent_id: string;
+  started_at: Millis;
 };
 
 type Graph = {
@@ -155,10 +249,13 @@ type GraphNode = {
   round?: number;
   counts?: Counts;
   tally?: Array<Tally>;
+  found?: Array<Count>;
   queued?: number;
   may_have_run?: boolean;
   tokens?: Tokens;
   tokens_at_least?: boolean;
+  cost_usd: number | null;
+  cost_at_least?: boolean;
   history?: Array<Change>;
 };
 
@@ -188,6 +285,9 @@ type Head = {
   counts: Counts;
   tokens: Tokens | null;
   tokens_at_least?: boolean;
+  cost_usd: number | null;
+  cost_at_least?: boolean;
+  unpriced?: Array<string>;
   unseen_since?: Millis;
   phase?: string;
   phase_number?: number;
@@ -196,9 +296,11 @@ type Head = {
   description?: string;
   waiting?: string;
   controls?: boolean;
+  cap?: Cap;
   problems?: Array<string>;
   phases: Array<Phase>;
-  models: Array<Usage>;
+  models: Array<ModelUse>;
+  prices?: Prices;
   tokens_per_minute: number;
   graph_source: string;
   graph_note?: string;
@@ -221,9 +323,16 @@ type Hello = {
 type Hold = {
   calls?: Array<PendingCall>;
   at_gate?: boolean;
+  at_cap?: boolean;
   faulty?: boolean;
   passed?: boolean;
   unanswered?: boolean;
+};
+
+type Hunk = {
+  old_start?: number;
+  new_start?: number;
+  lines: Array<string>;
 };
 
 type InputField = {
@@ -231,7 +340,33 @@ type InputField = {
   value: string;
 };
 
+type KindCosts = {
+  input: number;
+  output: number;
+  cache_read: number;
+  cache_write: number;
+};
+
+type LastAction = {
+  tool?: string;
+  text: string;
+  at: Millis;
+};
+
 type Millis = number | null;
+
+type ModelCost = {
+  model: string;
+  cost_usd: number | null;
+  cost_at_least?: boolean;
+};
+
+type ModelUse = {
+  model: string;
+  tokens: Tokens;
+  cost_usd: number | null;
+  cost_at_least?: boolean;
+};
 
 type Patch = {
   head: Head;
@@ -253,12 +388,57 @@ type Phase = {
   counts: Counts;
   tokens: Tokens | null;
   tokens_at_least?: boolean;
+  cost_usd: number | null;
+  cost_at_least?: boolean;
 };
 
 type PreviewFile = {
   path?: string;
   args?: RawMessage;
   id?: string;
+};
+
+type Prices = {
+  date: string;
+  own?: boolean;
+  problem?: string;
+};
+
+type Profile = {
+  run: string;
+  cost_usd: number | null;
+  cost_at_least?: boolean;
+  duration_ms: number;
+  kinds?: KindCosts;
+  findings: Array<ProfileFinding>;
+  critical_path: Array<number>;
+  critical_path_inferred?: boolean;
+  phases: Array<ProfileGroup>;
+  nodes: Array<ProfileGroup>;
+  agents: Array<AgentProfile>;
+};
+
+type ProfileFinding = {
+  code: FindingCode;
+  message: string;
+  cost_usd: number | null;
+  cost_at_least?: boolean;
+  duration_ms?: number;
+  steps: Array<number>;
+  line: number;
+  evidence: Array<string>;
+  example?: string;
+  advice: string;
+};
+
+type ProfileGroup = {
+  id: string;
+  label: string;
+  line?: number;
+  agents: number;
+  cost_usd: number | null;
+  cost_at_least?: boolean;
+  duration_ms: number;
 };
 
 type QueuedAgent = {
@@ -308,6 +488,43 @@ type RenewalRequest = {
   read_only: boolean;
 };
 
+type Repeat = {
+  tool: string;
+  input: string;
+  error: string;
+  times: number;
+};
+
+type ResultColumn = {
+  name: string;
+  tally?: Breakdown;
+};
+
+type ResultRow = {
+  step: number;
+  agent: string;
+  status: Status;
+  round: number;
+  uncounted?: string;
+  cause?: string;
+  cells: Array<RawMessage>;
+};
+
+type ResultTable = {
+  node: string;
+  label: string;
+  steps: number;
+  counted: number;
+  uncounted?: Array<Tally>;
+  columns: Array<ResultColumn>;
+  rows: Array<ResultRow>;
+};
+
+type Results = {
+  run: string;
+  tables: Array<ResultTable>;
+};
+
 type ResumeStep = {
   text: string;
   code?: string;
@@ -343,6 +560,9 @@ type RunResponse = {
   counts: Counts;
   tokens: Tokens | null;
   tokens_at_least?: boolean;
+  cost_usd: number | null;
+  cost_at_least?: boolean;
+  unpriced?: Array<string>;
   unseen_since?: Millis;
   phase?: string;
   phase_number?: number;
@@ -351,9 +571,11 @@ type RunResponse = {
   description?: string;
   waiting?: string;
   controls?: boolean;
+  cap?: Cap;
   problems?: Array<string>;
   phases: Array<Phase>;
-  models: Array<Usage>;
+  models: Array<ModelUse>;
+  prices?: Prices;
   tokens_per_minute: number;
   graph_source: string;
   graph_note?: string;
@@ -369,6 +591,13 @@ type RunResponse = {
   actions?: Array<Action>;
 };
 
+type SavedOutput = {
+  text: string;
+  size?: number;
+  path: string;
+  fault?: string;
+};
+
 type ScriptLine = {
   script?: string;
   line: number;
@@ -380,17 +609,24 @@ type Step = {
   index: number;
   agent_id: string;
   label: string;
+  name?: string;
   phase: string;
+  phase_of_node?: boolean;
   node: string;
   placing?: boolean;
   status: Status;
   verdict: string;
+  found?: string;
+  grave?: boolean;
   cause?: string;
+  reason?: string;
+  last_call?: ToolCall;
   by_user?: boolean;
   attention?: Attention;
   attempts: number;
   round: number;
   slice?: string;
+  stalls?: number;
   superseded?: boolean;
   accepted?: boolean;
   replaced?: boolean;
@@ -401,12 +637,19 @@ type Step = {
   started_at: Millis;
   ended_at: Millis;
   duration_ms?: number;
+  turns: number;
+  tool_calls: number;
+  tool_errors: number;
   tokens_at_least?: boolean;
   waits_until?: Millis;
   active_at?: Millis;
   tokens: Tokens | null;
+  cost_usd: number | null;
+  cost_at_least?: boolean;
   hold?: Hold;
   tool?: ToolCall;
+  last_action?: LastAction;
+  repeating?: Repeat;
   earlier?: Array<Attempt>;
 };
 
@@ -426,17 +669,24 @@ type StepState = {
   index: number;
   agent_id: string;
   label: string;
+  name?: string;
   phase: string;
+  phase_of_node?: boolean;
   node: string;
   placing?: boolean;
   status: Status;
   verdict: string;
+  found?: string;
+  grave?: boolean;
   cause?: string;
+  reason?: string;
+  last_call?: ToolCall;
   by_user?: boolean;
   attention?: Attention;
   attempts: number;
   round: number;
   slice?: string;
+  stalls?: number;
   superseded?: boolean;
   accepted?: boolean;
   replaced?: boolean;
@@ -447,6 +697,9 @@ type StepState = {
   started_at: Millis;
   ended_at: Millis;
   duration_ms?: number;
+  turns: number;
+  tool_calls: number;
+  tool_errors: number;
   tokens_at_least?: boolean;
   waits_until?: Millis;
   active_at?: Millis;
@@ -470,6 +723,9 @@ type Summary = {
   counts: Counts;
   tokens: Tokens | null;
   tokens_at_least?: boolean;
+  cost_usd: number | null;
+  cost_at_least?: boolean;
+  unpriced?: Array<string>;
   unseen_since?: Millis;
   phase?: string;
   phase_number?: number;
@@ -500,9 +756,11 @@ type Transcript = {
   before: string | null;
   after: string;
   more: boolean;
+  forks?: Array<Fork>;
 };
 
-type Usage = {
-  model: string;
-  tokens: Tokens;
+type TranscriptImage = {
+  media_type: string;
+  size: number;
+  data?: string;
 };
