@@ -75,10 +75,14 @@ func encode(value any) []byte {
 	return bytes.TrimSpace(out.Bytes())
 }
 
-func (t *Tools) redact(text string) string {
+// redactor returns a function that takes the tokens of the server that runs now out of a text.
+func (t *Tools) redactor() func(string) string {
 	server, _ := state.ReadServer(t.StateDir)
-	return string(digest.Redact([]byte(text), server.Token, state.ReadRenewalSecret(t.StateDir)))
+	secrets := []string{server.Token, state.ReadRenewalSecret(t.StateDir)}
+	return func(text string) string { return string(digest.Redact([]byte(text), secrets...)) }
 }
+
+func (t *Tools) redact(text string) string { return t.redactor()(text) }
 
 func timestamp(at run.Millis) string {
 	if at == 0 {

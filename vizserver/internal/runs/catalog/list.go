@@ -8,6 +8,7 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/parallel"
+	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
 )
 
 // List returns a page of runs: the running ones, then the newest. It reads only the runs that can be on that page.
@@ -78,7 +79,7 @@ func (c *Catalog) rows(q Query, after rank) (rows []listedRow) {
 	for size := q.Limit + 1; len(candidates) > 0; size *= 2 {
 		size = min(size, len(candidates))
 		if size < len(candidates) && q.Limit > 0 && q.Words == "" {
-			rankByRecords(candidates, size)
+			rankByStarts(candidates, size, (*claudecode.RunFiles).RecordedStart)
 		}
 		if q.Limit > 0 && len(rows) > q.Limit && rankOf(rows[q.Limit].Summary).compare(candidates[0].best) < 0 {
 			break

@@ -90,13 +90,13 @@ func sortCandidates(all []candidate) {
 	slices.SortFunc(all, func(a, b candidate) int { return a.best.compare(b.best) })
 }
 
-// rankByRecords makes sure that the first few candidates are first by the start times in their records. File times
-// say too little in a folder that was copied, and a record's start costs far less to read than its run.
-func rankByRecords(all []candidate, few int) {
+// rankByStarts makes sure that the first few candidates are first by the start times in their files. File times
+// say too little in a folder that was copied, and such a start costs far less to read than its run.
+func rankByStarts(all []candidate, few int, startOf func(*claudecode.RunFiles) run.Millis) {
 	for size := 4 * few; slices.ContainsFunc(all[:few], func(c candidate) bool { return c.files != nil }); size *= 4 {
 		parallel.Each(min(size, len(all)), func(i int) {
 			if c := &all[i]; c.files != nil {
-				c.best.startedAt, c.files = run.Earliest(c.best.startedAt, c.files.RecordedStart()), nil
+				c.best.startedAt, c.files = run.Earliest(c.best.startedAt, startOf(c.files)), nil
 			}
 		})
 		sortCandidates(all)

@@ -3,7 +3,9 @@ package claudecode
 import (
 	"slices"
 
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/source"
+	"github.com/cwviz/cwviz/vizserver/internal/source/transcript"
 )
 
 // AgentFiles implements source.Source.
@@ -42,4 +44,14 @@ func (r *Reader) forksOf(root *agent) (ids []string) {
 		add(r.subagents.children[ids[i]]...)
 	}
 	return ids
+}
+
+// FirstAgentStart returns when the transcript of the journal's first agent begins, or zero. It dates a run with no record.
+func (s *RunFiles) FirstAgentStart() (start run.Millis) {
+	for _, session := range s.Sessions {
+		if id := firstText(session.journal(s.ID), "agentId"); isID(id) {
+			start = run.Earliest(start, transcript.ParseTime(firstText(session.agent(s.ID, id, ".jsonl"), "timestamp")))
+		}
+	}
+	return start
 }

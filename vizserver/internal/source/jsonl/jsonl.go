@@ -12,6 +12,7 @@ import (
 	"iter"
 	"os"
 	"strings"
+	"syscall"
 	"time"
 	"unsafe"
 
@@ -66,7 +67,8 @@ func Open(path string) (*File, error) {
 }
 
 func open(path string, info fs.FileInfo) (*File, error) {
-	data, err := os.Open(path)
+	// The flag means nothing for a regular file, and saves Go four system calls to set it and clear it again.
+	data, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, err
 	}
