@@ -8,6 +8,8 @@ type AgentFiles struct {
 	WorksFor string
 	// Paths has more than one entry after /clear, in the order of writing. A file may be missing.
 	Paths []string
+	// Sessions are the folders within which the client saves large output aside.
+	Sessions []string
 }
 
 // IsForked reports whether the agent was started by another, and so is in no journal.

@@ -144,7 +144,7 @@ func (r *Run) label(hits []api.Hit) {
 	shown, err := r.ViewWithTokens()
 	for i := range hits {
 		if step := hits[i].Step; err == nil && step != nil && *step < len(shown.Steps) {
-			hits[i].Label = shown.Steps[*step].Label
+			hits[i].Label = cmp.Or(shown.Steps[*step].Name, shown.Steps[*step].Label)
 		}
 	}
 }

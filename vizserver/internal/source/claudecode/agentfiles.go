@@ -14,14 +14,18 @@ func (s *Source) AgentFiles() []source.AgentFiles { return s.reader.AgentFiles()
 // AgentFiles lists the transcripts of the journal's agents, each followed by those of the agents that it forked.
 func (r *Reader) AgentFiles() []source.AgentFiles {
 	r.subagents.scan(r.sessions)
+	sessions := make([]string, len(r.sessions))
+	for i, session := range r.sessions {
+		sessions[i] = string(session)
+	}
 	all := make([]source.AgentFiles, 0, len(r.agents.all))
 	for _, root := range r.agents.all {
 		if !isID(root.id) {
 			continue
 		}
-		all = append(all, source.AgentFiles{AgentID: root.id, WorksFor: root.id, Paths: r.transcriptPaths(root.id)})
+		all = append(all, source.AgentFiles{AgentID: root.id, WorksFor: root.id, Paths: r.transcriptPaths(root.id), Sessions: sessions})
 		for _, id := range r.forksOf(root) {
-			all = append(all, source.AgentFiles{AgentID: id, WorksFor: root.id, Paths: r.subagentPaths(id)})
+			all = append(all, source.AgentFiles{AgentID: id, WorksFor: root.id, Paths: r.subagentPaths(id), Sessions: sessions})
 		}
 	}
 	return all

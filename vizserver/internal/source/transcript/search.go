@@ -57,10 +57,10 @@ type search struct {
 
 func (s *search) read(reading *Reading) (none struct{}) {
 	pages := NewPages(reading.Paths)
-	pages.uncut = true
+	pages.Sessions, pages.uncut = reading.Sessions, true
 	var hits []api.Hit
 	for row := range reading.Rows() {
-		if !s.Phrase.MayBeIn(row.Text) || s.isPastCutoff(row.Text) {
+		if !s.Phrase.MayBeIn(row.Text) && !maySaveAside(row.Text) || s.isPastCutoff(row.Text) {
 			continue
 		}
 		m := Decode(row)
@@ -79,9 +79,20 @@ func (s *search) read(reading *Reading) (none struct{}) {
 	return none
 }
 
+var savedTag = phrase.NewPiece("persisted-output")
+
+// maySaveAside reports whether a row may stand for output that is in another file. The notice comes first in its
+// result, which only the row's ids precede.
+func maySaveAside(row string) bool {
+	const withinBytes = 512
+	return savedTag.Index(row[:min(len(row), withinBytes)]) >= 0
+}
+
 func (s *search) inEntry(entry *api.Entry) (excerpt string, found bool) {
 	text := s.Redacted(entry.Text)
 	switch {
+	case entry.Saved != nil:
+		return s.Phrase.In(s.Redacted(entry.Saved.Text))
 	case entry.Kind != api.EntryToolCall:
 		return s.Phrase.In(text)
 	case s.Phrase.Is(entry.Tool):

@@ -45,7 +45,7 @@ func (s *Server) search(w http.ResponseWriter, r *http.Request) {
 
 func (s *Server) searchOf(r *http.Request) (search hub.Search, err error) {
 	query := r.URL.Query()
-	search.Project = query.Get("project")
+	search.Project, search.Labelled = query.Get("project"), query.Get("labels") == "true"
 	switch query.Get("order") {
 	case "", "newest":
 	case "oldest":
