@@ -15,6 +15,14 @@ import { VirtualList } from '../ui/virtual-list.js';
 /** A step, or the number of the round that follows. @typedef {Step | number} Line */
 
 const ROW_HEIGHT = 34;
+/** The room for two lines of a reason. */
+const REASON_HEIGHT = 34;
+
+/** @param {Line} line */
+const reasonOf = (line) => typeof line !== 'number' && line.status === 'fail' && line.reason;
+
+/** @param {Line} line */
+const heightOf = (line) => ROW_HEIGHT + (reasonOf(line) ? REASON_HEIGHT : 0);
 
 /** What a step found says more than that it is done. @param {Step} step */
 const resultWords = (step) => dotted((step.verdict || step.status !== 'done' || !step.found) && stepWords(step), step.found);
@@ -40,11 +48,12 @@ export function NodeSteps({ node, steps, at }) {
       <span class="cell-status clip" data-grave=${line.grave} title=${dotted(line.found, line.cause)}>${resultWords(line)}</span>
       <span class="cell-duration">${duration(stepTime(line, at || now))}</span>
       <span class="cell-tokens muted" title=${tokensWithUnit(line)}>${!at && (line.cost_usd ? shortCost(line) : shortTokens(line))}</span>
+      ${reasonOf(line) && html`<span class="step-reason muted" title=${line.reason}>${line.reason}</span>`}
     <//>
   `);
   return html`
     <${Section} title="Steps">
-      <${VirtualList} label="Steps of this node" items=${lines} row=${row} heightOf=${() => ROW_HEIGHT}
+      <${VirtualList} label="Steps of this node" items=${lines} row=${row} heightOf=${heightOf}
         keyOf=${(/** @type {Line} */ line) => (typeof line === 'number' ? `round ${line}` : line.index)} />
     <//>
   `;

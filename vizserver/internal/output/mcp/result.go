@@ -68,7 +68,9 @@ func stepOf(found *hub.Run, agent string) (*int, error) {
 	if err != nil {
 		return nil, err
 	}
-	matches := slices.DeleteFunc(slices.Clone(shown.Steps), func(step api.Step) bool { return step.AgentID != agent && digest.Label(&step) != agent })
+	matches := slices.DeleteFunc(slices.Clone(shown.Steps), func(step api.Step) bool {
+		return step.AgentID != agent && step.Label != agent && digest.Label(&step) != agent
+	})
 	if current := slices.DeleteFunc(slices.Clone(matches), func(step api.Step) bool { return step.Superseded }); len(current) == 1 {
 		matches = current
 	}
