@@ -16,14 +16,16 @@ const MOST_LINKS = 60;
 /** What to change, the dearest first. Pointing at a finding marks its agents. @param {{run: Run, profile: Profile, onMark: OnMark}} props */
 export function ProfileFindings({ run, profile: { findings }, onMark }) {
   const none = run.status === 'running' ? 'No findings so far.' : 'No findings.';
+  /** A finding stays open while its figures and its rank change. @param {ProfileFinding} finding */
+  const keyOf = (finding) => {
+    const alike = findings.filter(({ code, line }) => code === finding.code && line === finding.line);
+    return `${finding.code} ${finding.line} ${alike.indexOf(finding)}`;
+  };
   return html`
     <${Section} title="Findings">
       ${findings.length ? html`
         <ul class="waste">
-          ${findings.map((finding, i) => html`
-            <${FindingItem} key=${`${finding.code} ${finding.line} ${findings.slice(0, i).filter(({ code, line }) => code === finding.code && line === finding.line).length}`}
-              run=${run} finding=${finding} first=${i === 0} onMark=${onMark} />
-          `)}
+          ${findings.map((finding, i) => html`<${FindingItem} key=${keyOf(finding)} run=${run} finding=${finding} first=${i === 0} onMark=${onMark} />`)}
         </ul>
       ` : html`<p class="note" data-state="no-findings">${none}</p>`}
     <//>

@@ -80,7 +80,9 @@ export function Flame({ profile, steps, marked }) {
     event.preventDefault();
   };
   /** The share of a frame's dollars that went into stalls. @param {Frame} frame */
-  const stalledShare = (frame) => (measure === 'dollars' && frame.level <= AGENT_LEVEL ? sumOf(frame.agents, (agent) => agent.stalled_usd ?? 0) / frame.value : 0);
+  const stalledShare = ({ level, agents, value }) => (
+    measure === 'dollars' && level <= AGENT_LEVEL ? sumOf(agents, (agent) => agent.stalled_usd ?? 0) / value : 0
+  );
   const hasStalls = profile.agents.some((agent) => agent.stalled_usd || agent.work?.stalled_ms);
 
   const measures = Boolean(profile.cost_usd) && html`
@@ -108,7 +110,9 @@ export function Flame({ profile, steps, marked }) {
           `)}
         </div>
         <p class="flame-caption">
-          <span class="flame-pointed" role="status"><b class="clip">${pointed.name}</b> <span class="muted clip">${describe(pointed, frames[0], measure)}</span></span>
+          <span class="flame-pointed" role="status">
+            <b class="clip">${pointed.name}</b> <span class="muted clip">${describe(pointed, frames[0], measure)}</span>
+          </span>
           ${zoom.length > 0 && html`<button class="text-button" onClick=${() => setZoom([])}>Zoom out</button>`}
           ${hasStalls && html`<span class="key" data-key="stalled">Stalled</span>`}
           <span class="key" data-key="critical">Critical path</span>

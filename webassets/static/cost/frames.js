@@ -90,7 +90,8 @@ export function layFrames(run, zoom, pixels) {
     }
     let { left } = frame;
     for (const part of parts) {
-      const child = { ...part, id: `${frame.id}\t${part.key}`, level: frame.level + 1, left, width: zoomed ? 1 : part.value * scale, parent: frame, children: [] };
+      const width = zoomed ? 1 : part.value * scale;
+      const child = { ...part, id: `${frame.id}\t${part.key}`, level: frame.level + 1, left, width, parent: frame, children: [] };
       frame.children.push(child);
       left += child.width;
       lay(child);

@@ -18,6 +18,14 @@ function whyNoUse(run) {
   return isUseUnknown(run) ? "Tokens unknown: Claude Code's files do not record this run's use." : '';
 }
 
+/** What the figures rest on. @param {Run} run @param {Profile} profile @param {string} noUse */
+function notes(run, profile, noUse) {
+  if (noUse) return [criticalPathNote(profile)];
+  const whyAtLeast = whyCostAtLeast(run);
+  const prices = run.prices?.own ? 'Dollars are at your own prices.' : LIST_PRICES;
+  return [criticalPathNote(profile), prices, whyAtLeast && `≥ means at least. ${whyAtLeast} Shares are of what is known.`];
+}
+
 /** Where the dollars and the time went, under what to change. @param {{run: Run}} props */
 export function CostView({ run }) {
   const { data, error } = useProfile(run);
@@ -29,7 +37,6 @@ export function CostView({ run }) {
     return html`<${Empty} state="no-cost" icon="tokens" title="Nothing spent"><p>No agent has started.</p><//>`;
   }
   const noUse = whyNoUse(run);
-  const whyAtLeast = !noUse && whyCostAtLeast(run);
   return html`
     <div class="document wide cost" tabindex="0" role="group" aria-label="Cost">
       ${noUse ? html`<p class="note" data-state="no-tokens">${noUse}</p>` : run.tokens && html`<${Totals} run=${run} kinds=${profile?.kinds} />`}
@@ -40,7 +47,7 @@ export function CostView({ run }) {
         <${AgentTable} profile=${profile} steps=${steps} />
         <${GroupTables} run=${run} profile=${profile} steps=${steps} />
         <p class="note">
-          ${criticalPathNote(profile)} ${!noUse && (run.prices?.own ? 'Dollars are at your own prices.' : LIST_PRICES)} ${whyAtLeast && `≥ means at least. ${whyAtLeast} Shares are of what is known.`}
+          ${notes(run, profile, noUse).filter(Boolean).join(' ')}
         </p>
       ` : !error && html`<${Pending} what="the profile" />`}
     </div>
