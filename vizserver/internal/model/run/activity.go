@@ -31,6 +31,8 @@ type Activity struct {
 	LastCall ToolCall
 	// Repeating is the call that has failed most often since the last one that succeeded.
 	Repeating Repeat
+	// Edited are the paths of the files that the agent, or one that it forked, has changed with its edit tools.
+	Edited []string
 	// Ending is how the transcript ends for now.
 	Ending Ending
 }

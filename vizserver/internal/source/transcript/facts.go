@@ -34,6 +34,7 @@ type Facts struct {
 	activity run.Activity
 	prompt   promptReader
 	usage    usageCounter
+	edited   editedFiles
 	work     workCounter
 	// remindedOfOutput tells that Claude Code has told the agent to give its structured output.
 	remindedOfOutput bool
@@ -82,6 +83,7 @@ func (f *Facts) Activity() *run.Activity {
 	if len(f.OpenCalls) > 0 {
 		activity.Tool = new(f.OpenCalls[0].ToolCall)
 	}
+	activity.Edited = f.edited.list()
 	activity.UsePending = f.usage.newestUnfinished
 	olderUnfinished := f.usage.unfinished > 1 || f.usage.unfinished == 1 && !activity.UsePending
 	activity.UseMissing = activity.UseMissing || olderUnfinished || f.DamagedRows > 0 || f.Err != nil
@@ -111,6 +113,7 @@ func (f *Facts) add(m *Message) {
 	f.activity.Prompt = f.prompt.text
 	for block := range m.Blocks() {
 		f.addBlock(m, block)
+		f.edited.add(m, block)
 	}
 	// The user's request comes before the task, and has the time of the run's launch, not that of the agent's start.
 	if f.prompt.started || f.prompt.complete {
