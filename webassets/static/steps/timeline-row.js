@@ -23,7 +23,7 @@ export function TimelineRow({ step, span, now, selected, critical, children }) {
   const queued = queueTime(step);
   return html`
     <${Link} class="row timeline-row" to=${toStep(step.index)} aria-current=${selected} data-step=${step.index} data-critical=${critical ? '' : undefined}>
-      <span class="cell-label" title=${dotted(step.label, stepNote(step))}>
+      <span class="cell-label" title=${dotted(stepName(step), stepNote(step))}>
         <${StatusIcon} status=${step.status} />
         <span class="clip">${stepName(step)}</span>
         ${step.cached && html`<span class="badge">cached</span>`}
