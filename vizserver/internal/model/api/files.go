@@ -5,13 +5,13 @@ import "github.com/cwviz/cwviz/vizserver/internal/model/run"
 // Files are the files that a run changed, as far as its transcripts tell.
 type Files struct {
 	// Files has those that were edited, then those that shell commands seem to have changed, each in the order of their paths.
-	Files []File `json:"files"`
+	Files []ChangedFile `json:"files"`
 	// Unread counts the agents whose transcript is missing or damaged, so that their changes may be missing too.
 	Unread int `json:"unread,omitempty"`
 }
 
-// File is all edits of one file, or all its changes by shell commands.
-type File struct {
+// ChangedFile is all edits of one file, or all its changes by shell commands.
+type ChangedFile struct {
 	Path string `json:"path"`
 	// Name is Path within the run's project, or Path itself for a file elsewhere.
 	Name string `json:"name"`

@@ -86,6 +86,7 @@ func (sub *subagent) addTo(caller *run.Activity) {
 		caller.Usage = run.AddUsage(caller.Usage, usage)
 	}
 	caller.Recent = append(caller.Recent, own.Recent...)
+	caller.Edited = append(caller.Edited, own.Edited...)
 	caller.UseMissing = caller.UseMissing || own.UseMissing
 	caller.UsePending = caller.UsePending || own.UsePending || sub.facts.IsEmpty()
 	if caller.Tool != nil && !sub.returned {
