@@ -1,4 +1,5 @@
 // The rows of the attention list that are about the run as a whole.
+import { OverlapRow } from '../files/overlap-row.js';
 import { duration, moment, plural } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { hasConcern, runLook, runWords } from '../lib/status.js';
@@ -47,5 +48,6 @@ export function runRows(run) {
         <${Link} class="chip" to=${toSteps({ status: 'interrupted' })}>See all<//>
       <//>
     `,
+    run.overlaps && html`<${OverlapRow} overlaps=${run.overlaps} />`,
   ].filter(Boolean);
 }

@@ -1,11 +1,28 @@
 import { createStore } from '../lib/store.js';
+import { exported } from './exported.js';
+import { route } from './route.js';
 
 /** Below this width the run list covers the run instead of standing beside it. shell.css has the same figure. */
 const narrow = matchMedia('(max-width: 1000px)');
 
-export const sidebarShown = createStore(!narrow.matches);
+/** An export's sidebar holds only the search, and stays away until that is wanted. */
+const showsByItself = () => !narrow.matches && (!exported || route.get().search !== '');
 
-narrow.addEventListener('change', () => sidebarShown.set(!narrow.matches));
+export const sidebarShown = createStore(showsByItself());
+
+narrow.addEventListener('change', () => sidebarShown.set(showsByItself()));
+
+export function showSearch() {
+  sidebarShown.set(true);
+  queueMicrotask(() => document.getElementById('run-search')?.focus());
+}
+
+export const toggleSearch = () => (sidebarShown.get() ? toggleSidebar() : showSearch());
+
+/** Closes the sidebar if it covers the run. */
+export function uncoverRun() {
+  if (narrow.matches) leaveRunList();
+}
 
 export function toggleSidebar() {
   sidebarShown.set(!sidebarShown.get());
