@@ -7,10 +7,10 @@ type Run = RunResponse & { actions: Action[] };
 
 /** What the address says. An absent field is the empty string. */
 type Route = Record<
-  | 'run' | 'workflow' | 'view' | 'node' | 'step' | 'agent' | 'entry' | 'mark' | 'slice' | 'at' | 'line'
+  | 'run' | 'workflow' | 'view' | 'node' | 'step' | 'agent' | 'entry' | 'mark' | 'slice' | 'at' | 'line' | 'file'
   | 'table' | 'where' | 'find' | 'order'
   | 'label' | 'status' | 'phase' | 'longer' | 'heavier' | 'sort'
-  | 'search' | 'state' | 'project',
+  | 'search' | 'state' | 'project' | 'within' | 'first',
   string
 >;
 

@@ -1,6 +1,7 @@
 import { Drawer } from '../agent/drawer.js';
 import { ControlKeys } from '../controls/keys.js';
 import { CostView } from '../cost/view.js';
+import { FilesView } from '../files/view.js';
 import { GraphView } from '../graph/view.js';
 import { useKeys } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
@@ -22,7 +23,7 @@ import { ScriptView } from './script.js';
 import { Tabs, viewsOf } from './tabs.js';
 
 /** @type {Record<string, (props: {run: Run, place: Route}) => Children>} */
-const VIEWS = { '': GraphView, timeline: Timeline, steps: StepTable, cost: CostView, result: ResultsView, script: ScriptView };
+const VIEWS = { '': GraphView, timeline: Timeline, steps: StepTable, cost: CostView, result: ResultsView, files: FilesView, script: ScriptView };
 
 /** @param {{run: Run}} props */
 export function RunPage({ run: latest }) {

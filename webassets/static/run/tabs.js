@@ -11,6 +11,7 @@ const VIEWS = [
   { id: 'steps', label: 'Steps', icon: 'table', rehearsed: true },
   { id: 'cost', label: 'Cost', icon: 'tokens' },
   { id: 'result', label: 'Results', icon: 'file', rehearsed: true },
+  { id: 'files', label: 'Files', icon: 'diff' },
   { id: 'script', label: 'Script', icon: 'code', previewed: true },
 ];
 

@@ -9,12 +9,12 @@ import { IconButton } from '../ui/icon-button.js';
 
 /** Keys, parted by spaces, with what they do. docs/page.md has the same list. */
 const SHORTCUTS = {
-  Runs: [['/', 'Search the runs'], ['[ ]', 'Previous or next run'], ['B', 'Show or hide the run list'], ['E', 'Export']],
+  Runs: [['/', 'Search runs and their contents'], ['[ ]', 'Previous or next run'], ['B', 'Show or hide the run list'], ['E', 'Export']],
   Steps: [['J K', 'Next or previous step'], ['N', 'Next that needs attention'], ['S', 'Filter the steps'], ['Esc', 'Close the drawer, or leave the list']],
   Transcript: [['C', 'Next failed call'], ['Shift C', 'Previous failed call']],
   'Graph and timeline': [['+ -', 'Zoom'], ['0', 'Fit'], ['← ↑ ↓ →', 'Pan'], ['F', 'Follow the active node'], ['L', 'Legend']],
   Replay: [['P', 'Play or pause'], [', .', 'Back or on a little'], ['R', 'Return to the present']],
-  Page: [['1 … 6', 'Switch view'], ['T', 'Light or dark'], ['?', 'This sheet']],
+  Page: [['1 … 7', 'Switch view'], ['T', 'Light or dark'], ['?', 'This sheet']],
 };
 
 const CONTROL_SHORTCUTS = {

@@ -60,7 +60,7 @@ func encodeHTML(s *hub.Snapshot) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	answers := map[string]any{"": s.Run, "/graph": s.Run.Graph, "/details": s.Details}
+	answers := map[string]any{"": s.Run, "/graph": s.Run.Graph, "/details": s.Details, "/files": s.Files}
 	answers["/profile"], answers["/critical-path"] = s.Profile, s.Profile.CriticalPath
 	for slice, graph := range s.Slices {
 		// The run already lists the slices. Repeating the list for each slice would make the file grow quadratically.

@@ -3,6 +3,7 @@ package export
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/output/digest"
 	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
+	"github.com/cwviz/cwviz/vizserver/internal/source/transcript"
 	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
@@ -73,6 +75,12 @@ func Run(found *hub.Run, options Options) (*File, error) {
 	snapshot, err := found.Snapshot(f.parts)
 	if err != nil {
 		return nil, err
+	}
+	if f.name == HTML {
+		snapshot.Files, err = found.Files(context.Background(), transcript.ChangesQuery{Diffs: options.Transcripts})
+		if err != nil {
+			return nil, err
+		}
 	}
 	var data []byte
 	if f.encodeOutline != nil {

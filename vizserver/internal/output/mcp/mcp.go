@@ -1,5 +1,6 @@
 // Package mcp lets a model ask about runs and scripts, over the Model Context Protocol.
-// Its replies are bounded, say what they leave out, and hold no transcript, prompt or token. No tool can act on a run.
+// Its replies are bounded, say what they leave out, and hold no token, and of transcripts and prompts only the
+// short hits of a search. No tool can act on a run.
 package mcp
 
 import (
@@ -43,6 +44,10 @@ func (t *Tools) server() *sdk.Server {
 		"With no node, list the nodes and their tallies.", t.readResults)
 	add(t, server, "profile_run", "Say where a workflow run's dollars and time went, and what to change in its script: findings ranked by cost, "+
 		"each with its evidence and line; the critical path; and the cost of each phase and node and of the dearest agents.", t.profileRun)
+	add(t, server, "list_files", "List the files that a run changed, with lines added and removed and who changed each. "+
+		"Those that agents edited at the same time, or that an attempt left when it died, come first.", t.listFiles)
+	add(t, server, "search_runs", "Find a text in what the agents of one run or of all were told, said, ran and returned. "+
+		"Gives one short line for each hit, the newest first.", t.searchRuns)
 	add(t, server, "list_workflows", "List the saved workflow scripts that this session can run by name.", t.listWorkflows)
 	add(t, server, "inspect_script", "Give the flowchart of a workflow script or .viz.yaml, without running it: "+
 		"nodes with their lines, edges, and findings such as syntax errors.", t.inspectScript)

@@ -20,6 +20,8 @@ type Snapshot struct {
 	Results api.Results
 	// Transcripts has the transcript of every attempt and every forked agent, by agent id.
 	Transcripts map[string]source.Transcript
+	// Files is left for whoever needs it to fill in, as it takes a pass over the transcripts.
+	Files api.Files
 	// Slices has the graph of each slice.
 	Slices map[string]api.Graph
 	// Profile quotes files and errors only if the transcripts were asked for too.
