@@ -36,11 +36,17 @@ func (d Dir) Agents() string { return filepath.Join(string(d), "agents") }
 // Armed is the folder that has a file for each run with something, such as a gate, that may concern any of its agents.
 func (d Dir) Armed() string { return filepath.Join(string(d), "armed") }
 
+// Capped is the folder that has a file for each run with a cap.
+func (d Dir) Capped() string { return filepath.Join(string(d), "capped") }
+
+// Spend is the folder that has, for each run with a cap, what its agents have used as far as it has been counted.
+func (d Dir) Spend() string { return filepath.Join(string(d), "spend") }
+
 // Cleared is the folder that has a file for each agent whose node has nothing for it. An action on a node empties it,
 // and a file in it counts only while it is newer than the graph files.
 func (d Dir) Cleared() string { return filepath.Join(string(d), "cleared") }
 
-// Held is the folder that has a file for each agent that waits at a gate, holding the calls that it waits to make.
+// Held is the folder that has a file for each agent that waits at a gate or a cap, holding the calls that it waits to make.
 func (d Dir) Held() string { return filepath.Join(string(d), "held") }
 
 // Faults is the folder that has a file, holding the cause, for each agent that the hook holds because it got no decision.

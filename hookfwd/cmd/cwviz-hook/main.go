@@ -19,7 +19,7 @@ func main() {
 	// The hook is gone within 10 s, even when a file system hangs, unless it holds an agent.
 	guard(forward.MaxWait+500*time.Millisecond, func(liftLimit func()) {
 		if slices.Contains(os.Args[1:], "--control") {
-			control.Run(os.Stdin, os.Stdout, liftLimit)
+			control.Run(os.Args[1:], os.Stdin, os.Stdout, liftLimit)
 		} else {
 			forward.Run(os.Stdin)
 		}

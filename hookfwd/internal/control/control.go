@@ -4,7 +4,7 @@
 // "cwviz-serve control-hook" decide from the files. It never asks a server.
 //
 // Claude Code lets a tool call go ahead when a hook prints nothing. So when no decision can be had, the hook holds an agent that a gate
-// may be meant for and keeps asking; any other agent goes on.
+// or a cap may be meant for and keeps asking; any other agent goes on.
 package control
 
 import (
@@ -26,18 +26,21 @@ const stillHeld = `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissi
 	`"permissionDecisionReason":"The user has not approved this step yet. Make the same call again to go on waiting."}}`
 
 // Run answers the event on stdin, or prints nothing. It calls mayWait before it does anything that can take long.
-func Run(stdin io.Reader, stdout io.Writer, mayWait func()) {
+func Run(args []string, stdin io.Reader, stdout io.Writer, mayWait func()) {
 	event := payload.Read(stdin, inputWait)
 	if !controldir.IsName(event.Text("agent_id")) {
 		return
 	}
 	mayWait()
 	agent := newAgent(event)
-	if !agent.mayHavePending() {
+	if text, found := controldir.CapIn(args); found {
+		agent.maxUSD = text
+	}
+	if !agent.mayHavePending() && !agent.mayBeCapped() {
 		return
 	}
 	ended := make(chan os.Signal, 1)
 	signal.Notify(ended, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	hook := &waiter{agent: agent, decide: runDecider, client: os.Getppid(), ended: ended, retryPause: time.Second, longestHold: controldir.LongestHold}
+	hook := &waiter{agent: agent, decide: agent.runDecider, client: os.Getppid(), ended: ended, retryPause: time.Second, longestHold: controldir.LongestHold}
 	_, _ = stdout.Write(hook.answer())
 }

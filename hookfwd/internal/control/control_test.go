@@ -114,6 +114,30 @@ func answerWith(t *testing.T, a *agent, ended chan os.Signal, steps ...func(wasH
 
 func crash(bool) (decision, error) { return decision{}, errCrash }
 
+func TestAFaultHoldsAnAgentThatMayBeCapped(t *testing.T) {
+	for name, test := range map[string]struct {
+		files  files
+		maxUSD string
+		capped bool
+	}{
+		"no cap":               {nil, "off", false},
+		"a cap for all runs":   {nil, "5", true},
+		"an ordinary subagent": {files{plainMeta: ""}, "5", false},
+		"a cap on its run":     {files{"state/control/capped/wf_1": ""}, "off", true},
+		"a cap on another run": {files{"state/control/capped/wf_2": ""}, "off", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			a, _ := newScene(t, "PreToolUse", test.files)
+			a.maxUSD = test.maxUSD
+			steps := []func(bool) (decision, error){crash}
+			if test.capped {
+				steps = append(steps, func(bool) (decision, error) { return decision{}, nil })
+			}
+			answerWith(t, a, nil, steps...)
+		})
+	}
+}
+
 func TestAFaultHoldsOnlyWhereAGateMayBeMeant(t *testing.T) {
 	is := is.New(t)
 	a, _ := newScene(t, "PreToolUse", files{"state/control/agents/a1": "wf_1"})

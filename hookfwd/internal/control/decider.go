@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"strconv"
 	"time"
 
 	"github.com/cwviz/cwviz/hookfwd/controldir"
@@ -21,14 +22,15 @@ type decision struct {
 }
 
 // runDecider runs the command that knows the graph.
-func runDecider(event payload.Payload, wasHeld bool) (decision, error) {
+func (a *agent) runDecider(event payload.Payload, wasHeld bool) (decision, error) {
 	binary, err := launch.Sibling("cwviz-serve")
 	if err != nil {
 		return decision{}, err
 	}
-	args := []string{binary, "control-hook"}
-	if wasHeld {
-		args = append(args, "--held")
+	// Each flag is spelled out, since one that is left out would take the value of its variable.
+	args := []string{
+		binary, "control-hook", "--held=" + strconv.FormatBool(wasHeld), controldir.CapFlag + a.maxUSD,
+		"--cap-only=" + strconv.FormatBool(!wasHeld && !a.mayHavePending()),
 	}
 	output, status, err := runCommand(args, event)
 	switch {

@@ -20,10 +20,12 @@ type agent struct {
 	// stateDir is empty when the state folder cannot be found, and folders then lead nowhere. A gate in a graph file counts even so.
 	stateDir string
 	folders  controldir.Dir
+	// maxUSD is the cap for all runs as the hook was given it.
+	maxUSD string
 }
 
 func newAgent(event payload.Payload) *agent {
-	a := &agent{id: event.Text("agent_id"), event: event, folders: controldir.In(os.DevNull)}
+	a := &agent{id: event.Text("agent_id"), event: event, folders: controldir.In(os.DevNull), maxUSD: controldir.NoCap}
 	if dir, err := state.Dir(); err == nil {
 		a.stateDir, a.folders = dir, controldir.In(dir)
 	}
@@ -43,10 +45,20 @@ func (a *agent) mayHavePending() bool {
 			info, err := os.Stat(file.Path)
 			return err == nil && info.ModTime().Before(cleared.ModTime())
 		})
-	} else if armed, err := a.armedRuns(); !listed || err != nil || len(armed) > 0 {
+	} else if armed, err := a.markedRuns(a.folders.Armed()); !listed || err != nil || len(armed) > 0 {
 		return true
 	}
 	return slices.ContainsFunc(files, func(file project.GraphFile) bool { return controldir.MaySetGate(file.Path) })
+}
+
+// mayBeCapped reports whether the agent can be in a run with a cap.
+func (a *agent) mayBeCapped() bool {
+	if a.maxUSD != controldir.NoCap {
+		_, ordinary := a.findRun()
+		return !ordinary
+	}
+	capped, _ := a.markedRuns(a.folders.Capped())
+	return len(capped) > 0
 }
 
 // mayBeGated stands in for a decision that could not be had. It is false of an ordinary subagent,
@@ -59,7 +71,7 @@ func (a *agent) mayBeGated() bool {
 	if ordinary {
 		return false
 	}
-	armed, _ := a.armedRuns()
+	armed, _ := a.markedRuns(a.folders.Armed())
 	for _, id := range armed {
 		log, err := os.ReadFile(a.folders.Log(id))
 		if err != nil && !controldir.IsAbsent(err) || bytes.Contains(log, []byte(`"kind":"gate"`)) {
@@ -90,10 +102,10 @@ func (a *agent) graphFiles() (files []project.GraphFile, listed bool) {
 	return files, listed
 }
 
-// armedRuns returns the runs that have something aimed at a node and that the agent can be in.
+// markedRuns returns the runs that have a marker in a folder and that the agent can be in.
 // Just after /clear, an agent of any run can have no file in its session yet.
-func (a *agent) armedRuns() (ids []string, err error) {
-	markers, err := os.ReadDir(a.folders.Armed())
+func (a *agent) markedRuns(folder string) (ids []string, err error) {
+	markers, err := os.ReadDir(folder)
 	if controldir.IsAbsent(err) {
 		return nil, nil
 	}

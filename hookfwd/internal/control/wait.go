@@ -48,7 +48,7 @@ func (w *waiter) answer() []byte {
 		case err == nil && !decided.hold:
 			return decided.output
 		// The time that an agent is held as it finishes would count as a stall.
-		case err != nil && (w.agent.event.Event() != "PreToolUse" || !w.wasHeld && !w.agent.mayBeGated()):
+		case err != nil && (w.agent.event.Event() != "PreToolUse" || !w.wasHeld && !w.agent.mayBeGated() && !w.agent.mayBeCapped()):
 			return nil
 		}
 		w.reportFault(err)
@@ -138,7 +138,7 @@ func (w *waiter) reportFault(fault error) {
 	if fault.Error() != w.fault {
 		if log, err := state.OpenLog(w.agent.stateDir); err == nil {
 			fmt.Fprintf(log, "time=%s level=ERROR msg=%q agent=%s error=%q\n",
-				time.Now().Format(time.RFC3339), "an agent that may be gated is held, as the hook got no decision", w.agent.id, fault)
+				time.Now().Format(time.RFC3339), "an agent that may be gated or capped is held, as the hook got no decision", w.agent.id, fault)
 			_ = log.Close()
 		}
 	}

@@ -8,11 +8,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/peterbourgon/ff/v4"
 
+	"github.com/cwviz/cwviz/hookfwd/controldir"
 	"github.com/cwviz/cwviz/hookfwd/notifycmd"
 	"github.com/cwviz/cwviz/hookfwd/project"
 	"github.com/cwviz/cwviz/installer/internal/setup"
@@ -29,6 +31,7 @@ FLAGS
   --force           replace a /viz command that exists
   --session-start   tell each new session of this project's runs; --session-start=false stops that
   --control         let the page steer, stop and gate agents; --control=false stops that
+  --max-usd N       hold the agents of each run that has cost N dollars; turns --control on; --max-usd off stops that
   --notify COMMAND  run it when any run waits, first fails, reaches its cap or ends; --notify off stops that
   --dry-run         show the changes as a diff, and make none
   --uninstall       remove what cwviz-install added
@@ -67,6 +70,7 @@ func parseFlags(args []string) (flags, error) {
 	for _, extra := range setup.Extras {
 		set.BoolLong(extra.Flag, "")
 	}
+	set.ValueLong("max-usd", (*capFlag)(&f.MaxUSD), "")
 	set.ValueLong("notify", (*commandFlag)(&f.Notify), "")
 	set.BoolVar(&f.dryRun, 0, "dry-run", "")
 	set.BoolVar(&f.uninstall, 0, "uninstall", "")
@@ -87,8 +91,10 @@ func parseFlags(args []string) (flags, error) {
 	case strings.ContainsFunc(f.VizDir, unicode.IsControl) || strings.HasPrefix(f.VizDir, "--"):
 		return f, fmt.Errorf("--viz-dir needs a folder, not %q", f.VizDir)
 	}
-	if f.uninstall && isGiven(args, "notify") {
-		return f, errors.New("--uninstall removes everything; --notify off alone removes only that")
+	for _, name := range []string{"max-usd", "notify"} {
+		if f.uninstall && isGiven(args, name) {
+			return f, fmt.Errorf("--uninstall removes everything; --%s off alone removes only that", name)
+		}
 	}
 	f.Choices = map[string]bool{}
 	for _, extra := range setup.Extras {
@@ -98,6 +104,12 @@ func parseFlags(args []string) (flags, error) {
 		if flag, _ := set.GetFlag(extra.Flag); flag.IsSet() {
 			f.Choices[extra.Flag] = flag.GetValue() == "true"
 		}
+	}
+	if f.MaxUSD != "" && f.MaxUSD != controldir.NoCap {
+		if on, chosen := f.Choices["control"]; chosen && !on {
+			return f, errors.New("--max-usd needs the controls, which --control=false turns off")
+		}
+		f.Choices["control"] = true
 	}
 	// The command adds a slash of its own.
 	if trimmed := strings.TrimRight(f.VizDir, `/\`); trimmed != "" {
@@ -114,6 +126,22 @@ func isGiven(args []string, flag string) bool {
 // isOff reports whether a flag's value turns it off. "false" does so for the switches, so it is taken too.
 func isOff(value string) bool {
 	return slices.Contains([]string{"", "off", "false"}, strings.ToLower(value))
+}
+
+// capFlag is the dollars of --max-usd, as the settings spell them.
+type capFlag string
+
+func (c *capFlag) String() string { return string(*c) }
+
+func (c *capFlag) Set(text string) error {
+	// An empty value is more likely a variable that was not set than a wish to spend without limit.
+	if text != "" && isOff(text) {
+		*c = controldir.NoCap
+		return nil
+	}
+	usd, err := controldir.ParseCap(text)
+	*c = capFlag(strconv.FormatFloat(usd, 'f', -1, 64))
+	return err
 }
 
 // commandFlag is the command of --notify.

@@ -55,6 +55,12 @@ func (p printer) installed(set setup.ChangeSet, options setup.Options, other set
 			p.row(extra.Name, "on for %s (%s --%s=false turns that off)", scope(other), other.Installer(), extra.Flag)
 		}
 	}
+	if usd := setup.CapOf(set.Entries); usd != "" {
+		p.row("cap", "$%s for each run (--max-usd off removes it)", usd)
+	}
+	if usd := setup.CapOf(other.Installed()); usd != "" && other.Settings != set.Site.Settings {
+		p.row("cap", "$%s for each run of %s; the lowest cap holds (%s --max-usd off removes it)", usd, scope(other), other.Installer())
+	}
 	if stored, _ := notifycmd.Read(options.StateDir); options.StateDir != "" && stored.Command != "" {
 		p.row("notify", "on for all your projects: the command is in %s (--notify off turns that off)", notifycmd.Path(options.StateDir))
 	} else if !set.Notify.IsNone() {

@@ -3,6 +3,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/cwviz/cwviz/hookfwd/controldir"
 	"github.com/cwviz/cwviz/hookfwd/launch"
 	"github.com/cwviz/cwviz/hookfwd/project"
 	"github.com/cwviz/cwviz/hookfwd/state"
@@ -113,7 +115,24 @@ func (l layer) completeness() []Finding {
 			findings = append(findings, whole(extra.Name, "turned on", extra.Entries("cwviz-hook")))
 		}
 	}
-	return findings
+	return append(findings, l.cap()...)
+}
+
+// cap tests that a file's cap, if it has one, is a sum and is there before each tool call.
+func (l layer) cap() []Finding {
+	text := setup.CapOf(l.Entries)
+	if text == "" {
+		return nil
+	}
+	if _, err := controldir.ParseCap(text); err != nil {
+		return []Finding{{"cap", fmt.Sprintf("%q in %s holds every agent, as %v", text, l.path, err), "Run " + cmp.Or(l.installer, "cwviz-install") + " --max-usd N."}}
+	}
+	for _, entry := range l.Entries {
+		if slices.Contains(entry.Args, "--control") && setup.CapOf([]settings.Entry{entry}) != text {
+			return []Finding{{"cap", "the controls have different caps in " + l.path, l.reinstall()}}
+		}
+	}
+	return []Finding{{Topic: "cap", Fact: "$" + text + " for each run, in " + l.path}}
 }
 
 // programs tests that hook, a path or a name on PATH, runs and has a server to start.

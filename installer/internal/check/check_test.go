@@ -55,7 +55,7 @@ func TestRegistration(t *testing.T) {
 	plugin := func(path, enabled string) layer {
 		return layerOf(t, path, `{"enabledPlugins":{"cwviz@cwviz":`+enabled+`}}`)
 	}
-	all := setup.Wanted("/bin/cwviz-hook", map[string]bool{"control": true}, nil)
+	all := setup.Wanted(setup.Options{Hook: "/bin/cwviz-hook", Choices: map[string]bool{"control": true}}, nil)
 	for _, c := range []struct {
 		layers layers
 		hooks  int

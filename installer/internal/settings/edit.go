@@ -22,7 +22,7 @@ const (
 
 // Set makes entries the only hooks of cwviz's in a settings file. Entries that
 // are there stay in their place, and get their new command if the program has
-// moved. Setting none undoes every earlier Set, given the blanks that the last
+// moved, and their new cap. Setting none undoes every earlier Set, given the blanks that the last
 // one returned.
 //
 // A nil file is one that does not exist, in the result too.
@@ -53,6 +53,9 @@ func Set(file []byte, entries []Entry, blanks Blanks) ([]byte, Blanks, error) {
 		if command, _, ok := hook.member("command"); ok && found.Command != missing[i].Command {
 			command.Value.Value = hujson.String(missing[i].Command)
 		}
+		if args, _, ok := hook.member("args"); ok && !slices.Equal(found.Args, missing[i].Args) {
+			d.replaceItems(args, found.Args, missing[i].Args)
+		}
 		missing = slices.Delete(missing, i, i+1)
 		return true
 	})
@@ -66,6 +69,20 @@ func Set(file []byte, entries []Entry, blanks Blanks) ([]byte, Blanks, error) {
 		}
 	}
 	return e.prune(shortened), e.blanks, nil
+}
+
+// replaceItems turns a list of the old strings into one of the new, and leaves the start that they share as it is written.
+func (d *document) replaceItems(list container, old, now []string) {
+	shared := 0
+	for shared < min(len(old), len(now)) && old[shared] == now[shared] {
+		shared++
+	}
+	for _, item := range now[shared:] {
+		d.add(list, "", item)
+	}
+	for range old[shared:] {
+		list.remove(shared)
+	}
 }
 
 type editor struct {

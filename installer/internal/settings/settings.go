@@ -10,6 +10,8 @@ import (
 	"unicode"
 
 	"github.com/tailscale/hujson"
+
+	"github.com/cwviz/cwviz/hookfwd/controldir"
 )
 
 // Entry is one of cwviz's hooks, registered for one event.
@@ -31,11 +33,20 @@ func (e Entry) Program() string {
 	return strings.TrimSuffix(path.Base(strings.ReplaceAll(e.Command, `\`, "/")), ".exe")
 }
 
-// SameRole reports whether two entries do the same job, wherever their programs lie.
+// SameRole reports whether two entries do the same job, wherever their programs lie and whatever their caps.
 func (e Entry) SameRole(other Entry) bool {
 	return e.Event == other.Event && e.Matcher == other.Matcher && e.Type == other.Type &&
 		e.Program() == other.Program() && e.Async == other.Async &&
-		(e.Args == nil) == (other.Args == nil) && slices.Equal(e.Args, other.Args)
+		(e.Args == nil) == (other.Args == nil) && slices.Equal(e.WithCap("").Args, other.WithCap("").Args)
+}
+
+// WithCap returns the entry with a cap among its arguments in place of any that it had. An empty one is none.
+func (e Entry) WithCap(usd string) Entry {
+	e.Args = slices.DeleteFunc(slices.Clone(e.Args), func(arg string) bool { return strings.HasPrefix(arg, controldir.CapFlag) })
+	if usd != "" {
+		e.Args = append(e.Args, controldir.CapFlag+usd)
+	}
+	return e
 }
 
 // isOurs tells cwviz's hooks from the user's, which include any shell line that calls cwviz.

@@ -23,6 +23,8 @@ type Options struct {
 	Force bool
 	// Choices turn extras on or off, by flag. One that is left out stays as it is.
 	Choices map[string]bool
+	// MaxUSD is the cap for each run, or controldir.NoCap; empty keeps the earlier choice. It needs the controls.
+	MaxUSD string
 	// Notify is the command to store, or notifycmd.Off; empty keeps the earlier choice. StateDir is where it is kept.
 	Notify, StateDir string
 }
@@ -41,7 +43,7 @@ type ChangeSet struct {
 // Install returns the changes that register the hooks and write the /viz command.
 func Install(site Site, options Options) (ChangeSet, error) {
 	set, err := changeHooks(site, func(installed []settings.Entry) []settings.Entry {
-		return Wanted(options.Hook, options.Choices, installed)
+		return Wanted(options, installed)
 	})
 	if err != nil {
 		return ChangeSet{}, err

@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -43,12 +44,27 @@ func controls(hook string) []settings.Entry {
 	return []settings.Entry{on("PreToolUse"), on("SubagentStop")}
 }
 
-// Wanted returns the observers, and each extra that is chosen or, with no choice, installed. Choices go by flag.
-func Wanted(hook string, choices map[string]bool, installed []settings.Entry) []settings.Entry {
-	entries := Observers(hook)
+// CapOf returns the cap that some entries have, as it is written there, or nothing.
+func CapOf(entries []settings.Entry) string {
+	for _, entry := range entries {
+		if text, found := controldir.CapIn(entry.Args); found {
+			return text
+		}
+	}
+	return ""
+}
+
+// Wanted returns the observers, and each extra that is chosen or, with no choice, installed.
+func Wanted(options Options, installed []settings.Entry) []settings.Entry {
+	entries := Observers(options.Hook)
 	for _, extra := range Extras {
-		if on, chosen := choices[extra.Flag]; on || !chosen && extra.In(installed) {
-			entries = append(entries, extra.Entries(hook)...)
+		if on, chosen := options.Choices[extra.Flag]; on || !chosen && extra.In(installed) {
+			entries = append(entries, extra.Entries(options.Hook)...)
+		}
+	}
+	for i, entry := range entries {
+		if maxUSD := cmp.Or(options.MaxUSD, CapOf(installed)); maxUSD != controldir.NoCap && slices.Contains(entry.Args, "--control") {
+			entries[i] = entry.WithCap(maxUSD)
 		}
 	}
 	return entries

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"log/slog"
 	"os"
+	"strconv"
 
 	"github.com/peterbourgon/ff/v4"
 
@@ -22,7 +24,10 @@ import (
 func (a *app) controlHookCommand() *ff.Command {
 	flags := newFlags("control-hook")
 	flags.StringVar(&a.graphFile, 0, "graph", "", graphHelp)
-	wasHeld := flags.Bool(0, "held", "the hook has been holding this call")
+	var question control.Question
+	flags.BoolVar(&question.WasHeld, 0, "held", "the hook has been holding this call")
+	flags.BoolVar(&question.CapOnly, 0, "cap-only", "nothing but a cap can be pending")
+	maxUSD := flags.String(0, "max-usd", controldir.NoCap, "the cap for all runs, in `DOLLARS`")
 	return &ff.Command{
 		Name: "control-hook", Usage: "cwviz-serve control-hook < PAYLOAD", Flags: flags,
 		ShortHelp: "decide what is pending for an agent (cwviz-hook --control runs this)",
@@ -31,7 +36,7 @@ func (a *app) controlHookCommand() *ff.Command {
 			if err != nil {
 				return err
 			}
-			decision, err := a.decide(stateDir, *wasHeld)
+			decision, err := a.decide(stateDir, &question, *maxUSD)
 			if fault := cmp.Or(err, decision.Fault); fault != nil {
 				logFault(stateDir, fault)
 			}
@@ -47,7 +52,12 @@ func (a *app) controlHookCommand() *ff.Command {
 	}
 }
 
-func (a *app) decide(stateDir string, wasHeld bool) (control.Decision, error) {
+func (a *app) decide(stateDir string, question *control.Question, maxUSD string) (_ control.Decision, err error) {
+	if maxUSD != controldir.NoCap {
+		if question.MaxUSD, err = controldir.ParseCap(maxUSD); err != nil {
+			return control.Decision{}, fmt.Errorf("the hook's --max-usd: %w", err)
+		}
+	}
 	payload, err := io.ReadAll(io.LimitReader(os.Stdin, state.MaxHookBytes))
 	if err != nil {
 		return control.Decision{}, err
@@ -62,7 +72,8 @@ func (a *app) decide(stateDir string, wasHeld bool) (control.Decision, error) {
 		return control.Decision{}, errors.New("the payload names no session in a config folder")
 	}
 	store := control.NewStore(stateDir)
-	question := &control.Question{Hook: hook, WasHeld: wasHeld, ProjectDir: os.Getenv("CLAUDE_PROJECT_DIR"), GraphFile: cmp.Or(store.Graph(), a.graphFile)}
+	question.Hook, question.ProjectDir, question.GraphFile = hook, os.Getenv("CLAUDE_PROJECT_DIR"), cmp.Or(store.Graph(), a.graphFile)
+	question.ClientPID, _ = strconv.Atoi(os.Getenv("CLAUDE_PID"))
 	question.Call, question.Cwd = hook.ReadCall(payload)
 
 	quiet := slog.New(slog.DiscardHandler)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/cwviz/cwviz/hookfwd/controldir"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/source"
 	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
 )
@@ -38,7 +39,12 @@ func (s *Store) Act(found Run, asked api.ActionRequest) (api.Action, error) {
 	err = s.update(shown.ID, claudecode.Session(site.SessionDir), func(log *runLog) (err error) {
 		action, err = s.addAction(log, shown, asked)
 		return err
-	}, func(log *runLog) error { return s.wakeAnswered(log, asked) })
+	}, func(log *runLog) error {
+		if asked.Kind == api.ActionUncap {
+			return errors.Join(s.markCapped(shown.ID, false), s.wakeAnswered(log, asked))
+		}
+		return s.wakeAnswered(log, asked)
+	})
 	var refusal *api.Fault
 	switch {
 	case errors.As(err, &refusal):
@@ -72,9 +78,12 @@ func (s *Store) addAction(log *runLog, shown *api.Run, asked api.ActionRequest) 
 	// The markers go first: a crash must not leave an action that the hook would never look for.
 	// An answer needs none, as the hook is already asking.
 	var err error
-	if asked.Node != "" {
+	switch {
+	case isOnRun(asked.Kind):
+		err = s.markCapped(shown.ID, true)
+	case asked.Node != "":
 		err = errors.Join(s.markRun(shown.ID, true), os.RemoveAll(s.folders.Cleared()))
-	} else if !isAnswer(asked.Kind) {
+	case !isAnswer(asked.Kind):
 		err = s.markPending(shown.ID, asked.AgentID)
 	}
 	return log.actions[len(log.actions)-1], err
@@ -82,12 +91,12 @@ func (s *Store) addAction(log *runLog, shown *api.Run, asked api.ActionRequest) 
 
 // wakeAnswered wakes the held agents whose wait an action may have ended.
 func (s *Store) wakeAnswered(log *runLog, asked api.ActionRequest) (err error) {
-	if asked.AgentID == "" || asked.Kind == api.ActionNote {
+	if asked.Node != "" || asked.Kind == api.ActionNote {
 		return nil
 	}
 	answersPass := log.agents[asked.AgentID].passed != ""
 	for id, agent := range log.agents {
-		if id == asked.AgentID || answersPass && agent.waits() {
+		if id == asked.AgentID || answersPass && agent.waits() || isOnRun(asked.Kind) && agent.isHeld() {
 			err = errors.Join(err, s.wake(id))
 		}
 	}
@@ -96,6 +105,11 @@ func (s *Store) wakeAnswered(log *runLog, asked api.ActionRequest) (err error) {
 
 func isAnswer(kind api.ActionKind) bool {
 	return kind == api.ActionApprove || kind == api.ActionRefuse || kind == api.ActionContinue
+}
+
+// isOnRun tells the actions that are aimed at the whole run.
+func isOnRun(kind api.ActionKind) bool {
+	return kind == api.ActionCap || kind == api.ActionUncap || kind == api.ActionStopAll
 }
 
 func invalid(field, message string) error {
@@ -113,8 +127,12 @@ func check(shown *api.Run, site source.Site, asked api.ActionRequest) error {
 	switch {
 	case site.SessionDir == "" || !shown.Controls && !isInstalled(site):
 		return &api.Fault{Status: http.StatusForbidden, Code: "controls_off", Message: "controls are not installed for this run; see cwviz-install --control"}
+	case asked.Kind != api.ActionCap && asked.USD != 0:
+		return invalid("usd", "only cap takes usd")
+	case isOnRun(asked.Kind):
+		return checkOnRun(asked)
 	case !onAgent && !onNode && asked.Kind != api.ActionNote:
-		return invalid("kind", "kind must be note, stop, gate, ungate, approve, continue or refuse")
+		return invalid("kind", "kind must be note, stop, gate, ungate, approve, continue, refuse, cap, uncap or stop_all")
 	case (asked.AgentID == "") == (asked.Node == ""), onAgent && asked.AgentID == "", onNode && asked.Node == "":
 		return invalid("agent_id", "a note takes agent_id or node, gate and ungate take node, and the others take agent_id")
 	case asked.Kind == api.ActionNote && asked.Text == "", utf8.RuneCountInString(asked.Text) > MaxText:
@@ -130,6 +148,16 @@ func check(shown *api.Run, site source.Site, asked api.ActionRequest) error {
 	}
 }
 
+func checkOnRun(asked api.ActionRequest) error {
+	if asked != (api.ActionRequest{Kind: asked.Kind, USD: asked.USD}) {
+		return invalid("kind", string(asked.Kind)+" is for the whole run, and takes no agent_id, node, text or key")
+	}
+	if err := controldir.CheckCap(asked.USD); asked.Kind == api.ActionCap && err != nil {
+		return invalid("usd", err.Error())
+	}
+	return nil
+}
+
 // sameAction returns the action that already does what is asked, or nil.
 func (l *runLog) sameAction(asked api.ActionRequest) *api.Action {
 	agent, gate := l.agents[asked.AgentID], l.gates[asked.Node]
@@ -138,6 +166,10 @@ func (l *runLog) sameAction(asked api.ActionRequest) *api.Action {
 		return agent.answer
 	case asked.Kind == api.ActionStop:
 		return agent.stop
+	case asked.Kind == api.ActionStopAll:
+		return l.cap.stopAll
+	case l.cap.chosen != nil && l.cap.chosen.ActionRequest == asked && l.cap.stopAll == nil:
+		return l.cap.chosen
 	case gate != nil && gate.Kind == asked.Kind:
 		return gate
 	case asked.Kind != api.ActionNote:
@@ -157,7 +189,10 @@ func (l *runLog) sameAction(asked api.ActionRequest) *api.Action {
 func (l *runLog) checkPossible(shown *api.Run, asked api.ActionRequest) error {
 	agent, step := l.agents[asked.AgentID], stepOf(shown, asked.AgentID)
 	switch {
-	case asked.Kind == api.ActionStop:
+	case asked.Kind == api.ActionStopAll && (shown.Cap == nil || shown.Status != run.Running):
+		return conflict("no_cap", "stop_all is for a running run that has a cap")
+	// A full log must not keep a run at its cap.
+	case asked.Kind == api.ActionStop, isOnRun(asked.Kind) && shown.Cap.Holds():
 		return nil
 	case !isAnswer(asked.Kind) && len(l.actions) >= MaxActions:
 		return conflict("too_many_actions", fmt.Sprintf("a run takes at most %d actions", MaxActions))
@@ -171,6 +206,8 @@ func (l *runLog) checkPossible(shown *api.Run, asked api.ActionRequest) error {
 		return conflict("not_passed", "this agent has not passed a gate unheld")
 	case step.Hold != nil && step.Hold.Faulty:
 		return conflict("not_held", "this agent waits for "+step.Cause)
+	case step.Hold != nil && step.Hold.AtCap:
+		return conflict("not_held", "this agent is held by the run's cap; raise that")
 	case !step.Held || !agent.waits():
 		return conflict("not_held", "this agent is not waiting at a gate")
 	default:
@@ -195,5 +232,10 @@ func stepOf(shown *api.Run, agentID string) *api.Step {
 }
 
 func isInstalled(site source.Site) bool {
-	return claudecode.HasHook("cwviz-hook", "--control", site.ConfigDir, site.Project, site.Cwd)
+	return len(controlHooks(site.ConfigDir, site.Project, site.Cwd)) > 0
+}
+
+// controlHooks returns the arguments of each control hook in a session's settings.
+func controlHooks(config string, projects ...string) [][]string {
+	return claudecode.HookArguments("cwviz-hook", "--control", config, projects...)
 }

@@ -37,7 +37,7 @@ func (s *Store) removeLogsOfDeletedRuns() {
 	for _, file := range files {
 		runID := strings.TrimSuffix(file.Name(), filepath.Ext(file.Name()))
 		if log, err := s.read(runID); err == nil && log.Session != "" && claudecode.IsDeleted(runID, log.Session) {
-			_, _ = os.Remove(s.folders.Log(runID)), s.markRun(runID, false)
+			_ = errors.Join(s.markCapped(runID, false), os.Remove(s.meterFile(runID)), os.Remove(s.folders.Log(runID)), s.markRun(runID, false))
 		}
 	}
 }

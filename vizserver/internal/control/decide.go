@@ -32,6 +32,12 @@ type Question struct {
 	Call claudecode.Call
 	// WasHeld tells that the hook has been holding this call, and asks again.
 	WasHeld bool
+	// MaxUSD is the cap for all runs that the hook was given, or zero. CapOnly tells that the hook asks for no other
+	// reason than a cap.
+	MaxUSD  float64
+	CapOnly bool
+	// ClientPID is the process id of Claude Code, or zero.
+	ClientPID int
 	// ProjectDir is the folder that the session started in, Cwd the agent's, and GraphFile is --graph. Any may be empty.
 	ProjectDir, Cwd, GraphFile string
 	// FindRun returns the run of the hook's agent. Its view must be without controls, so that it has the graph's own gates.
@@ -58,11 +64,17 @@ type position struct {
 	neededProof bool
 }
 
-// Decide answers a control hook from the files alone. On an error, the hook holds an agent that may be gated.
+// Decide answers a control hook from the files alone. On an error, the hook holds an agent that may be gated or capped.
 func (s *Store) Decide(q *Question) (Decision, error) {
 	began, agentID := time.Now(), q.Hook.AgentID
 	if q.Hook.IsOrdinary() {
 		return Decision{Fault: s.markCleared(agentID, began)}, nil
+	}
+	switch byCap, err := s.decideByCap(q); {
+	case byCap != nil:
+		return *byCap, err
+	case q.CapOnly:
+		return Decision{}, nil
 	}
 	at, err := s.locate(q)
 	if at == nil {
@@ -146,6 +158,10 @@ func (s *Store) locate(q *Question) (*position, error) {
 
 // decide adds to the log what happens to the agent. cleared tells that nothing more is pending for it.
 func (l *runLog) decide(q *Question, at *position) (decision Decision, cleared bool) {
+	if l.agents[at.agentID].capHold != "" {
+		// Otherwise the cap would have decided.
+		l.add(agentEntry(entryCapReleased, at.agentID, ""))
+	}
 	l.rememberGatedFile(at.Run)
 	l.recordProofs(at)
 	l.addMissedPasses(at)

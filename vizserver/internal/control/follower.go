@@ -39,6 +39,8 @@ type Follower struct {
 
 	installed   bool
 	installedAt time.Time
+	// standingCap is the cap for all runs in the settings.
+	standingCap float64
 	// writeFault is looked at only for a running run with a gate or an unrecorded hold, and writeFaultAt is zero for any other.
 	writeFault   string
 	writeFaultAt time.Time
@@ -91,9 +93,9 @@ func sizeOf(path string) int64 {
 // readHeldCalls keeps up with what held agents wait to do. The hook sees only the calls that have begun;
 // the others of the same message are in the transcript, where they can arrive later.
 func (f *Follower) readHeldCalls() (changed bool) {
-	maps.DeleteFunc(f.held, func(id string, _ *heldAgent) bool { return !f.log.agents[id].waits() })
+	maps.DeleteFunc(f.held, func(id string, _ *heldAgent) bool { return !f.log.agents[id].isHeld() })
 	for id, agent := range f.log.agents {
-		if !agent.waits() {
+		if !agent.isHeld() {
 			continue
 		}
 		last, markerSize := f.held[id], sizeOf(f.store.heldMarker(id))
@@ -125,6 +127,8 @@ func (f *Follower) Events() (events []run.Event) {
 		case faulted:
 		case agent.waits():
 			events = append(events, run.Event{Kind: run.StepHold, AgentID: id, Summary: agent.heldFor})
+		case agent.waitsAtCap():
+			events = append(events, run.Event{Kind: run.StepHold, AgentID: id, Summary: agent.capHold})
 		case agent.everHeld:
 			events = append(events, run.Event{Kind: run.StepHold, AgentID: id})
 		}
@@ -141,14 +145,14 @@ func (f *Follower) readHookFaults() map[string]string {
 	faults := map[string]string{}
 	for _, id := range freshMarkers(controldir.Unrecorded()) {
 		if f.readErr != nil {
-			faults[id] = "a repair of the state folder, as it may be gated and the run's controls cannot be read"
+			faults[id] = "a repair of the state folder, as it may be gated or capped and the run's controls cannot be read"
 		} else if f.checkWriteFault() != "" {
-			faults[id] = "a repair of the state folder, as it may be gated and no answer can be stored"
+			faults[id] = "a repair of the state folder, as it may be gated or capped and no answer can be stored"
 		}
 	}
 	for _, id := range freshMarkers(f.store.folders.Faults()) {
 		cause, _ := os.ReadFile(filepath.Join(f.store.folders.Faults(), id))
-		faults[id] = "a repair of cwviz, as it may be gated and the hook got no decision (" + textutil.OneLine(string(cause), longest) +
+		faults[id] = "a repair of cwviz, as it may be gated or capped and the hook got no decision (" + textutil.OneLine(string(cause), longest) +
 			"); install cwviz again, or remove the gate"
 	}
 	return faults
@@ -157,13 +161,14 @@ func (f *Follower) readHookFaults() map[string]string {
 // State is what the view needs besides the events.
 func (f *Follower) State(site source.Site, running bool) view.Controls {
 	if running && time.Since(f.installedAt) > recheckAfter {
-		f.installed, f.installedAt = isInstalled(site), time.Now()
+		hooks := controlHooks(site.ConfigDir, site.Project, site.Cwd)
+		f.installed, f.standingCap, f.installedAt = len(hooks) > 0, standingCap(hooks), time.Now()
 	}
 	if !running {
 		f.writeFaultAt = time.Time{}
 	}
 	controls := view.Controls{
-		Installed: f.installed, Off: f.store.Off, Used: f.size > 0, WriteFault: f.checkWriteFault,
+		Installed: f.installed, Off: f.store.Off, Used: f.size > 0, WriteFault: f.checkWriteFault, Cap: f.log.shownCap(f.standingCap),
 		Gates: map[string]bool{}, Holds: map[string]api.Hold{}, Passes: map[string]string{},
 	}
 	for node := range f.log.gates {
@@ -173,7 +178,8 @@ func (f *Follower) State(site source.Site, running bool) view.Controls {
 		controls.Actions = append(controls.Actions, *action)
 	}
 	for id, held := range f.held {
-		controls.Holds[id] = api.Hold{Calls: held.calls, AtGate: f.log.agents[id].heldFor == atGate}
+		agent := f.log.agents[id]
+		controls.Holds[id] = api.Hold{Calls: held.calls, AtGate: agent.waits() && agent.heldFor == atGate, AtCap: !agent.waits()}
 	}
 	for id := range f.hookFaults {
 		controls.Holds[id] = api.Hold{Calls: controls.Holds[id].Calls, Faulty: true}

@@ -27,6 +27,18 @@ const (
 	entryWithheld api.ActionKind = "withheld"
 	// entryGatedFile has in Text the graph file that gives the run gates, or nothing once that file has none.
 	entryGatedFile api.ActionKind = "gated_file"
+	// entryStandingCap has in USD the cap for all runs that the hook has met, whether or not an action beats it.
+	entryStandingCap api.ActionKind = "standing_cap"
+	// entryCapReached tells that the cap is spent, and entryCapUnreached that lower prices have undone that.
+	entryCapReached   api.ActionKind = "cap_reached"
+	entryCapUnreached api.ActionKind = "cap_unreached"
+	// entryCapHeld is an agent that the cap holds, for the reason in Text, until entryCapReleased.
+	entryCapHeld     api.ActionKind = "cap_held"
+	entryCapReleased api.ActionKind = "cap_released"
+	// entryStoppedIn has in Client the Claude Code whose agents are all being stopped, and entryStopOver tells that
+	// a later launch has begun, which that stop was not meant for.
+	entryStoppedIn api.ActionKind = "stopped_in"
+	entryStopOver  api.ActionKind = "stop_over"
 )
 
 // entry is any line of a log but the first.
@@ -42,6 +54,10 @@ type entry struct {
 	// Unproved marks a hold or a pass whose only reason is that the agent's node is not proved. Node is then the gated
 	// node that it may be on, if one fits.
 	Unproved bool `json:"unproved,omitempty"`
+	// Uncounted says, for a hold at the cap, why the run's cost is not known.
+	Uncounted string `json:"uncounted,omitempty"`
+	// Client is a process id.
+	Client int `json:"client,omitempty"`
 }
 
 func agentEntry(kind api.ActionKind, agentID, text string) entry {
@@ -64,6 +80,7 @@ type runLog struct {
 	// passes are the agents that passed a gate, in that order.
 	passes    []entry
 	gatedFile string
+	cap       capState
 }
 
 type agentState struct {
@@ -71,6 +88,8 @@ type agentState struct {
 	heldFor       string
 	heldAfterPass bool
 	everHeld      bool
+	// capHold is the reason of its hold at the cap, and uncounted is as in an entry.
+	capHold, uncounted string
 	// doubt is the entry of its hold or pass, if that is Unproved.
 	doubt    *entry
 	provedOn string
@@ -111,6 +130,12 @@ func (l *runLog) apply(e entry) {
 		agent.provedOn = e.Node
 	case entryGatedFile:
 		l.gatedFile = e.Text
+	case entryCapHeld:
+		agent.capHold, agent.uncounted, agent.everHeld = e.Text, e.Uncounted, true
+	case entryCapReleased:
+		agent.capHold, agent.uncounted = "", ""
+	case entryStandingCap, entryCapReached, entryCapUnreached, entryStoppedIn, entryStopOver:
+		l.cap.apply(e)
 	case entryDelivered, entryWithheld:
 		if e.Action >= 0 && e.Action < len(l.actions) {
 			agent.applyDelivery(e, l.actions[e.Action])
@@ -146,7 +171,7 @@ func (a *agentState) applyDelivery(e entry, action *api.Action) {
 	if slices.Contains(a.withheld, action.Index) {
 		action.WithheldFrom--
 	}
-	if action.Kind == api.ActionStop || action.Kind == api.ActionRefuse {
+	if action.Kind == api.ActionStop || action.Kind == api.ActionStopAll || action.Kind == api.ActionRefuse {
 		a.endedBy = action
 	}
 }
@@ -163,6 +188,10 @@ func (l *runLog) applyAction(e entry, agent *agentState) {
 		agent.answer, agent.stop = action, action
 	case api.ActionStop:
 		agent.stop = action
+	case api.ActionCap, api.ActionUncap:
+		l.cap = capState{chosen: action, standing: l.cap.standing}
+	case api.ActionStopAll:
+		l.cap.stopAll, l.cap.stoppedIn = action, 0
 	case api.ActionNote:
 	}
 }
@@ -196,6 +225,12 @@ func (a agentState) waits() bool {
 	return a.heldFor != "" && a.passed == "" && a.answer == nil && a.stop == nil && a.endedBy == nil
 }
 
+// waitsAtCap reports whether the cap holds the agent.
+func (a agentState) waitsAtCap() bool { return a.capHold != "" && a.stop == nil && a.endedBy == nil }
+
+// isHeld reports whether a hook is holding a call of the agent's, at a gate or at the cap.
+func (a agentState) isHeld() bool { return a.waits() || a.waitsAtCap() }
+
 // stopCause is what an agent and the page are told of the action that ended it.
 func stopCause(action *api.Action, agentID string) string {
 	cause := "stopped by the user"
@@ -204,6 +239,9 @@ func stopCause(action *api.Action, agentID string) string {
 	}
 	if action.AgentID != agentID {
 		cause = "refused by the user after an earlier agent passed its gate"
+	}
+	if action.Kind == api.ActionStopAll {
+		cause = "stopped by the user at the run's cap"
 	}
 	if action.Text != "" {
 		cause += ": " + action.Text

@@ -14,23 +14,28 @@ import (
 
 // markRun has the hook ask about every agent of a run, or stop doing so.
 func (s *Store) markRun(runID string, armed bool) error {
-	path := filepath.Join(s.folders.Armed(), runID)
+	return setMarker(s.folders.Armed(), runID, armed)
+}
+
+// setMarker makes or removes a run's file in a folder.
+func setMarker(folder, runID string, wanted bool) error {
+	path := filepath.Join(folder, runID)
 	switch {
-	case armed == s.isMarkedArmed(runID):
+	case wanted == hasMarker(folder, runID):
 		return nil
-	case armed:
+	case wanted:
 		return writeFile(path, runID)
 	default:
 		return os.Remove(path)
 	}
 }
 
-func (s *Store) isMarkedArmed(runID string) bool {
-	_, err := os.Lstat(filepath.Join(s.folders.Armed(), runID))
+func hasMarker(folder, runID string) bool {
+	_, err := os.Lstat(filepath.Join(folder, runID))
 	return err == nil
 }
 
-// mayBeArmed is isMarkedArmed for a state folder that may be unreadable. One that was so before the run began
+// mayBeArmed tells whether a run is marked as armed, in a state folder that may be unreadable. One that was so before the run began
 // has taken no gate for it, and must not hold a run that has none.
 func (s *Store) mayBeArmed(runID string, began time.Time) bool {
 	path := filepath.Join(s.folders.Armed(), runID)

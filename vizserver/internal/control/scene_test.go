@@ -27,9 +27,13 @@ type scene struct {
 	store    *control.Store
 	// wrap, if set, stands between the hook and the run.
 	wrap func(control.Run) control.Run
+	// These are as in a control.Question.
+	maxUSD    float64
+	capOnly   bool
+	clientPID int
 }
 
-func newScene(t *testing.T) *scene {
+func newScene(t testing.TB) *scene {
 	t.Helper()
 	home := claudecode.CanonicalConfig(t.TempDir())
 	s := &scene{Run: claudetest.NewRun(t, filepath.Join(home, ".claude"), "wf_1"), is: is.New(t), stateDir: filepath.Join(home, "state")}
@@ -80,7 +84,7 @@ func (s *scene) ask(event, agent string, wasHeld bool) control.Decision {
 	payload := s.Hook(event, row{"agent_id": agent, "agent_type": "workflow-subagent", "tool_name": "Bash", "tool_use_id": "t1", "tool_input": row{"command": "ls"}})
 	hook, err := claudecode.ParseHook(payload, 0)
 	s.is.NoErr(err)
-	question := &control.Question{Hook: hook, WasHeld: wasHeld, GraphFile: s.store.Graph()}
+	question := &control.Question{Hook: hook, WasHeld: wasHeld, GraphFile: s.store.Graph(), MaxUSD: s.maxUSD, CapOnly: s.capOnly, ClientPID: s.clientPID}
 	question.Call, question.Cwd = hook.ReadCall(payload)
 	question.FindRun = func() (control.Run, error) {
 		found, err := s.hub(nil).RunOfAgent(agent, hook.Session)

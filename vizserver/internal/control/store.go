@@ -1,4 +1,4 @@
-// Package control lets the user steer, stop and gate the agents of a run. The code that observes runs does not import it.
+// Package control lets the user steer, stop, gate and cap the agents of a run. The code that observes runs does not import it.
 //
 // Its state is one append-only log a run in the state folder. The server adds what the user does (Act), and the control
 // hook adds what has happened to an agent (Decide); neither needs the other to be alive. Beside the logs lie marker
@@ -19,8 +19,8 @@ import (
 )
 
 // formatVersion is that of the logs. A log of a later one is neither used nor changed.
-// Version 2 has more kinds of entry than version 1, and gives each line of version 1 the same meaning.
-const formatVersion = 2
+// Each version has more kinds of entry than the last, and gives every line of an earlier one the same meaning.
+const formatVersion = 3
 
 // header is a log's first line.
 type header struct {
@@ -116,9 +116,10 @@ func (s *Store) save(runID string, session claudecode.Session, log *runLog) erro
 		return err
 	}
 	err = file.Truncate(log.size)
-	if err == nil && log.Version == 1 {
-		// A reader of version 1 would take the newer kinds of entry for actions.
-		_, err = file.WriteAt(bytes.Replace(log.firstLine, []byte(`"version":1`), []byte(`"version":2`), 1), 0)
+	if err == nil && log.Version > 0 && log.Version < formatVersion {
+		// A reader of an earlier version would take the newer kinds of entry for actions.
+		field := func(version int) []byte { return fmt.Appendf(nil, `"version":%d`, version) }
+		_, err = file.WriteAt(bytes.Replace(log.firstLine, field(log.Version), field(formatVersion), 1), 0)
 	}
 	if err == nil {
 		_, err = file.WriteAt(lines.Bytes(), log.size)

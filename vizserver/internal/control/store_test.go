@@ -34,7 +34,7 @@ func TestALogOfVersion1(t *testing.T) {
 	s.act(api.ActionRequest{Kind: api.ActionUngate, Node: "job"})
 	text, err := os.ReadFile(s.log())
 	s.is.NoErr(err)
-	s.is.True(strings.HasPrefix(string(text), `{"version":2,"session":"/home/dev/`))
+	s.is.True(strings.HasPrefix(string(text), `{"version":3,"session":"/home/dev/`))
 	s.is.Equal(s.shown().Actions[:3], shown.Actions)
 }
 
@@ -61,12 +61,12 @@ func TestALogOfVersion2(t *testing.T) {
 
 func TestALaterVersionIsLeftAlone(t *testing.T) {
 	s := newScene(t)
-	const later = `{"version":3}` + "\nsomething new\n"
+	const later = `{"version":4}` + "\nsomething new\n"
 	s.act(gate)
 	s.Write(s.log(), later)
 	s.is.True(s.call("a0").Hold)
 	_, err := s.store.Act(s.found(), gate)
-	s.is.True(err != nil && strings.Contains(s.shown().Problems[0], "format version 3"))
+	s.is.True(err != nil && strings.Contains(s.shown().Problems[0], "format version 4"))
 	kept, err := os.ReadFile(s.log())
 	s.is.NoErr(err)
 	s.is.Equal(string(kept), later)

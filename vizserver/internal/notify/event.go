@@ -12,6 +12,7 @@ import (
 const (
 	Waiting = "waiting"
 	Failure = "failure"
+	AtCap   = "cap"
 	Ended   = "ended"
 )
 
@@ -30,6 +31,7 @@ type Event struct {
 	Concerns   []api.Concern `json:"concerns,omitempty"`
 	Counts     api.Counts    `json:"counts"`
 	api.Cost
+	CapUSD    float64    `json:"cap_usd,omitempty"`
 	StartedAt run.Millis `json:"started_at"`
 	EndedAt   run.Millis `json:"ended_at"`
 }
@@ -38,9 +40,13 @@ type Event struct {
 func newEvent(kind string, shown *api.Run, what string) Event {
 	const longestName = 100
 	name := textutil.OneLine(textutil.Printable(shown.Name), longestName)
-	return Event{
+	event := Event{
 		Kind: kind, Message: cmp.Or(name, shown.ID) + " " + what, Run: shown.ID, Name: name, Project: shown.Project,
 		Status: shown.Status, Outcome: shown.Outcome, StatusText: shown.StatusText, Concerns: shown.Concerns, Counts: shown.Counts,
 		Cost: shown.Cost, StartedAt: shown.StartedAt, EndedAt: shown.EndedAt,
 	}
+	if shown.Cap != nil {
+		event.CapUSD = shown.Cap.USD
+	}
+	return event
 }

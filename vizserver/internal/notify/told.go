@@ -18,6 +18,8 @@ type told struct {
 	WaitsForUser  bool     `json:"waits_for_user,omitempty"`
 	Waiting       []string `json:"waiting,omitempty"`
 	WaitsForLimit bool     `json:"waits_for_limit,omitempty"`
+	// Cap is what was last said of the cap, while that holds.
+	Cap string `json:"cap,omitempty"`
 }
 
 // update takes the run as it is now, and returns the events that are new.
@@ -29,6 +31,11 @@ func (t *told) update(shown *api.Run) (events []Event) {
 	if what := firstFailure(&shown.Summary); what != "" && !t.Failure {
 		t.Failure, events = true, append(events, newEvent(Failure, shown, what))
 	}
+	what := capWords(shown.Cap)
+	if what != "" && what != t.Cap {
+		events = append(events, newEvent(AtCap, shown, what))
+	}
+	t.Cap = what
 	if !running {
 		*t = told{EndedAt: shown.EndedAt, Failure: t.Failure}
 		return append(events, newEvent(Ended, shown, endWords(&shown.Summary)))
@@ -56,7 +63,7 @@ func (t *told) isNewEnd(row *api.Summary) bool {
 func (t *told) updateWait(shown *api.Run) (began bool) {
 	var waiting []string
 	for i := range shown.Steps {
-		if step := &shown.Steps[i]; step.Status == run.Waiting && step.WaitsUntil == 0 {
+		if step := &shown.Steps[i]; step.Status == run.Waiting && step.WaitsUntil == 0 && (step.Hold == nil || !step.Hold.AtCap) {
 			waiting = append(waiting, step.AgentID)
 		}
 	}
@@ -80,6 +87,18 @@ func firstFailure(row *api.Summary) string {
 		return first + "an agent reported one"
 	default:
 		return ""
+	}
+}
+
+// capWords says why a cap holds, or gives nothing.
+func capWords(c *api.Cap) string {
+	switch {
+	case !c.Holds():
+		return ""
+	case c.Reached:
+		return "has reached its cap of " + api.CapWords(c.USD)
+	default:
+		return "is held by its cap, as its cost cannot be counted"
 	}
 }
 

@@ -1,4 +1,5 @@
 // Finds and names the actions of a run. The server decides how far each has got.
+import { dollars } from '../lib/dollars.js';
 import { dotted, exact, plural, timeOfDay } from '../lib/format.js';
 import { stepName } from '../lib/step-words.js';
 import { attemptsOf } from '../lib/times.js';
@@ -12,11 +13,20 @@ export const ACTION_KINDS = {
   approve: { word: 'Approval', icon: 'check' },
   continue: { word: 'Went on', icon: 'unlock' },
   refuse: { word: 'Refusal', icon: 'close' },
+  cap: { word: 'Cap set', icon: 'lock' },
+  uncap: { word: 'Cap removed', icon: 'unlock' },
+  stop_all: { word: 'Stop all', icon: 'stop' },
 };
 
+/** Unlike a cost, a cap is never rounded. @param {number} usd */
+export const capWords = (usd) => (Number(usd.toFixed(2)) === usd ? dollars(usd) : `$${usd}`);
+
+/** What the user wrote, or the cap. @param {Action} action */
+export const actionText = ({ text, usd }) => (usd ? capWords(usd) : text);
+
 /** @param {Action} action */
-export function deliveryWords({ delivery, node, reached = 0 }) {
-  if (delivery === 'delivered') return node ? `Delivered to ${exact(reached)}` : 'Delivered';
+export function deliveryWords({ delivery, agent_id: agent, reached = 0 }) {
+  if (delivery === 'delivered') return agent ? 'Delivered' : `Delivered to ${exact(reached)}`;
   return delivery ? { queued: 'Queued', too_late: 'Too late', withheld: 'Not delivered' }[delivery] : '';
 }
 
@@ -27,7 +37,7 @@ export const withheldWords = ({ withheld_from: count }) => (
 
 /** All of an action in one line. @param {Action} action */
 export const actionWords = (action) => (
-  dotted(ACTION_KINDS[action.kind].word, timeOfDay(action.at), deliveryWords(action), withheldWords(action), action.text)
+  dotted(ACTION_KINDS[action.kind].word, timeOfDay(action.at), deliveryWords(action), withheldWords(action), actionText(action))
 );
 
 /** The actions aimed at any attempt of a step. @param {Run} run @param {Step} step */
@@ -56,7 +66,7 @@ export const stopDelivery = (run, step) => (
 );
 
 /** The steps that wait at a gate, and those that passed one unheld and so keep later agents waiting. @param {Run} run */
-export const heldSteps = (run) => run.steps.filter((step) => step.held || step.hold?.unanswered);
+export const heldSteps = (run) => run.steps.filter((step) => (step.held && !step.hold?.at_cap) || step.hold?.unanswered);
 
 /** Whether an answer for this step can take effect now. @param {Step} step */
-export const isAnswerable = (step) => Boolean(step.held ? !step.hold?.faulty : step.hold?.unanswered);
+export const isAnswerable = (step) => Boolean(step.held ? !step.hold?.faulty && !step.hold?.at_cap : step.hold?.unanswered);

@@ -14,10 +14,13 @@ import { ask } from './question.js';
 /** Whether a note or a stop can still reach a step's agent. @param {Run} run @param {Step} step */
 export const isSteerable = (run, step) => isOpen(step.status) && Boolean(step.agent_id) && !stopDelivery(run, step);
 
+/** An agent at a gate is refused instead. @param {Step} step */
+export const isStoppable = (step) => !step.held || Boolean(step.hold?.at_cap);
+
 /** What can be done to a step's agent, and what has been. @param {{run: Run, step: Step}} props */
 export function AgentControls({ run, step }) {
   const canControl = useCanControl(run);
-  const hint = step.held ? 'It reads a note once you approve it.' : 'It reads a note at its next tool call, or before it finishes.';
+  const hint = isAnswerable(step) ? 'It reads a note once you approve it.' : 'It reads a note at its next tool call, or before it finishes.';
   return html`
     ${stopDelivery(run, step) === 'queued' && html`
       <p class="well" role="status" data-state="stopping"><b>Stop queued.</b> The agent ends at its next tool call, unless it finishes first.</p>
@@ -30,7 +33,7 @@ export function AgentControls({ run, step }) {
     ${canControl && isSteerable(run, step) ? html`
       <${NoteBox} runId=${run.id} target=${{ agent_id: step.agent_id }} label="A note to this agent" hint=${hint} draftName=${stepDraft(step)}>
         ${isAnswerable(step) && html`<${AnswerButtons} runId=${run.id} step=${step} callsShown=${true} />`}
-        ${!step.held && html`
+        ${isStoppable(step) && html`
           <button class="button" data-control="stop" title="Stop (X)" onClick=${() => ask('stop', [step])}><${Icon} name="stop" />Stop…</button>
         `}
       <//>

@@ -4,7 +4,7 @@ import { useStore } from '../lib/store.js';
 import { useLayoutEffect } from '../third_party/preact.js';
 import { useCanControl } from './act.js';
 import { heldSteps, isAnswerable } from './actions.js';
-import { isSteerable } from './agent-controls.js';
+import { isSteerable, isStoppable } from './agent-controls.js';
 import { ask, question, QuestionDialog } from './question.js';
 import { useNoteArrivals } from './sent-notes.js';
 
@@ -23,7 +23,7 @@ export function ControlKeys({ run, place }) {
     else if (place.node) steps = held.filter((other) => other.held && other.node === place.node);
     if (steps.length) ask(kind, steps, !step && place.node ? { node: place.node } : {});
   };
-  const end = () => (step && !step.held && isSteerable(run, step) ? ask('stop', [step]) : answer('refuse'));
+  const end = () => (step && isStoppable(step) && isSteerable(run, step) ? ask('stop', [step]) : answer('refuse'));
   useKeys(useCanControl(run) ? { a: () => answer('approve'), x: end } : {});
 
   // A question stays up when the run ends under it, so that its answer gets a reason and its text is not swept away.

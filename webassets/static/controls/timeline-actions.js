@@ -4,7 +4,7 @@ import { toNode, toStep } from '../state/route.js';
 import { Icon } from '../ui/icon.js';
 import { Link } from '../ui/link.js';
 import { Delivery } from './action-list.js';
-import { ACTION_KINDS, actionWords, stepOfAction, targetName } from './actions.js';
+import { ACTION_KINDS, actionText, actionWords, stepOfAction, targetName } from './actions.js';
 
 /**
  * Where an action lies in a span, from 0 to 1. One made after the run's end is drawn at the end.
@@ -40,7 +40,7 @@ export function ActionRow({ run, action, span, whole }) {
       </span>
       <span class="track">
         <${ActionMarks} actions=${[action]} span=${span} whole=${whole} />
-        ${action.text && html`<span class="action-text clip muted" style=${side}>${action.text}</span>`}
+        ${actionText(action) && html`<span class="action-text clip muted" style=${side}>${actionText(action)}</span>`}
       </span>
       <span class="cell-delivery"><${Delivery} action=${action} /></span>
     <//>

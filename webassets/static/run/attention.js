@@ -1,4 +1,5 @@
 import { heldSteps } from '../controls/actions.js';
+import { CapRow, isAtCap } from '../controls/cap.js';
 import { HeldRows } from '../controls/held-rows.js';
 import { useKeys } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
@@ -15,7 +16,7 @@ export function Attention({ run, openStep }) {
   const groups = useMemo(() => [...groupsOf(run.steps), ...queuedStops(run)], [run.steps, run.actions]);
   useKeys({
     n() {
-      const steps = [...new Set([...held, ...groups.flatMap((group) => group.steps)])];
+      const steps = [...new Set([...held, ...run.steps.filter((step) => step.hold?.at_cap), ...groups.flatMap((group) => group.steps)])];
       const next = steps[(steps.findIndex(({ index }) => String(index) === openStep) + 1) % steps.length];
       if (next) navigate(toStep(next.index));
     },
@@ -23,10 +24,11 @@ export function Attention({ run, openStep }) {
 
   const ofRun = runRows(run);
   const problems = [...(run.problems ?? []), ...(run.prices?.problem ? [run.prices.problem] : [])];
-  if (!held.length && !groups.length && !ofRun.length && !problems.length) return null;
+  if (!isAtCap(run) && !held.length && !groups.length && !ofRun.length && !problems.length) return null;
   return html`
     <section class="attention" aria-label="Needs attention">
       <ul tabindex="0" aria-label="Needs attention">
+        ${isAtCap(run) && html`<${CapRow} run=${run} cap=${run.cap} />`}
         <${HeldRows} run=${run} held=${held} openStep=${openStep} />
         ${ofRun}
         ${groups.map((group) => html`<${StepGroupRow} key=${group.key} group=${group} openStep=${openStep} />`)}

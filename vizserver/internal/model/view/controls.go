@@ -8,6 +8,9 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 )
 
+// ForCap starts the cause of a step that the cap holds.
+const ForCap = "a decision on the cap"
+
 // Controls is what the user has done to a run, and what has come of it. Holds and stops also come as events,
 // since they decide statuses.
 type Controls struct {
@@ -18,6 +21,7 @@ type Controls struct {
 	// Gates are the nodes that the user gated or ungated, which beats what the graph says.
 	Gates   map[string]bool
 	Actions []api.Action
+	Cap     *api.Cap
 	// Holds is by agent, and so is Passes, which says how an agent got past its gate.
 	Holds    map[string]api.Hold
 	Passes   map[string]string
@@ -33,6 +37,7 @@ func (c *Controls) addTo(full *api.Run, graphFileFailed bool) {
 	// An agent that is held can be answered even after the hook has been taken out.
 	awaitsAnswer := c.addHolds(full.Steps)
 	full.Controls = running && !c.Off && (c.Installed || awaitsAnswer)
+	full.Cap = c.shownCap(full.Steps)
 	hasGate := c.addGates(full.Graph.Nodes, running)
 	if running && c.Installed && (hasGate || graphFileFailed) {
 		if fault := c.WriteFault(); fault != "" {
@@ -60,6 +65,19 @@ func (c *Controls) addHolds(steps []api.Step) (awaitsAnswer bool) {
 	return awaitsAnswer
 }
 
+// shownCap leaves out why the cost could not be counted once that holds no step, as after a resume.
+func (c *Controls) shownCap(steps []api.Step) *api.Cap {
+	if c.Cap == nil || slices.ContainsFunc(steps, func(step api.Step) bool { return step.Hold != nil && step.Hold.AtCap }) {
+		return c.Cap
+	}
+	if c.Cap.USD == 0 {
+		return nil
+	}
+	shown := *c.Cap
+	shown.Uncounted = ""
+	return &shown
+}
+
 func (c *Controls) addGates(nodes []api.Node, running bool) (hasGate bool) {
 	for i := range nodes {
 		node := &nodes[i]
@@ -83,7 +101,7 @@ func (c *Controls) addActions(full *api.Run) {
 		action := &full.Actions[i]
 		// The answer to a pass is for the agents that follow it.
 		answersPass := c.Holds[action.AgentID].Passed && (action.Kind == api.ActionContinue || action.Kind == api.ActionRefuse)
-		mayReachLater := full.Status == run.Running && (answersPass || mayHaveAgents(full.Graph.AgentNode(action.Node)))
+		mayReachLater := full.Status == run.Running && (answersPass || action.Kind == api.ActionStopAll || mayHaveAgents(full.Graph.AgentNode(action.Node)))
 		action.Delivery = delivery(action, action.AgentID != "" && open[action.AgentID] || mayReachLater)
 	}
 }
@@ -96,7 +114,7 @@ func mayHaveAgents(node *api.Node) bool {
 
 func delivery(action *api.Action, canReach bool) api.Delivery {
 	switch {
-	case action.Kind == api.ActionGate, action.Kind == api.ActionUngate:
+	case action.Kind == api.ActionGate, action.Kind == api.ActionUngate, action.Kind == api.ActionCap, action.Kind == api.ActionUncap:
 		return ""
 	case action.Reached > 0:
 		return api.Delivered

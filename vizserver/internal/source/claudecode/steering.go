@@ -9,26 +9,31 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// HasHook reports whether the settings that a session reads have a program, with an argument, run before each tool call.
-func HasHook(program, argument, config string, projects ...string) bool {
+// HookArguments returns the arguments of each hook in a session's settings that runs a program, with an argument,
+// before each tool call.
+func HookArguments(program, argument, config string, projects ...string) (hooks [][]string) {
 	const largest = 8 << 20
 	files := []string{filepath.Join(config, "settings.json")}
 	for _, project := range slices.DeleteFunc(slices.Compact(projects), func(p string) bool { return p == "" }) {
 		files = append(files, filepath.Join(project, ".claude", "settings.json"), filepath.Join(project, ".claude", "settings.local.json"))
 	}
-	found := false
 	for _, file := range files {
 		target, _ := filepath.EvalSymlinks(file)
 		settings, _ := readFile(target, largest)
 		if gjson.Get(settings, "disableAllHooks").Bool() {
-			return false
+			return nil
 		}
 		for _, hook := range gjson.Get(settings, "hooks.PreToolUse.#.hooks|@flatten").Array() {
-			found = found || strings.HasPrefix(filepath.Base(hook.Get("command").Str), program) &&
-				slices.ContainsFunc(hook.Get("args").Array(), func(arg gjson.Result) bool { return arg.Str == argument })
+			var args []string
+			for _, arg := range hook.Get("args").Array() {
+				args = append(args, arg.Str)
+			}
+			if strings.HasPrefix(filepath.Base(hook.Get("command").Str), program) && slices.Contains(args, argument) {
+				hooks = append(hooks, args)
+			}
 		}
 	}
-	return found
+	return hooks
 }
 
 // IsOrdinary reports whether the hook is provably from a subagent that no workflow started.
@@ -38,8 +43,7 @@ func (h *Hook) IsOrdinary() bool {
 
 // IsOfWorkflow reports whether the hook is provably from a workflow's agent, though no journal may name it yet.
 func (h *Hook) IsOfWorkflow() bool {
-	return h.agentType == "workflow-subagent" ||
-		slices.ContainsFunc(namesIn(h.Session.runs()), func(runID string) bool { return exists(h.Session.agent(runID, h.AgentID, ".meta.json")) })
+	return h.agentType == "workflow-subagent" || h.RunOfAgent() != ""
 }
 
 // IsFinish reports whether the hook comes as an agent ends, and not before one of its tool calls.
