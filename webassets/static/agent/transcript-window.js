@@ -24,6 +24,8 @@ export class TranscriptWindow {
   /** Entries wait for the parser, or they would change their heights under the reader. */
   markdown = loadMarkdown();
   polling = false;
+  /** The id of an entry that was asked for and is not there. */
+  missing = '';
 
   /** @param {string[]} segments The transcript's route. */
   constructor(segments) {
@@ -71,7 +73,9 @@ export class TranscriptWindow {
         if (error.status !== 400) throw error;
         return [];
       });
-      return around.some(holdsIt) ? { pages: around, change: 'opened' } : { pages: [await this.page({})], change: 'missed' };
+      if (around.some(holdsIt)) return { pages: around, change: 'opened' };
+      this.missing = id;
+      return { pages: [await this.page({})], change: 'missed' };
     });
   }
 

@@ -61,7 +61,7 @@ export function TranscriptView({ runId, agent, live, activeAt, toolErrors, entry
   `;
   return html`
     <${Section} title="Transcript" actions=${actions}>
-      ${change === 'missed' && html`<p class="note" role="status">The entry that the address names is not in this transcript.</p>`}
+      ${target?.entry === transcript.missing && html`<p class="note" role="status">The entry that the address names is not in this transcript.</p>`}
       <${TranscriptEntries} transcript=${transcript} pages=${pages} live=${live} target=${target} />
       <${Remark} pages=${pages} live=${live} error=${error} />
     <//>
