@@ -32,7 +32,7 @@ func RowWithoutToolCalls(row api.Summary) api.Summary {
 
 // StepWithoutToolCalls is [RunWithoutToolCalls] for one step.
 func StepWithoutToolCalls(step api.Step) api.Step {
-	step.Tool, step.Hold, step.LastAction = nil, nil, nil
+	step.Tool, step.Hold, step.LastAction, step.LastCall = nil, nil, nil, run.ToolCall{}
 	if repeat := step.Repeating; repeat != nil {
 		step.Repeating = &run.Repeat{Tool: repeat.Tool, Times: repeat.Times}
 	}
