@@ -23,7 +23,7 @@ export function StepGroupRow({ group: { kind, look, title, reason, steps, filter
   return html`
     <${AttentionRow} kind=${kind} look=${look} title=${title} reason=${dotted(reason, detailsOf(steps))}>
       ${steps.slice(0, MOST_LINKS).map((step) => html`
-        <${Link} key=${step.index} class="chip" to=${toStep(step.index)} title=${step.label} aria-current=${String(step.index) === openStep}>
+        <${Link} key=${step.index} class="chip" to=${toStep(step.index)} title=${stepName(step)} aria-current=${String(step.index) === openStep}>
           <span class="clip">${stepName(step)}</span>
           ${kind === 'quiet' && step.active_at && html`<span class="muted">${duration(now - step.active_at)}</span>`}
           ${kind === 'repeating' && html`<span class="muted">${step.repeating?.times} times</span>`}
