@@ -7,6 +7,7 @@ import { LongText } from '../ui/long-text.js';
 function headline(step, now, stopped) {
   if (step.hold?.passed) return 'Finished without being held';
   if (step.hold?.faulty) return 'Held because of a fault';
+  if (step.hold?.at_cap) return 'Held by the cap';
   if (step.held) return 'Held until you approve it';
   if (step.waits_until) return 'Waiting for a usage limit';
   if (step.status === 'waiting') return 'Waiting for you';

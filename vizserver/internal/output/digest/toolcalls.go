@@ -32,11 +32,14 @@ func RowWithoutToolCalls(row api.Summary) api.Summary {
 
 // StepWithoutToolCalls is [RunWithoutToolCalls] for one step.
 func StepWithoutToolCalls(step api.Step) api.Step {
+	atCap := step.Hold != nil && step.Hold.AtCap
 	step.Tool, step.Hold, step.LastAction, step.LastCall = nil, nil, nil, run.ToolCall{}
 	if repeat := step.Repeating; repeat != nil {
 		step.Repeating = &run.Repeat{Tool: repeat.Tool, Times: repeat.Times}
 	}
 	switch {
+	case atCap:
+		// That cause holds only cwviz's own words.
 	case step.Held:
 		step.Cause = "approval at a gate"
 	case step.Status == run.Waiting:
