@@ -10,6 +10,7 @@ groups:
   - id: retry
     label: ▸ retry
     detail: A test script
+    parent: before
     workflow: retry
   - id: draft
     label: Draft
@@ -20,6 +21,7 @@ groups:
     parent: retry
   - id: announce
     label: ▸ announce
+    parent: before
     workflow: announce
 loops:
   - id: write-loop

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dop251/goja/ast"
+
 	"github.com/cwviz/cwviz/vizgraph"
 	"github.com/cwviz/cwviz/wfparse/internal/flow"
 	"github.com/cwviz/cwviz/wfparse/internal/script"
@@ -16,6 +18,8 @@ type pathCaption struct {
 	words []string
 	// noResult marks the path taken when the agent died.
 	noResult bool
+	// unlikely marks a path on which one expression is both true and false, as when a function changes its answer.
+	unlikely bool
 }
 
 // addCondition adds the words of a condition, unless they are already there, alone or as a term of an "and".
@@ -31,6 +35,7 @@ func (r *pathCaption) addCondition(condition string) {
 func (p *pathGraph) describePath(path path, irrelevant map[*flow.Test]bool) (r pathCaption) {
 	from := path.from
 	var implied, lastQuiet string
+	r.unlikely = changesItsAnswer(path.conditions)
 	for i, c := range path.conditions {
 		own := c.Test != nil && slices.Contains(c.Test.Agents, from)
 		switch {
@@ -72,6 +77,23 @@ func (p *pathGraph) describePath(path path, irrelevant map[*flow.Test]bool) (r p
 		r.words = []string{lastQuiet}
 	}
 	return r
+}
+
+func changesItsAnswer(conditions []flow.Condition) bool {
+	answers := map[string]bool{}
+	for _, c := range conditions {
+		if c.Test == nil || c.Test.Reads.Cell != nil {
+			continue
+		}
+		if call, ok := c.Test.Syntax.(*ast.CallExpression); ok {
+			text := c.Test.Script.Text(call)
+			if earlier, asked := answers[text]; asked && earlier != c.Truth {
+				return true
+			}
+			answers[text] = c.Truth
+		}
+	}
+	return false
 }
 
 const (
@@ -117,7 +139,7 @@ func irrelevantTests(paths []path) map[*flow.Test]bool {
 
 // summarise makes one route of the captions of all the paths between two nodes.
 func summarise(all []pathCaption) route {
-	captions := mainCaptions(all)
+	captions := mainCaptions(slices.Clone(all))
 	slices.SortStableFunc(captions, func(a, b pathCaption) int { return len(a.words) - len(b.words) })
 	summary := captions[0].route
 	mixed := slices.ContainsFunc(captions, func(r pathCaption) bool { return r.on != summary.on })
@@ -138,10 +160,11 @@ func summarise(all []pathCaption) route {
 	return summary
 }
 
-// mainCaptions leaves out the paths that are taken on a throw, for a dead agent or after the last round, unless no
-// others remain.
+// mainCaptions leaves out the paths that are unlikely, or are taken on a throw, for a dead agent or after the last
+// round, unless no others remain.
 func mainCaptions(captions []pathCaption) []pathCaption {
 	for _, minor := range []func(pathCaption) bool{
+		func(r pathCaption) bool { return r.unlikely },
 		func(r pathCaption) bool { return slices.Contains(r.words, flow.OnError) },
 		func(r pathCaption) bool { return r.noResult },
 		func(r pathCaption) bool { return r.exhausted },
@@ -165,14 +188,18 @@ func distinctConditions(captions []pathCaption, mixedVerdicts bool) (ways [][]st
 		if len(r.words) > 1 && isAnswer(r.words[0]) && len(ways) > 0 && len(ways[0]) == 1 && isAnswer(ways[0][0]) && ways[0][0] != r.words[0] {
 			r.words = r.words[1:]
 		}
-		// A way that only adds conditions to another says nothing new.
-		if !slices.ContainsFunc(ways, func(way []string) bool {
-			return !slices.ContainsFunc(way, func(word string) bool { return !slices.Contains(r.words, word) })
-		}) {
+		if !addsToAny(r.words, ways) {
 			ways = append(ways, r.words)
 		}
 	}
 	return ways
+}
+
+// addsToAny tells whether a way has all the conditions of one of the others, and so says nothing new.
+func addsToAny(way []string, others [][]string) bool {
+	return slices.ContainsFunc(others, func(other []string) bool {
+		return !slices.ContainsFunc(other, func(word string) bool { return !slices.Contains(way, word) })
+	})
 }
 
 func isAnswer(word string) bool { return word == "yes" || word == "no" }

@@ -2,7 +2,6 @@ package draw
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/cwviz/cwviz/vizgraph"
@@ -46,39 +45,8 @@ func (d *Drawing) addCalls() {
 		drawn.Group = d.groupOf(n.Call, drawn.Label)
 		d.nodes[n], nodes, calls, names = drawn, append(nodes, drawn), append(calls, call), append(names, name)
 	}
+	d.putChildrenInPhases()
 	naming.SetSelectors(nodes, calls, names)
-}
-
-// groupOf returns the group of a call: its phase, within its child workflow.
-func (d *Drawing) groupOf(call *flow.Call, label string) (id string) {
-	meta := d.meta
-	if c := call.Child; c != nil {
-		name := cmp.Or(textutil.Collapse(c.Name), label)
-		meta, id = c.Meta, d.group(c, vizgraph.Group{Label: vizgraph.ChildPhasePrefix + name, Detail: c.Meta.Description, Workflow: name})
-	}
-	// A phase that is one of a list, or is not known at all, gives no band.
-	i := slices.IndexFunc(value.OptionsOf(call.Phase), func(v value.Value) bool { return value.TypeOf(v) == "string" })
-	if i < 0 || value.NameOf(call.Phase) != "" && len(value.StatusesOf(call.Phase)) > 1 {
-		return id
-	}
-	group := vizgraph.Group{Label: value.TemplateOf(value.OptionsOf(call.Phase)[i], textutil.MaxMessage).Caption(), Parent: id}
-	if group.Label == "" {
-		return id
-	}
-	for _, announced := range meta.Phases {
-		if textutil.Collapse(announced.Title) == group.Label {
-			group.Detail = textutil.Collapse(announced.Detail)
-		}
-	}
-	return d.group([2]string{id, group.Label}, group)
-}
-
-func (d *Drawing) group(key any, group vizgraph.Group) string {
-	if d.groups[key] == "" {
-		group.ID = d.otherIDs.Take(cmp.Or(vizgraph.Slug(group.Label), "phase"))
-		d.groups[key], d.Graph.Groups = group.ID, append(d.Graph.Groups, group)
-	}
-	return d.groups[key]
 }
 
 // addControls adds the forks, joins and branches, each in the group of the agents that it belongs with.
@@ -98,9 +66,10 @@ func (d *Drawing) addControls() {
 			targets = append(targets, r.to)
 		}
 		var drawn vizgraph.Node
+		neighbours := sources[n]
 		switch n.Role {
 		case flow.RoleFork:
-			drawn = vizgraph.Node{Kind: vizgraph.KindFork, Label: "fork", Group: d.commonGroup(targets)}
+			drawn, neighbours = vizgraph.Node{Kind: vizgraph.KindFork, Label: "fork", Group: d.commonGroup(targets)}, targets
 		case flow.RoleJoin:
 			drawn = vizgraph.Node{Kind: vizgraph.KindJoin, Label: "join", Group: d.commonGroup(sources[n])}
 		default:
@@ -118,6 +87,9 @@ func (d *Drawing) addControls() {
 		case drawn.Group != "":
 			stem = drawn.Group + "-" + stem
 		}
+		if drawn.Group == "" && n.Index != 0 {
+			drawn.Group = d.enclosingGroup(neighbours)
+		}
 		drawn.ID = d.nodeIDs.Take(stem)
 		d.nodes[n] = &drawn
 	}
@@ -132,16 +104,4 @@ func (d *Drawing) question(branch *flow.Node) string {
 		return textutil.Clip(branch.Question, textutil.MaxCaption) + "?"
 	}
 	return script.ClipCondition(flow.Condition{Test: out[0].When.Test, Truth: askedTruth(out)}.Caption()) + "?"
-}
-
-func (d *Drawing) commonGroup(nodes []*flow.Node) (group string) {
-	for _, n := range nodes {
-		if drawn := d.nodes[n]; drawn == nil || drawn.Terminal {
-			continue
-		} else if drawn.Group == "" || group != "" && group != drawn.Group {
-			return ""
-		}
-		group = d.nodes[n].Group
-	}
-	return group
 }

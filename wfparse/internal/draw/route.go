@@ -17,6 +17,9 @@ type route struct {
 	orExhausted bool
 	// verdictText is the test that gave on, in words. It is the caption when several routes have the same verdict.
 	verdictText string
+	// paths are those that the route stands for, and captions has what each would say alone.
+	paths    []path
+	captions []pathCaption
 }
 
 // routesOf makes one route of all the paths that end alike.
@@ -29,14 +32,15 @@ func (p *pathGraph) routesOf(paths []path) []route {
 		if slices.IndexFunc(paths, same) < i || first.loop != nil && slices.ContainsFunc(paths, forward) {
 			continue
 		}
+		var own []path
 		var captions []pathCaption
 		for _, path := range paths[i:] {
 			if same(path) {
-				captions = append(captions, p.describePath(path, irrelevant))
+				own, captions = append(own, path), append(captions, p.describePath(path, irrelevant))
 			}
 		}
 		r := summarise(captions)
-		r.to, r.loop = first.to, first.loop
+		r.to, r.loop, r.paths, r.captions = first.to, first.loop, own, captions
 		routes = append(routes, r)
 	}
 	if len(routes) == 1 {
@@ -51,6 +55,9 @@ func (p *pathGraph) routesOf(paths []path) []route {
 		}
 	}
 	dropExitVerdicts(routes)
+	if len(routes) > 1 && paths[0].from.Role != flow.RoleFork {
+		p.captionRivals(routes)
+	}
 	if len(routes) == 2 && paths[0].from.Role != flow.RoleFork && paths[0].from.Role != flow.RoleBranch {
 		p.dropBypassCaption(&routes[0], &routes[1])
 		p.dropBypassCaption(&routes[1], &routes[0])

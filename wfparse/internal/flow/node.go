@@ -65,6 +65,8 @@ type Child struct {
 	Name string
 	At   file.Idx
 	Meta script.Meta
+	// Phase is the parent's phase at the call.
+	Phase any
 	// Agents is the flow's count of agents when the child began.
 	Agents int
 }

@@ -25,13 +25,14 @@ func (ip *interpreter) workflow(target, args value.Value, site ast.Expression) v
 	s, why := ip.childScript(ref)
 	if s == nil {
 		ip.findings.Note(finding.UnresolvedWorkflow, calleePosition(site), "the child workflow is drawn as one node: "+why)
-		call := &flow.Call{Label: target, Child: cmp.Or(ip.child, &flow.Child{Name: ref.Name, At: calleePosition(site)}), PhaseCallsBefore: -1}
+		child := &flow.Child{Name: ref.Name, At: calleePosition(site), Phase: ip.phases.current.Value}
+		call := &flow.Call{Label: target, Child: cmp.Or(ip.child, child), PhaseCallsBefore: -1}
 		return ip.addCall(flow.RoleWorkflow, call, site)
 	}
 	return ip.jobs.spawn(nil, func() value.Value {
 		parent, phase := ip.memory.Script, ip.phases.current
 		ip.memory.Script, ip.phases.current = s, &value.Cell{Value: value.Undefined{}}
-		ip.setChild(&flow.Child{Name: s.Meta.Name, At: calleePosition(site), Meta: s.Meta, Agents: ip.flow.Agents})
+		ip.setChild(&flow.Child{Name: s.Meta.Name, At: calleePosition(site), Meta: s.Meta, Phase: phase.Value, Agents: ip.flow.Agents})
 		globals := &value.Scope{}
 		globals.Put("args", value.Named(args, "args"), ip.memory.Region.Iteration)
 		result := ip.functionBody(&activeCall{site: site, caller: parent, scope: &value.Scope{Outer: globals}, agents: ip.flow.Agents}, func() { ip.statements(s.Body) })

@@ -11,6 +11,12 @@ import (
 	"github.com/cwviz/cwviz/wfparse/internal/value"
 )
 
+// A threshold stands for "at least" or "more than" a constant, so that two tests of it are known to agree.
+type threshold struct {
+	op    token.Token
+	bound value.Value
+}
+
 // compare returns the outcome of a comparison: a bool if it is known, and otherwise a test.
 func (ip *interpreter) compare(e *ast.BinaryExpression, left, right value.Value) value.Value {
 	op, operand := e.Operator, e.Left
@@ -36,7 +42,9 @@ func (ip *interpreter) compare(e *ast.BinaryExpression, left, right value.Value)
 		return negated
 	case counts && c.Loop.Over == "":
 		made.Limit = ip.limitOf(c, op, right)
-	case op != token.STRICT_EQUAL && op != token.EQUAL || !value.IsConstant(right):
+	case !value.IsConstant(right):
+	case op != token.STRICT_EQUAL && op != token.EQUAL:
+		made.Subject = ip.memory.SubjectOf(operand, threshold{op, right})
 	case value.IsNullish(right) && len(value.ResultsIn(left, "")) > 0, right == false && len(value.ResultsIn(left, "")) == 0 && op == token.EQUAL:
 		made, negated = ip.memory.NewTest(e, operand, left, nil), !negated
 		made.Subject, made.Reads = flow.Subject{}, flow.FlagRef{}

@@ -35,7 +35,7 @@ func (m *Memory) TestOf(e ast.Expression, v value.Value) *flow.Test {
 
 // NewTest describes the fact that operand, whose value is v, equals word, or is truthy when word is nil.
 func (m *Memory) NewTest(whole, operand ast.Expression, v, word value.Value) *flow.Test {
-	made := &flow.Test{Script: m.Script, Syntax: whole, Subject: m.subjectOf(operand, word), Word: word}
+	made := &flow.Test{Script: m.Script, Syntax: whole, Subject: m.SubjectOf(operand, word), Word: word}
 	made.Expects, made.Operand = word, v
 	if c, ok := v.(*value.Choice); ok && c.Origin.Cell != nil {
 		made.Reads = c.Origin
@@ -52,8 +52,8 @@ func (m *Memory) NewTest(whole, operand ast.Expression, v, word value.Value) *fl
 	return made
 }
 
-// subjectOf identifies what a test looks at, or gives the zero subject when e is no variable or path in one.
-func (m *Memory) subjectOf(e ast.Expression, word value.Value) flow.Subject {
+// SubjectOf identifies what a test looks at, or gives the zero subject when e is no variable or path in one.
+func (m *Memory) SubjectOf(e ast.Expression, word value.Value) flow.Subject {
 	s := flow.Subject{Word: word}
 	for len(s.Path) < value.ShortText {
 		switch n := syntax.Bare(e).(type) {
