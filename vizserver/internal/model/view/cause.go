@@ -103,9 +103,12 @@ func (e *evidence) userWait(r *run.Run) string {
 		return "its session is at a " + r.Wait
 	case 1:
 		return subjectOf(e.waiting[0].step) + " waits for " + e.waiting[0].Cause
-	default:
-		return textutil.Count(len(e.waiting), "agent") + " wait for you"
 	}
+	what := "you"
+	if !slices.ContainsFunc(e.waiting, func(t troubledStep) bool { return !strings.HasPrefix(t.Cause, ForCap) }) {
+		what = e.waiting[0].Cause
+	}
+	return textutil.Count(len(e.waiting), "agent") + " wait for " + what
 }
 
 func (e *evidence) limitWait() string {
