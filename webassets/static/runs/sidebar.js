@@ -2,7 +2,7 @@ import { useKeys } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { projectNames } from '../lib/projects.js';
 import { useStore } from '../lib/store.js';
-import { sidebarShown } from '../state/panels.js';
+import { showSearch } from '../state/panels.js';
 import { useResource } from '../state/resource.js';
 import { adjust, navigate, route } from '../state/route.js';
 import { RUN_FILTERS, runList } from '../state/runs.js';
@@ -28,16 +28,11 @@ export function Sidebar({ shown }) {
   /** @type {{data?: {projects: string[] | null}}} */
   const { data } = useResource(list.filter && shown ? ['projects'] : null, {}, projectsSeen);
 
-  useKeys({
-    '/'() {
-      sidebarShown.set(true);
-      queueMicrotask(() => document.getElementById('run-search')?.focus());
-    },
-  });
+  useKeys({ '/': showSearch });
   return html`
     <div class="brand"><span class="brand-mark"><${Icon} name="flow" /></span><b>cwviz</b><${Preferences} /></div>
     <div class="run-filters">
-      <${SearchField} id="run-search" label="Search runs" value=${search} onInput=${(/** @type {string} */ v) => adjust({ search: v })} />
+      <${SearchField} id="run-search" label="Search runs and their contents" value=${search} onInput=${(/** @type {string} */ v) => adjust({ search: v })} />
       <${Select} label="Run status" value=${state} options=${STATE_OPTIONS} onChange=${(/** @type {string} */ v) => navigate({ state: v })} />
       <${Select} label="Project" value=${project} options=${projectOptions((data?.projects ?? []).filter(Boolean))}
         onChange=${(/** @type {string} */ v) => navigate({ project: v })} />
