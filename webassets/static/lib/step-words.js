@@ -50,4 +50,4 @@ export const stepMarks = (step) => [
 ];
 
 /** What sets a step apart, in one line. @param {Step} step */
-export const stepNote = (step) => dotted(step.found, ...stepMarks(step), repeatWords(step), resetWords(step) || step.cause || doingLine(step));
+export const stepNote = (step) => dotted(step.found, ...stepMarks(step), repeatWords(step), resetWords(step) || step.reason || step.cause || doingLine(step));

@@ -78,7 +78,10 @@ func Label(step *api.Step) string { return step.Title() }
 
 // Note says what a step's status does not: its verdict, cause, attempts and the like. It holds foreign text.
 func Note(step *api.Step, now time.Time) string {
-	parts := []string{step.Verdict, step.Found, step.Cause}
+	parts := []string{Join(": ", step.Verdict, step.Reason), step.Found, step.Cause}
+	if call := step.LastCall; call.Name != "" && step.Tool == nil {
+		parts = append(parts, "last call "+Join(": ", call.Name, call.Input))
+	}
 	if left := step.WaitsUntil.Time().Sub(now); step.WaitsUntil != 0 && left > 0 {
 		parts = append(parts, "resets in "+Duration(left))
 	}
