@@ -56,6 +56,6 @@ func TestPageShowsWhatARedoneNodeCostAndWhyItFailed(t *testing.T) {
 	scene, ids := newPageScene(t, "retry-loop")
 	tab := scene.open(ids[0], "&node=gate")
 	tab.shows(".node-step", "FAIL", "2 tests fail")
-	tab.shows(".drawer-summary", "for all 3 agents that ran here")
+	tab.shows(".drawer-summary", "over all rounds")
 	tab.WaitFor(`document.querySelector('[data-node=gate] .card-use')?.textContent === document.querySelector('.node-step .cell-tokens').textContent`)
 }

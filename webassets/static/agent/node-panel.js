@@ -1,8 +1,8 @@
 import { NodeControls } from '../controls/node-controls.js';
-import { countedSteps, fanOutWords, hasSteps, nodeWords, roundWords } from '../graph/nodes.js';
+import { fanOutWords, hasSteps, nodeWords, roundWords } from '../graph/nodes.js';
 import { useShownGraph } from '../graph/shown.js';
 import { costWords, whyCostAtLeast } from '../lib/dollars.js';
-import { dotted, plural } from '../lib/format.js';
+import { dotted } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { tokensWithUnit } from '../lib/tokens.js';
 import { FindingList } from '../rehearsal/finding-list.js';
@@ -29,7 +29,7 @@ export function NodePanel({ run, nodeId, place }) {
   const phase = graph.groups.find(({ id }) => id === node.group);
   const own = steps.get(nodeId) ?? [];
   const use = dotted(node.tokens && costWords(node), tokensWithUnit(node));
-  const usedBy = use && countedSteps(node, own).length < own.length ? ` for all ${plural(own.length, 'agent')} that ran here` : '';
+  const usedBy = use && own.some((step) => step.superseded || step.round !== node.round) ? ' over all rounds' : '';
   const listsSteps = hasSteps(node) && (run.status !== 'preview' || node.status === 'rehearsed');
   const range = run.rehearsal?.nodes?.[nodeId];
   return html`

@@ -60,7 +60,7 @@ export function ResultTableView({ run, place }) {
     </div>
     ${table ? html`
       <${Tallies} columns=${table.columns} choices=${choices} />
-      <${ResultGrid} key=${`${place.table} ${place.where} ${place.order}`} run=${run} table=${table} rows=${rows} place=${place} full=${full} />
+      <${ResultGrid} key=${`${place.table} ${place.where}`} run=${run} table=${table} rows=${rows} place=${place} full=${full} />
     ` : noTable}
   `;
 }

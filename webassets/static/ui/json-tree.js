@@ -3,6 +3,7 @@ import { exact, plural } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { useMemo, useState } from '../third_party/preact.js';
 import { Icon } from './icon.js';
+import { LongText } from './long-text.js';
 import { Markdown } from './markdown.js';
 
 const ROWS_AT_ONCE = 50;
@@ -14,11 +15,11 @@ const TABLE_ROOM = 10;
 /** @param {unknown} value @returns {value is object} */
 const hasFields = (value) => isContainer(value) && Object.keys(value).length > 0;
 
-/** @param {{value: unknown, lines?: number}} props */
-function Leaf({ value, lines = 6 }) {
-  return typeof value === 'string' && value
-    ? html`<${Markdown} text=${value} lines=${lines} />`
-    : html`<span class="json-literal">${JSON.stringify(value)}</span>`;
+/** @param {{value: unknown, inTable?: boolean}} props */
+function Leaf({ value, inTable }) {
+  if (typeof value !== 'string' || !value) return html`<span class="json-literal">${JSON.stringify(value)}</span>`;
+  // A single word is a name or a path, in which "__init__" or "**" is no markup.
+  return html`<${inTable || !/\s/.test(value) ? LongText : Markdown} text=${value} lines=${inTable ? 1 : 6} />`;
 }
 
 /** @param {{name: string, value: unknown, room: number}} props @returns {Children} */
@@ -40,7 +41,7 @@ function Field({ name, value, room }) {
 function ListTable({ items, columns }) {
   const widths = columns.map((name) => cellWidth(items.map((item) => cellText(item[name]))));
   /** @param {unknown} value */
-  const cell = (value) => (hasFields(value) ? html`<${JsonTree} value=${value} room=${0} />` : value !== '' && html`<${Leaf} value=${value} lines=${1} />`);
+  const cell = (value) => (hasFields(value) ? html`<${JsonTree} value=${value} room=${0} />` : value !== '' && html`<${Leaf} value=${value} inTable />`);
   return html`
     <div class="json-table" role="group" aria-label="List as a table" tabindex="0">
       <table class="data-table">

@@ -51,8 +51,13 @@ func (n *Namer) Apply(r *run.Run, laid *overlay.Result, planned []string, readPr
 		if step.LacksPhase() {
 			step.NodePhase = phases[node]
 		}
-		if isCutInLabel(step.Prompt()) && step.IsUnlabelled() && !laid.Steps[i].Placing {
+		if !step.IsUnlabelled() {
+			continue
+		}
+		if isCutInLabel(step.Prompt()) && !laid.Steps[i].Placing {
 			unlabelled[node] = append(unlabelled[node], step)
+		} else {
+			step.Name = step.Title()
 		}
 	}
 	known := n.nodes

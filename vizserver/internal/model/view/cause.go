@@ -97,12 +97,20 @@ func subjectOf(step *run.Step) string {
 	return cmp.Or(ownLabel(step), "an agent"+at(step.ShownPhase()))
 }
 
+// waitOf leaves out why an unlabelled step is held, as that can name its node, which is named after the prompt too.
+func waitOf(waiting troubledStep) string {
+	if what, _, _ := strings.Cut(waiting.Cause, ", as "); waiting.step.IsUnlabelled() {
+		return what
+	}
+	return waiting.Cause
+}
+
 func (e *evidence) userWait(r *run.Run) string {
 	switch len(e.waiting) {
 	case 0:
 		return "its session is at a " + r.Wait
 	case 1:
-		return subjectOf(e.waiting[0].step) + " waits for " + e.waiting[0].Cause
+		return subjectOf(e.waiting[0].step) + " waits for " + waitOf(e.waiting[0])
 	}
 	what := "you"
 	if !slices.ContainsFunc(e.waiting, func(t troubledStep) bool { return !strings.HasPrefix(t.Cause, ForCap) }) {
