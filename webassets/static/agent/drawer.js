@@ -1,15 +1,17 @@
 import { useElement } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
+import { useStore } from '../lib/store.js';
 import { attemptsOf } from '../lib/times.js';
 import { useLayoutEffect } from '../third_party/preact.js';
 import { AgentPanel } from './agent-panel.js';
-import { DrawerHead } from './drawer-head.js';
+import { DrawerHead, drawerIsWide } from './drawer-head.js';
 import { NodePanel } from './node-panel.js';
 import { RehearsedStepPanel } from './rehearsed-panel.js';
 
 /** The step or the node that the address names. It takes the focus, and gives it back. @param {{run: Run, place: Route}} props */
 export function Drawer({ run, place }) {
   const element = useElement();
+  const wide = useStore(drawerIsWide);
   useLayoutEffect(() => {
     const opener = document.activeElement;
     return () => opener instanceof HTMLElement && opener.focus({ preventScroll: true });
@@ -23,5 +25,7 @@ export function Drawer({ run, place }) {
   const StepPanel = run.rehearsal ? RehearsedStepPanel : AgentPanel;
   if (step) body = html`<${StepPanel} key=${step.index} run=${run} step=${step} place=${place} />`;
   else if (node) body = html`<${NodePanel} key=${node.id} run=${run} nodeId=${node.id} place=${place} />`;
-  return html`<aside class="drawer" ref=${element} tabindex="-1" aria-label=${place.step || place.agent ? 'Agent' : 'Node'}>${body}</aside>`;
+  return html`
+    <aside class="drawer" data-wide=${wide} ref=${element} tabindex="-1" aria-label=${place.step || place.agent ? 'Agent' : 'Node'}>${body}</aside>
+  `;
 }

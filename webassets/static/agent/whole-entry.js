@@ -37,5 +37,5 @@ const UNFOLDED_LINES = 250;
 /** The props by which a text of an entry folds. @param {Shown} shown @param {number} lines @param {Excerpt} [excerpt] */
 export function folding({ entry, onMore, isTarget, mark }, lines, excerpt = entry) {
   const cut = excerpt.size ? Math.max(1, excerpt.size - excerpt.text.length) : 0;
-  return { key: isTarget, text: excerpt.text, lines: isTarget ? UNFOLDED_LINES : lines, mark, cut, onMore };
+  return { key: `${isTarget} ${mark}`, text: excerpt.text, lines: isTarget ? UNFOLDED_LINES : lines, mark, cut, onMore };
 }

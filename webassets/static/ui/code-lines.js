@@ -11,13 +11,17 @@ import { findMark, marked } from './marked-text.js';
 const PIECE = 1000;
 /** A longer line, as in a minified file, is folded by itself. */
 const LONGEST_LINE = 2000;
+const DEEPEST_HANG = 14;
 
 /** @param {CodeLine} line @param {string} [mark] */
 function textOf({ text, changed }, mark) {
   if (text.length > LONGEST_LINE) return html`<${LongText} class="code" text=${text} lines=${3} mark=${mark} />`;
-  if (!changed || findMark(text, mark) >= 0) return html`<code>${marked(text, mark)}</code>`;
+  // What wraps is indented further than its line, so that the code keeps its shape.
+  const indent = text.slice(0, Math.max(0, text.search(/\S/))).replaceAll('\t', '    ').length;
+  const style = { '--hang': `${Math.min(indent, DEEPEST_HANG) + 2}ch` };
+  if (!changed || findMark(text, mark) >= 0) return html`<code style=${style}>${marked(text, mark)}</code>`;
   const [from, to] = changed;
-  return html`<code>${text.slice(0, from)}<span class="changed">${text.slice(from, to)}</span>${text.slice(to)}</code>`;
+  return html`<code style=${style}>${text.slice(0, from)}<span class="changed">${text.slice(from, to)}</span>${text.slice(to)}</code>`;
 }
 
 /** @param {CodeLine} line @param {number} digits @param {string} [mark] */
