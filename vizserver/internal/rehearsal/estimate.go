@@ -5,34 +5,12 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
-	"github.com/cwviz/cwviz/vizserver/internal/model/price"
-	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/model/forecast"
 	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 	"github.com/cwviz/cwviz/wfparse/rehearse"
 )
-
-// agentsAtOnce is how many agents Claude Code usually runs at a time.
-const agentsAtOnce = 16
-
-// A PastRun is a run of the same workflow that has ended.
-type PastRun struct {
-	// Elsewhere marks a run of another project, where the name may belong to another script.
-	Elsewhere bool
-	Steps     []PastStep
-}
-
-// A PastStep is a step that gave a result, with all its attempts.
-type PastStep struct {
-	Node  string
-	Usage []run.Usage
-	// UsageAtLeast tells that some of the use is missing from the files.
-	UsageAtLeast bool
-	// Took is zero when it is not known.
-	Took time.Duration
-}
 
 // A history is what the agents of one node took in past runs. Each list has an entry for each run that had the node.
 type history struct {
@@ -43,7 +21,7 @@ type history struct {
 
 // Estimate works out the dollars and minutes of a run from what each node took in past runs. It returns nil when those
 // tell nothing of this script.
-func Estimate(report *rehearse.Report, past []PastRun) *api.Estimate {
+func Estimate(report *rehearse.Report, past []forecast.PastRun) *api.Estimate {
 	e := estimator{report: report, histories: map[string]*history{}}
 	for _, node := range report.Nodes {
 		if node.ID != "" {
@@ -76,22 +54,21 @@ type estimator struct {
 }
 
 // learn adds a run to the histories, and tells whether it had anything for them.
-func (e *estimator) learn(past PastRun) (learned bool) {
-	if past.Elsewhere && slices.ContainsFunc(past.Steps, func(step PastStep) bool { return e.histories[step.Node] == nil }) {
+func (e *estimator) learn(past forecast.PastRun) (learned bool) {
+	if !past.Fits(func(id string) bool { return e.histories[id] != nil }) {
 		return false
 	}
 	for _, node := range e.report.Nodes {
-		var usages []run.Usage
-		var minutes []float64
-		agents, counted := 0, 0
+		var usd, minutes []float64
+		agents := 0
 		for _, step := range past.Steps {
 			if step.Node != node.ID || node.ID == "" {
 				continue
 			}
 			agents++
-			e.undercounted = e.undercounted || step.UsageAtLeast
-			if len(step.Usage) > 0 {
-				usages, counted = append(usages, step.Usage...), counted+1
+			e.undercounted = e.undercounted || step.UseMissing
+			if step.USD > 0 {
+				usd = append(usd, step.USD)
 			}
 			if step.Took > 0 {
 				minutes = append(minutes, step.Took.Minutes())
@@ -100,11 +77,10 @@ func (e *estimator) learn(past PastRun) (learned bool) {
 		if agents == 0 {
 			continue
 		}
-		h, cost := e.histories[node.ID], (*price.Table)(nil).Sum(usages)
-		learned, h.agents = true, append(h.agents, float64(agents))
-		e.unpriced, e.undercounted = append(e.unpriced, cost.Unpriced...), e.undercounted || cost.AtLeast && cost.Unpriced == nil
-		if counted > 0 {
-			h.usd = append(h.usd, cost.USD/float64(counted))
+		h := e.histories[node.ID]
+		learned, h.agents, e.unpriced = true, append(h.agents, float64(agents)), append(e.unpriced, past.Unpriced...)
+		if len(usd) > 0 {
+			h.usd = append(h.usd, mean(usd))
 		}
 		if len(minutes) > 0 {
 			h.minutes, h.slowest = append(h.minutes, mean(minutes)), append(h.slowest, slices.Max(minutes))
@@ -157,13 +133,13 @@ func (e *estimator) minutes() *api.Span {
 		inARow := longestChain(calls, map[string]float64{node.ID: 1})
 		switch shown {
 		case 0:
-			span.Max += math.Ceil(most/agentsAtOnce) * slices.Max(h.slowest)
+			span.Max += math.Ceil(most/forecast.AgentsAtOnce) * slices.Max(h.slowest)
 		case inARow:
 			shortest[node.ID], longest[node.ID] = fewest/shown*slices.Min(h.minutes), most/shown*slices.Max(h.minutes)
 		default:
 			// Agents that work side by side take as long as the slowest, or longer when they have to queue.
-			shortest[node.ID] = min(fewest, 1) * max(fewest/inARow/agentsAtOnce, 1) * slices.Min(h.minutes)
-			longest[node.ID] = slices.Max(h.slowest) + (math.Ceil(most/inARow/agentsAtOnce)-1)*slices.Max(h.minutes)
+			shortest[node.ID] = min(fewest, 1) * max(fewest/inARow/forecast.AgentsAtOnce, 1) * slices.Min(h.minutes)
+			longest[node.ID] = slices.Max(h.slowest) + (math.Ceil(most/inARow/forecast.AgentsAtOnce)-1)*slices.Max(h.minutes)
 		}
 	}
 	span.Min, span.Max = longestChain(calls, shortest), span.Max+longestChain(calls, longest)
@@ -196,10 +172,10 @@ func rounded(span api.Span, parts float64) *api.Span {
 func (e *estimator) describe(estimate *api.Estimate) string {
 	var figures, gaps []string
 	if usd := estimate.USD; usd != nil {
-		figures = append(figures, spanText(usd, dollarText)+" at API list prices")
+		figures = append(figures, forecast.Dollars(usd)+" at API list prices")
 	}
 	if minutes := estimate.Minutes; minutes != nil {
-		figures = append(figures, minutesText(minutes))
+		figures = append(figures, forecast.Minutes(minutes))
 	}
 	slices.Sort(e.unpriced)
 	if len(e.unpriced) > 0 {
@@ -216,35 +192,4 @@ func (e *estimator) describe(estimate *api.Estimate) string {
 	}
 	text := fmt.Sprintf("%s, going by %s.", strings.Join(figures, " and "), textutil.Count(estimate.Runs, "past run"))
 	return strings.Join(append([]string{strings.ToUpper(text[:1]) + text[1:]}, gaps...), " ")
-}
-
-func spanText(span *api.Span, format func(float64) string) string {
-	text := format(span.Min)
-	if high := format(span.Max); high != text {
-		text += " to " + high
-	}
-	if span.AtLeast {
-		return "at least " + text
-	}
-	return "about " + text
-}
-
-func dollarText(usd float64) string {
-	if usd >= 10 {
-		return fmt.Sprintf("$%.0f", usd)
-	}
-	return fmt.Sprintf("$%.2f", max(usd, 0.01))
-}
-
-func minutesText(span *api.Span) string {
-	text := spanText(span, func(minutes float64) string { return fmt.Sprintf("%.0f", max(minutes, 1)) })
-	switch {
-	case span.Max < 1 && span.AtLeast:
-		return "at least some seconds"
-	case span.Max < 1:
-		return "under a minute"
-	case strings.HasSuffix(text, " 1"):
-		return text + " minute"
-	}
-	return text + " minutes"
 }

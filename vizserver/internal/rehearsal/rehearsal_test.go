@@ -8,7 +8,7 @@ import (
 
 	"github.com/matryer/is"
 
-	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/model/forecast"
 	"github.com/cwviz/cwviz/wfparse/rehearse"
 )
 
@@ -22,15 +22,14 @@ func TestAScriptThatExhaustsItsProcessGetsAFinding(t *testing.T) {
 }
 
 func TestEstimate(t *testing.T) {
-	// A million input tokens of this model cost a dollar.
+	type (
+		PastRun  = forecast.PastRun
+		PastStep = forecast.PastStep
+	)
 	step := func(node string, usd float64, minutes int) PastStep {
-		return PastStep{Node: node, Took: time.Duration(minutes) * time.Minute, Usage: []run.Usage{{Model: "claude-haiku-4-5", Tokens: run.Tokens{Input: int64(usd * 1e6)}}}}
+		return PastStep{Node: node, Took: time.Duration(minutes) * time.Minute, USD: usd}
 	}
-	unpriced := func(node string) PastStep {
-		s := step(node, 1, 1)
-		s.Usage[0].Model = "claude-next"
-		return s
-	}
+	unpriced := []string{"claude-next"}
 	report, err := Run(t.Context(), Script{Args: json.RawMessage("20"), Source: head + `await agent('Plan.', {label: 'plan'})
 await parallel(Array.from({length: args}, () => () => agent('Work.', {label: 'work'})))`})
 	is.New(t).NoErr(err)
@@ -46,9 +45,11 @@ await parallel(Array.from({length: args}, () => () => agent('Work.', {label: 'wo
 			{Steps: []PastStep{step("plan", 1, 2)}},
 		},
 		"At least $1.00 at API list prices and about 3 to 4 minutes, going by 1 past run. No price is known for claude-next.": {
-			{Steps: []PastStep{step("plan", 1, 2), unpriced("work")}},
+			{Steps: []PastStep{step("plan", 1, 2), step("work", 0, 1)}, Unpriced: unpriced},
 		},
-		"About 2 to 3 minutes, going by 1 past run. No price is known for claude-next.": {{Steps: []PastStep{unpriced("plan"), unpriced("work")}}},
+		"About 2 to 3 minutes, going by 1 past run. No price is known for claude-next.": {
+			{Steps: []PastStep{step("plan", 0, 1), step("work", 0, 1)}, Unpriced: unpriced},
+		},
 		// Neither a run with other nodes nor another project's workflow of the same name says anything.
 		"": {{Steps: []PastStep{step("gone", 1, 1)}}, {Elsewhere: true, Steps: []PastStep{step("plan", 1, 1), step("other", 1, 1)}}},
 	} {

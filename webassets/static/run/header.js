@@ -1,3 +1,4 @@
+import { CapButton } from '../controls/cap.js';
 import { LIST_PRICES, shortCost, whyCostAtLeast } from '../lib/dollars.js';
 import { baseName, duration, exact, moment } from '../lib/format.js';
 import { html } from '../lib/html.js';
@@ -22,6 +23,7 @@ function Cost({ run }) {
   const prices = run.prices?.own ? 'Dollars are at your own prices.' : LIST_PRICES;
   return html`
     <span title=${[whyCostAtLeast(run), prices].filter(Boolean).join(' ')}>${shortCost(run)}</span>
+    <${CapButton} run=${run} />
     ${run.unpriced && html`<span class="muted clip" title=${run.unpriced.join(', ')}>no price for ${run.unpriced.join(', ')}</span>`}
   `;
 }
@@ -48,7 +50,8 @@ export function RunHeader({ run }) {
       ${run.tokens ? html`<span title=${run.tokens_at_least && WHY_AT_LEAST}>${shortTokens(run)}</span>` : html`<span class="muted">counting…</span>`}
       ${rateWords(run) && html`<span class="muted">${rateWords(run)} a minute</span>`}
     `],
-    ['Cost', shortCost(run) && html`<${Cost} run=${run} />`],
+    ['Cost', (shortCost(run) || run.controls) && html`<${Cost} run=${run} />`],
+    ['Forecast', running && run.forecast && html`<span title=${run.forecast.note}>${run.forecast.text}</span>`],
     ['Started', moment(run.started_at)],
     ['Last seen', moment(run.unseen_since ?? null)],
     ['Project', run.project && html`<span class="clip" title=${run.project}>${baseName(run.project)}</span>`],

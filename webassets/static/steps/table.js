@@ -22,8 +22,8 @@ const Row = memo((/** @type {{step: Step, selected: boolean, now: number}} */ { 
   <${Link} class="row step-row" to=${toStep(step.index)} aria-current=${selected} data-step=${step.index} data-look=${step.status}>
     <span class="cell-label">
       <${StatusIcon} status=${step.status} />
-      <span class="clip" title=${step.label}>${stepName(step)}</span>
-      <span class="clip muted step-note" title=${stepNote(step)}>${stepNote(step)}</span>
+      <span class="clip" title=${stepName(step)}>${stepName(step)}</span>
+      <span class="clip muted step-note" data-grave=${step.grave} title=${stepNote(step)}>${stepNote(step)}</span>
     </span>
     <span class="cell-status clip">${stepWords(step)}</span>
     <span class="cell-phase clip muted">${step.phase}</span>

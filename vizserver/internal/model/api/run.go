@@ -24,6 +24,8 @@ type Head struct {
 	Prices *Prices `json:"prices,omitempty"`
 	// TokensPerMinute is the rate of all four kinds over the last minute of a running run, or all of a younger one.
 	TokensPerMinute int64 `json:"tokens_per_minute"`
+	// Forecast is given for a running run, if there is enough to go by.
+	Forecast *Forecast `json:"forecast,omitempty"`
 	// GraphSource is "config", "script" or "linear".
 	GraphSource string `json:"graph_source"`
 	// GraphNote says why a better graph could not be used, or why this one is in doubt.

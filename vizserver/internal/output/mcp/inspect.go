@@ -34,6 +34,7 @@ type runReply struct {
 	// Cost says in words what the run cost, if that is a lower bound, and at which prices.
 	CostUSD  *float64   `json:"cost_usd,omitempty"`
 	Cost     string     `json:"cost,omitempty"`
+	Forecast string     `json:"forecast,omitempty"`
 	Phases   []phaseRow `json:"phases,omitempty"`
 	Steps    []stepRow  `json:"steps"`
 	Actions  []string   `json:"user_actions,omitempty"`
@@ -117,6 +118,9 @@ func (r *runReply) addCost(head *api.Head) {
 	r.CostUSD, r.Cost = head.CostUSD, toLongLine(digest.RunDollars(&head.Summary))
 	if head.CostUSD != nil {
 		r.Cost += " at " + digest.Prices(head.Prices)
+	}
+	if ahead := head.Forecast; ahead != nil {
+		r.Forecast = toLongLine(digest.Join(". ", ahead.Text, ahead.Note))
 	}
 	if head.Prices != nil {
 		r.Cost = digest.Join(". ", r.Cost, toLongLine(head.Prices.Problem))

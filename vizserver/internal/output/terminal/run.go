@@ -133,6 +133,11 @@ func (s Screen) facts(r Report, now time.Time) (lines []string) {
 		add("Tokens", text(digest.TokensByKind(r.Tokens, r.TokensAtLeast)))
 	}
 	add("Cost", text(digest.RunDollars(&r.Summary)), gap(1), styled(faint, atPrices(r.Run)))
+	add("Cap", text(digest.Cap(r.Run)))
+	if ahead := r.Forecast; ahead != nil {
+		add("Forecast", text(ahead.Text))
+		add("", styled(faint, ahead.Note))
+	}
 	add("Result", text(r.Verdict))
 	if r.Details.ErrorLine > 0 {
 		add("Thrown", text(fmt.Sprintf("at line %d of the script", r.Details.ErrorLine)))

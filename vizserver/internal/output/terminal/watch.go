@@ -62,6 +62,9 @@ type Log struct {
 	steps  map[int]loggedStep
 	// actions has each action's delivery.
 	actions map[int]api.Delivery
+	// forecast is the last that was printed, at forecastAt.
+	forecast   string
+	forecastAt time.Time
 }
 
 type loggedStep struct {
@@ -99,6 +102,10 @@ func (l *Log) Show(r *api.Run, now time.Time) error {
 			l.actions[i] = action.Delivery
 			add(max(action.At, action.DeliveredAt).Time(), string(action.Kind), digest.Target(r, action), digest.ActionNote(action))
 		}
+	}
+	if ahead := r.Forecast; ahead != nil && ahead.Text != l.forecast && now.Sub(l.forecastAt) >= time.Minute {
+		l.forecast, l.forecastAt = ahead.Text, now
+		add(now, "forecast", ahead.Text, "")
 	}
 	return Print(l.Out, lines)
 }

@@ -56,9 +56,11 @@ type Hub struct {
 	watcher     watch.Watcher
 	// uncounted are the listed runs whose tokens are still to be counted.
 	uncounted chan *Run
-	freeing   atomic.Bool
-	createdAt time.Time
-	priceFile *pricefile.File
+	// lackingPast are the running runs whose past runs are still to be looked up.
+	lackingPast chan *Run
+	freeing     atomic.Bool
+	createdAt   time.Time
+	priceFile   *pricefile.File
 	// prices is what priceFile last gave.
 	prices atomic.Pointer[price.Table]
 
@@ -73,6 +75,7 @@ type Hub struct {
 func New(options Options) *Hub {
 	const mostUncounted = 4096
 	h := &Hub{Options: options, uncounted: make(chan *Run, mostUncounted), createdAt: time.Now(), posted: map[postedKey]postedRun{}}
+	h.lackingPast = make(chan *Run, mostUncounted)
 	h.priceFile = pricefile.Open(options.StateDir)
 	h.prices.Store(h.priceFile.Table())
 	// A journal's row says nothing of the clients, so all live runs can share one reading of those.
@@ -93,6 +96,7 @@ func (h *Hub) Start() (stop func()) {
 	workers.Go(func() { h.Catalog.Discover(done) })
 	ctx, cancel := context.WithCancel(context.Background())
 	workers.Go(func() { h.countListed(ctx) })
+	workers.Go(func() { h.findPastRuns(ctx) })
 	return func() {
 		cancel()
 		h.followers.stop()

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cwviz/cwviz/vizserver/internal/graphs"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/forecast"
 	"github.com/cwviz/cwviz/vizserver/internal/model/naming"
 	"github.com/cwviz/cwviz/vizserver/internal/model/overlay"
 	"github.com/cwviz/cwviz/vizserver/internal/model/price"
@@ -44,7 +45,11 @@ type model struct {
 	unpublished unpublished
 
 	// works is what profiles have read of the transcripts.
-	works    map[*run.Activity]*run.Work
+	works map[*run.Activity]*run.Work
+	// forecaster is nil until a running run is shown. hasPast tells that its past runs have been looked up.
+	forecaster *forecast.Forecaster
+	hasPast    bool
+
 	retrace  retraceState
 	overlays graphs.OverlayCache
 	namer    naming.Namer
@@ -175,7 +180,11 @@ func (m *model) view(revision int64) *api.Run {
 	if m.controls != nil {
 		in.Controls = new(m.controls.State(m.facts.Site, m.run.Status() == run.Running))
 	}
-	m.shown = view.Run(in, graph, run.MillisOf(time.Now()))
+	now := run.MillisOf(time.Now())
+	m.shown = view.Run(in, graph, now)
 	m.shown.Queued = len(m.overlay().Queue)
+	if m.forecaster != nil {
+		m.shown.Forecast = m.forecaster.Update(m.shown, now)
+	}
 	return m.shown
 }

@@ -1,33 +1,35 @@
 package hub
 
 import (
-	"time"
+	"context"
 
+	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/forecast"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
-	"github.com/cwviz/cwviz/vizserver/internal/rehearsal"
 	"github.com/cwviz/cwviz/vizserver/internal/runs/catalog"
 )
 
-// mostPastRuns bounds the runs whose transcripts are read for an estimate.
+// mostPastRuns bounds the runs whose transcripts are read for an estimate or a forecast.
 const mostPastRuns = 5
 
 // PastRuns returns the newest runs of a workflow that have ended: those of a project, or if it has none, those of others.
 // A run that cannot be read is left out.
-func (h *Hub) PastRuns(workflow, project string) []rehearsal.PastRun {
+func (h *Hub) PastRuns(workflow, project string) []forecast.PastRun {
 	if workflow == "" {
 		return nil
 	}
 	// More are listed than are needed, since some may be running or belong to other projects.
 	list, _ := h.Catalog.List(catalog.Query{Name: workflow, Limit: 20 * mostPastRuns})
 	for _, elsewhere := range []bool{false, true} {
-		var past []rehearsal.PastRun
+		var past []forecast.PastRun
 		for _, row := range list.Runs {
 			if len(past) == mostPastRuns || row.Status.Open() || (row.Project != project) != elsewhere {
 				continue
 			}
 			if found, err := h.Find(row.ID); err == nil {
-				if steps := found.pastSteps(); len(steps) > 0 {
-					past = append(past, rehearsal.PastRun{Elsewhere: elsewhere, Steps: steps})
+				if one := found.asPast(); len(one.Steps) > 0 {
+					one.Elsewhere = elsewhere
+					past = append(past, one)
 				}
 			}
 		}
@@ -38,21 +40,56 @@ func (h *Hub) PastRuns(workflow, project string) []rehearsal.PastRun {
 	return nil
 }
 
-// pastSteps returns the steps that gave a result. One that died or was cut off says little of what its work takes.
-func (r *Run) pastSteps() (steps []rehearsal.PastStep) {
-	_ = r.readCounted(func(m *model) { // a run that cannot be read has none
-		for i, shown := range r.view(m).Steps {
-			if shown.Status == run.Error || shown.Status == run.Interrupted || shown.Status.Open() || shown.Replaced {
-				continue
-			}
-			step := rehearsal.PastStep{Node: shown.Node, UsageAtLeast: shown.TokensAtLeast, Took: time.Duration(shown.DurationMS) * time.Millisecond}
-			for _, attempt := range m.run.Steps[i].Attempts {
-				if attempt.Activity != nil {
-					step.Usage = append(step.Usage, attempt.Activity.Usage...)
-				}
-			}
-			steps = append(steps, step)
+// asPast returns what a run tells of others. One that cannot be read has no steps.
+func (r *Run) asPast() (past forecast.PastRun) {
+	_ = r.readCounted(func(m *model) { past = forecast.PastRunOf(r.view(m)) })
+	return past
+}
+
+// wantForecast has the run's views hold a forecast, and has a server look up its past runs. The caller holds r.mu.
+func (r *Run) wantForecast(m *model) {
+	if m.forecaster != nil || !r.traits.Stored || m.run.Status() != run.Running {
+		return
+	}
+	m.forecaster, m.shown = new(forecast.Forecaster), nil
+	if r.hub.followers.started() {
+		select {
+		case r.hub.lackingPast <- r:
+		default:
+		}
+	}
+}
+
+// findPastRuns serves the runs that wantForecast has queued, until ctx ends.
+func (h *Hub) findPastRuns(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case r := <-h.lackingPast:
+			r.findPast()
+		}
+	}
+}
+
+// findPast gives the run's forecast its past runs, unless it has them. The caller holds no run's lock.
+func (r *Run) findPast() (found bool) {
+	var open *model
+	var row api.Summary
+	_ = r.locked(func() {
+		if m := r.model; m != nil && m.forecaster != nil && !m.hasPast {
+			open, row = m, m.summary()
 		}
 	})
-	return steps
+	if open == nil {
+		return false
+	}
+	past := r.hub.PastRuns(row.Name, row.Project)
+	r.withOpen(open, func() {
+		if open.hasPast = true; len(past) > 0 {
+			open.forecaster, open.shown = &forecast.Forecaster{Past: past}, nil
+			r.hub.changed(r.entry)
+		}
+	})
+	return len(past) > 0
 }

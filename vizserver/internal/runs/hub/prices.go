@@ -16,7 +16,8 @@ func (h *Hub) Prices() *price.Table {
 // updatePrices has the run shown at the prices that the hub last found. The caller holds r.mu.
 func (r *Run) updatePrices(m *model) {
 	if table := r.hub.prices.Load(); table != m.prices {
-		m.prices = table
+		// The forecast rests on dollars at the old prices, those of past runs too.
+		m.prices, m.forecaster, m.hasPast = table, nil, false
 		m.invalidate()
 	}
 }

@@ -17,9 +17,12 @@ func (r *Run) View() (shown *api.Run, err error) {
 
 func always(*model) bool { return true }
 
-// ViewWithTokens is View, having waited for every token to be counted.
+// ViewWithTokens is View, having waited for every token to be counted and for the past runs of its forecast.
 func (r *Run) ViewWithTokens() (shown *api.Run, err error) {
 	err = r.readCounted(func(m *model) { shown = r.view(m) })
+	if err == nil && r.findPast() {
+		err = r.readCounted(func(m *model) { shown = r.view(m) })
+	}
 	return shown, err
 }
 

@@ -120,7 +120,8 @@ func comparableForm(shown *api.Run) string {
 		return "gone"
 	}
 	copied := *shown
-	copied.Revision = 0
+	// A forecast depends on when it is made, and on the one before it.
+	copied.Revision, copied.Forecast = 0, nil
 	return string(encode(copied))
 }
 

@@ -158,5 +158,6 @@ func (r *Run) view(m *model) *api.Run {
 	if !m.retrace.wanted {
 		r.startRetrace(m)
 	}
+	r.wantForecast(m)
 	return m.view(r.entry.State().Revision)
 }

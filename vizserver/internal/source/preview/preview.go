@@ -14,9 +14,9 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/graphs"
 	"github.com/cwviz/cwviz/vizserver/internal/graphs/scriptfile"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/forecast"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/model/view"
-	"github.com/cwviz/cwviz/vizserver/internal/rehearsal"
 	"github.com/cwviz/cwviz/vizserver/internal/source"
 	"github.com/cwviz/cwviz/vizserver/internal/source/rehearsed"
 )
@@ -31,7 +31,7 @@ type Options struct {
 	Args json.RawMessage
 	// PastRuns gives what the estimate rests on, and Rehearsed tells that a Poll has news of the rehearsal.
 	// Both are called from another goroutine.
-	PastRuns  func(workflow, project string) []rehearsal.PastRun
+	PastRuns  func(workflow, project string) []forecast.PastRun
 	Rehearsed func()
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cwviz/cwviz/vizserver/internal/graphs/scriptfile"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/forecast"
 	"github.com/cwviz/cwviz/vizserver/internal/model/trace"
 	"github.com/cwviz/cwviz/vizserver/internal/rehearsal"
 	"github.com/cwviz/cwviz/vizserver/internal/source/rehearsed"
@@ -78,10 +79,10 @@ type pastRuns struct {
 	mu       sync.Mutex
 	workflow string
 	readAt   time.Time
-	runs     []rehearsal.PastRun
+	runs     []forecast.PastRun
 }
 
-func (s *Source) pastRunsOf(workflow string) []rehearsal.PastRun {
+func (s *Source) pastRunsOf(workflow string) []forecast.PastRun {
 	const keptFor = time.Minute
 	past := &s.past
 	past.mu.Lock()
