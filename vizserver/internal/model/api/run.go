@@ -26,6 +26,8 @@ type Head struct {
 	TokensPerMinute int64 `json:"tokens_per_minute"`
 	// Forecast is given for a running run, if there is enough to go by.
 	Forecast *Forecast `json:"forecast,omitempty"`
+	// Overlaps is given once agents that were at work at the same time have edited the same file.
+	Overlaps *Overlaps `json:"overlaps,omitempty"`
 	// GraphSource is "config", "script" or "linear".
 	GraphSource string `json:"graph_source"`
 	// GraphNote says why a better graph could not be used, or why this one is in doubt.

@@ -2,6 +2,7 @@ package view
 
 import (
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/changes"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 )
 
@@ -32,6 +33,7 @@ func Run(in *Input, graph api.Graph, now run.Millis) *api.Run {
 	}
 	full.Phases = phases(in, full)
 	full.Graph = WithTokens(graph, full.Steps, "")
+	full.Overlaps = changes.Overlaps(r)
 	addContext(in, full)
 	return full
 }

@@ -85,6 +85,7 @@ func (s Screen) heading(r *api.Run) []string {
 	}
 	lines := []string{s.line(name, gap(gutter), status, gap(gutter), styled(faint, r.ID))}
 	lines = append(lines, s.wrap(0, styled(colour, r.Cause))...)
+	lines = append(lines, s.wrap(0, styled(yellow, digest.Overlaps(r.Overlaps, r.Project)))...)
 	for _, problem := range r.Problems {
 		lines = append(lines, s.wrap(0, styled(yellow, "Warning: "+problem))...)
 	}
