@@ -7,7 +7,7 @@ import { elapsed } from '../lib/times.js';
 import { rateWords, shortTokens, WHY_AT_LEAST } from '../lib/tokens.js';
 import { useRunNow } from '../state/current.js';
 import { exported } from '../state/exported.js';
-import { toggleSidebar } from '../state/panels.js';
+import { toggleSearch, toggleSidebar } from '../state/panels.js';
 import { toSteps } from '../state/route.js';
 import { Facts } from '../ui/facts.js';
 import { IconButton } from '../ui/icon-button.js';
@@ -59,7 +59,9 @@ export function RunHeader({ run }) {
   return html`
     <header class="run-header" data-run-status=${run.status}>
       <div class="run-title">
-        ${!exported && html`<${IconButton} icon="sidebar" label="Run list" shortcut="B" onClick=${toggleSidebar} />`}
+        ${exported
+    ? html`<${IconButton} icon="search" label="Search this run" shortcut="/" onClick=${toggleSearch} />`
+    : html`<${IconButton} icon="sidebar" label="Run list" shortcut="B" onClick=${toggleSidebar} />`}
         <${StatusIcon} status=${look} label="" />
         <h1 class="clip" title=${run.name}>${run.name || run.id}</h1>
         <span role="status"><${StatusPill} status=${look}>${runWords(run)}<//></span>
