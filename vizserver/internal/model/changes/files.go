@@ -70,7 +70,9 @@ func (a *Authors) Files(all []Change) []api.ChangedFile {
 		}
 		a.add(&files[place], change)
 	}
-	slices.SortFunc(files, func(x, y api.ChangedFile) int { return cmp.Or(cmp.Compare(group(&x), group(&y)), cmp.Compare(x.Path, y.Path)) })
+	slices.SortFunc(files, func(x, y api.ChangedFile) int {
+		return cmp.Or(cmp.Compare(group(&x), group(&y)), cmp.Compare(x.Path, y.Path))
+	})
 	return files
 }
 

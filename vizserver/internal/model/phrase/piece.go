@@ -2,6 +2,7 @@ package phrase
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"strings"
 	"unsafe"
 )
@@ -37,44 +38,54 @@ func NewPiece(text string) Piece {
 
 // Index returns where the piece first is in a text, or -1.
 func (p *Piece) Index(text string) int {
-	data := unsafe.Slice(unsafe.StringData(text), len(text))
 	places := len(text) - len(p.text) + 1
 	if places <= 0 {
 		return -1
 	}
+	data := unsafe.Slice(unsafe.StringData(text), len(text))
 	firsts, seconds := data[p.first:][:places], data[p.second:][:places]
-	first, second := p.text[p.first], p.text[p.second]
-	for from := 0; from < places; from += blockBytes {
-		from += skipBlocks(firsts[from:], seconds[from:], first, second)
-		for at := from; at < min(places, from+blockBytes); at++ {
-			if (firsts[at]^first|(seconds[at]^second))&caseless == 0 && strings.EqualFold(text[at:at+len(p.text)], p.text) {
-				return at
-			}
+	for at := 0; ; at++ {
+		at += indexPair(firsts[at:], seconds[at:], p.text[p.first], p.text[p.second])
+		if at == places {
+			return -1
+		}
+		if strings.EqualFold(text[at:at+len(p.text)], p.text) {
+			return at
 		}
 	}
-	return -1
 }
 
-const (
-	blockBytes = 32
-	// caseless keeps the bits in which the two cases of a letter agree, less the top one.
-	caseless = 0x5f
-	eachByte = 0x0101010101010101
-)
-
-// skipBlocks returns how many bytes, in whole blocks, have no place at which a has wantA and b has wantB in some case.
-func skipBlocks(a, b []byte, wantA, wantB byte) (skipped int) {
+// indexPair returns the first place at which a may have wantA and b wantB, in any case, or else the length of a.
+func indexPair(a, b []byte, wantA, wantB byte) (at int) {
+	const (
+		// caseless keeps the bits in which the two cases of a letter agree, less the top one.
+		caseless = 0x5f
+		eachByte = 0x0101010101010101
+		topBits  = 0x80 * eachByte
+		word     = 8
+		block    = 8 * word
+	)
 	allA, allB := uint64(wantA)*eachByte, uint64(wantB)*eachByte
-	// A byte of the difference is zero where both agree, and only a zero sets its top bit when one is taken from it.
+	// A byte of the difference is zero where both agree, and the first such byte is the first to borrow, which sets its top bit.
 	agreement := func(a, b []byte) uint64 {
 		return (binary.LittleEndian.Uint64(a)^allA|(binary.LittleEndian.Uint64(b)^allB))&(caseless*eachByte) - eachByte
 	}
 	b = b[:len(a)]
-	for ; skipped <= len(a)-blockBytes; skipped += blockBytes {
-		x, y := (*[blockBytes]byte)(a[skipped:skipped+blockBytes]), (*[blockBytes]byte)(b[skipped:skipped+blockBytes])
-		if (agreement(x[:8], y[:8])|agreement(x[8:16], y[8:16])|agreement(x[16:24], y[16:24])|agreement(x[24:], y[24:]))&(0x80*eachByte) != 0 {
+	for ; at <= len(a)-block; at += block {
+		x, y := (*[block]byte)(a[at:at+block]), (*[block]byte)(b[at:at+block])
+		found := agreement(x[0:], y[0:]) | agreement(x[8:], y[8:]) | agreement(x[16:], y[16:]) | agreement(x[24:], y[24:]) |
+			agreement(x[32:], y[32:]) | agreement(x[40:], y[40:]) | agreement(x[48:], y[48:]) | agreement(x[56:], y[56:])
+		if found&topBits != 0 {
 			break
 		}
 	}
-	return skipped
+	for ; at <= len(a)-word; at += word {
+		if found := agreement(a[at:], b[at:]) & topBits; found != 0 {
+			return at + bits.TrailingZeros64(found)/word
+		}
+	}
+	for at < len(a) && (a[at]^wantA|(b[at]^wantB))&caseless != 0 {
+		at++
+	}
+	return at
 }

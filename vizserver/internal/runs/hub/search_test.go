@@ -111,6 +111,19 @@ func TestSearchFindsWhatAPersonWouldRead(t *testing.T) {
 	is.Equal(entry.Text, "no\n\"ÄPFEL\" here")
 }
 
+func TestSearchReadsOutputThatWasSavedAside(t *testing.T) {
+	r := claudetest.NewRun(t, newConfig(t), "wf_1")
+	inside, outside := filepath.Join(r.Session, "tool-results", "a.txt"), filepath.Join(r.Config, "b.txt")
+	var rows []any
+	for i, path := range []string{inside, outside} {
+		r.Write(path, "start\nneedle in "+filepath.Base(path))
+		notice := "<persisted-output>\nOutput too large. Full output saved to: " + path + "\n\nPreview:\nstart\n...\n</persisted-output>"
+		rows = append(rows, callAt(i, "Bash", claudetest.Row{"command": "make"}, notice)...)
+	}
+	addAgent(r, "a", "ok", rows...)
+	is.New(t).Equal(hitsOf(t, coldHub(t, r.Config), searchFor(t, "needle")), []string{"do a, a, tool_result: needle in a.txt"})
+}
+
 func TestALimitKeepsTheFirstHitsInEitherOrder(t *testing.T) {
 	is := is.New(t)
 	config := newConfig(t)

@@ -79,13 +79,15 @@ func (s *search) read(reading *Reading) (none struct{}) {
 	return none
 }
 
-var savedTag = phrase.NewPiece("persisted-output")
-
-// maySaveAside reports whether a row may stand for output that is in another file. The notice comes first in its
-// result, which only the row's ids precede.
+// maySaveAside reports whether a row may stand for output that is in another file. Only the row's ids come before the
+// notice, so its tag is the row's first bracket, or where brackets are escaped, its first escape.
 func maySaveAside(row string) bool {
-	const withinBytes = 512
-	return savedTag.Index(row[:min(len(row), withinBytes)]) >= 0
+	head := row[:min(len(row), 512)]
+	startsTag := func(bracket string) bool {
+		at := strings.IndexByte(head, bracket[0])
+		return at >= 0 && strings.HasPrefix(row[at:], bracket) && strings.HasPrefix(row[at+len(bracket):], "persisted-output")
+	}
+	return startsTag("<") || startsTag(`\u003c`)
 }
 
 func (s *search) inEntry(entry *api.Entry) (excerpt string, found bool) {
