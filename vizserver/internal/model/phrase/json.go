@@ -6,9 +6,11 @@ import (
 	"github.com/tidwall/gjson"
 )
 
+var unicodeEscape = NewPiece(`\u`)
+
 // MayBeIn reports whether the values in some JSON can hold the phrase. It is never false if one does.
 func (p *Phrase) MayBeIn(json string) bool {
-	return p.hasPieces(json) && (p.hasSpelling(json) || strings.Contains(json, `\u`))
+	return p.hasPieces(json) && (p.hasSpelling(json) || unicodeEscape.Index(json) >= 0)
 }
 
 func (p *Phrase) hasPieces(json string) bool {

@@ -7,7 +7,7 @@ import (
 	"unsafe"
 )
 
-// Piece is ASCII text that is looked for in any case, eight places at a time.
+// Piece is ASCII text that is looked for in any case, many places at a time.
 //
 // Two of its rarest characters serve as probes. A place is compared in full only if both stand where they should.
 type Piece struct {
@@ -63,24 +63,13 @@ func indexPair(a, b []byte, wantA, wantB byte) (at int) {
 		eachByte = 0x0101010101010101
 		topBits  = 0x80 * eachByte
 		word     = 8
-		block    = 8 * word
 	)
 	allA, allB := uint64(wantA)*eachByte, uint64(wantB)*eachByte
-	// A byte of the difference is zero where both agree, and the first such byte is the first to borrow, which sets its top bit.
-	agreement := func(a, b []byte) uint64 {
-		return (binary.LittleEndian.Uint64(a)^allA|(binary.LittleEndian.Uint64(b)^allB))&(caseless*eachByte) - eachByte
-	}
 	b = b[:len(a)]
-	for ; at <= len(a)-block; at += block {
-		x, y := (*[block]byte)(a[at:at+block]), (*[block]byte)(b[at:at+block])
-		found := agreement(x[0:], y[0:]) | agreement(x[8:], y[8:]) | agreement(x[16:], y[16:]) | agreement(x[24:], y[24:]) |
-			agreement(x[32:], y[32:]) | agreement(x[40:], y[40:]) | agreement(x[48:], y[48:]) | agreement(x[56:], y[56:])
-		if found&topBits != 0 {
-			break
-		}
-	}
-	for ; at <= len(a)-word; at += word {
-		if found := agreement(a[at:], b[at:]) & topBits; found != 0 {
+	for at = skipVectors(a, b, wantA, wantB); at <= len(a)-word; at += word {
+		// A byte of the difference is zero where both agree, and the first such byte is the first to borrow, which sets its top bit.
+		difference := (binary.LittleEndian.Uint64(a[at:]) ^ allA | (binary.LittleEndian.Uint64(b[at:]) ^ allB)) & (caseless * eachByte)
+		if found := (difference - eachByte) & topBits; found != 0 {
 			return at + bits.TrailingZeros64(found)/word
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/changes"
+	"github.com/cwviz/cwviz/vizserver/internal/model/phrase"
 	"github.com/cwviz/cwviz/vizserver/internal/source/shell"
 )
 
@@ -23,10 +24,17 @@ type ChangesQuery struct {
 	Diffs bool
 }
 
+var inputField = phrase.NewPiece(`"input"`)
+
 // Read returns the changes that an agent made. A call that failed, was refused or has no result made none.
 func (q ChangesQuery) Read(reading *Reading) Changes {
 	c := changeReader{ChangesQuery: q, reading: reading, open: map[string]fileCall{}, known: contents{}}
-	for m := range reading.Messages() {
+	for row := range reading.Rows() {
+		// A whole row matters only if it has a call, or may have the result of one that is open.
+		if len(c.open) == 0 && inputField.Index(row.Text) < 0 && strings.HasSuffix(row.Text, "}") {
+			continue
+		}
+		m := new(Decode(row))
 		c.found.Damaged = c.found.Damaged || m.Kind == Damaged
 		number := 0
 		for block := range m.Blocks() {
@@ -100,11 +108,11 @@ func (c *changeReader) addResult(m *Message, result Block) {
 	case !isOpen:
 	case call.command != "":
 		c.addEffects(m, &call, result)
-	case result.IsError(), c.Path != "" && c.Path != call.path:
-	case call.edit != nil:
-		c.addEdit(m, &call, result)
-	default:
+	case c.Path != "" && c.Path != call.path:
+	case call.edit == nil:
 		c.known.noteRead(call.path, readResult{c.reading.Paths[c.reading.Part], m.Start, strings.Clone(id), call.mostLines})
+	case !result.IsError():
+		c.addEdit(m, &call, result)
 	}
 }
 
