@@ -2,6 +2,8 @@ import { useKeys } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { useStore } from '../lib/store.js';
 import { Sidebar } from '../runs/sidebar.js';
+import { ExportSidebar } from '../search/export-sidebar.js';
+import { Hits } from '../search/hits.js';
 import { connection } from '../state/connection.js';
 import { exported } from '../state/exported.js';
 import { leaveRunList, showShortcuts, sidebarShown, extrasShown, toggleSidebar } from '../state/panels.js';
@@ -19,18 +21,16 @@ function leaveOnEscape(event) {
 
 export function App() {
   const { state } = useStore(connection);
-  const withSidebar = useStore(sidebarShown) && !exported;
+  const withSidebar = useStore(sidebarShown);
   const filled = useStore(extrasShown);
   useKeys({ '?': showShortcuts, t: toggleTheme, b: toggleSidebar });
   if (state === 'unauthorized') return html`<${Locked} />`;
   return html`
     <div class="app" data-sidebar=${withSidebar ? '' : undefined} data-connection=${exported ? 'export' : state}>
-      ${!exported && html`
-        <nav class="sidebar" aria-label="Runs" tabindex="-1" hidden=${!withSidebar} onKeyDown=${leaveOnEscape}>
-          <button class="button skip" onClick=${leaveRunList}>Skip to the run</button>
-          ${filled && html`<${Sidebar} shown=${withSidebar} />`}
-        </nav>
-      `}
+      <nav class="sidebar" aria-label=${exported ? 'Search' : 'Runs'} tabindex="-1" hidden=${!withSidebar} onKeyDown=${leaveOnEscape}>
+        <button class="button skip" onClick=${leaveRunList}>Skip to the run</button>
+        ${exported ? html`<${ExportSidebar} />` : filled && html`<${Sidebar} shown=${withSidebar} /><${Hits} />`}
+      </nav>
       ${withSidebar && html`<div class="scrim" onClick=${toggleSidebar}></div>`}
       <${Main} />
       <${Shortcuts} />
