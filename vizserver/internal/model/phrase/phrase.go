@@ -25,7 +25,7 @@ type Phrase struct {
 	pieces  []Piece
 	longest Piece
 	// spellings are the cases of one of the phrase's characters beyond ASCII, if its pieces are too short to tell much.
-	spellings []string
+	spellings []Piece
 }
 
 // New returns the phrase for a text, or an *api.Fault if it cannot be searched for.
@@ -60,16 +60,16 @@ func isPlain(r rune) bool {
 	return r > ' ' && r < unicode.MaxASCII && r != '"' && r != '\\' && r != '/' && r != '<' && r != '>' && r != '&' && r != '\''
 }
 
-func spellingsOfOne(text string) (spellings []string) {
+func spellingsOfOne(text string) (spellings []Piece) {
 	at := strings.IndexFunc(text, func(r rune) bool { return r > unicode.MaxASCII })
 	if at < 0 {
 		return nil
 	}
 	first, _ := utf8.DecodeRuneInString(text[at:])
 	for r := unicode.SimpleFold(first); r != first; r = unicode.SimpleFold(r) {
-		spellings = append(spellings, string(r))
+		spellings = append(spellings, NewPiece(string(r)))
 	}
-	return append(spellings, string(first))
+	return append(spellings, NewPiece(string(first)))
 }
 
 // Is reports whether a text is the whole phrase.
@@ -99,7 +99,7 @@ func (p *Phrase) Find(text string) (start, end int, found bool) {
 }
 
 func (p *Phrase) hasSpelling(text string) bool {
-	return p.spellings == nil || slices.ContainsFunc(p.spellings, func(spelling string) bool { return strings.Contains(text, spelling) })
+	return p.spellings == nil || slices.ContainsFunc(p.spellings, func(spelling Piece) bool { return spelling.Index(text) >= 0 })
 }
 
 // cutFrom returns what follows the phrase in a text, if the text starts with it.

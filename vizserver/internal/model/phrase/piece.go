@@ -7,7 +7,7 @@ import (
 	"unsafe"
 )
 
-// Piece is ASCII text that is looked for in any case, many places at a time.
+// Piece is a text that is looked for in any case of its ASCII letters, many places at a time.
 //
 // Two of its rarest characters serve as probes. A place is compared in full only if both stand where they should.
 type Piece struct {
@@ -17,12 +17,15 @@ type Piece struct {
 }
 
 // byFrequency has the characters that are common in prose, code and JSON, the commonest first.
-const byFrequency = `et"aoinsrc,:l-du0m_p.12fhgb43()56879=yvwk{}x`
+const byFrequency = `et"aoinsrc,:l-du0mp.12fhgb43()56879=yvwk{}x`
 
-// NewPiece returns the piece for a text that is ASCII and not empty.
+// caseBit is set in the lower case of an ASCII letter, and not in the upper.
+const caseBit = 0x20
+
+// NewPiece returns the piece for a text that is not empty.
 func NewPiece(text string) Piece {
-	p, lower := Piece{text: text}, strings.ToLower(text)
-	rarity := func(at int) uint { return uint(strings.IndexByte(byFrequency, lower[at])) } //nolint:gosec // Unlisted is rarest.
+	p := Piece{text: text}
+	rarity := func(at int) uint { return uint(strings.IndexByte(byFrequency, text[at]|caseBit)) } //nolint:gosec // Unlisted is rarest.
 	for at := range len(text) {
 		if rarity(at) > rarity(p.first) {
 			p.first = at
