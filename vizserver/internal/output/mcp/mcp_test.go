@@ -24,6 +24,7 @@ type session struct {
 	t      *testing.T
 	client *sdk.ClientSession
 	*claudetest.Run
+	stateDir string
 }
 
 func newSession(t *testing.T) session {
@@ -40,7 +41,7 @@ func newSession(t *testing.T) session {
 	client, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), clientEnd, nil)
 	is.NoErr(err)
 	t.Cleanup(func() { _ = client.Close() })
-	return session{t, client, files}
+	return session{t, client, files, tools.StateDir}
 }
 
 // call checks that a reply is bounded, has the wanted texts, and holds nothing that is marked as secret.
