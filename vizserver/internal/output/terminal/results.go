@@ -34,6 +34,8 @@ func (s Screen) resultRows(table *api.ResultTable) []string {
 	for i, title := range grid.Titles {
 		columns[i] = column{title: title, least: narrowest, optional: i > grid.Lead}
 	}
+	// An agent's name is told from the others by its end.
+	columns[0].least = 2 * narrowest
 	rows := make([][]cell, len(grid.Rows))
 	for i, row := range grid.Rows {
 		rows[i] = make([]cell, len(row))
