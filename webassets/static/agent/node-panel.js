@@ -30,6 +30,7 @@ export function NodePanel({ run, nodeId, place }) {
   const own = steps.get(nodeId) ?? [];
   const use = dotted(node.tokens && costWords(node), tokensWithUnit(node));
   const usedBy = use && own.some((step) => step.superseded || step.round !== node.round) ? ' over all rounds' : '';
+  const fanOut = node.fan_out && fanOutWords(node);
   const listsSteps = hasSteps(node) && (run.status !== 'preview' || node.status === 'rehearsed');
   const range = run.rehearsal?.nodes?.[nodeId];
   return html`
@@ -37,7 +38,7 @@ export function NodePanel({ run, nodeId, place }) {
       ${run.status !== 'preview' && html`<${StatusPill} status=${node.status}>${nodeWords(node)}<//>`}
       <${StatusCounts} counts=${node.counts} />
       <span class="muted" title=${whyCostAtLeast(node)}>
-        ${dotted(range && rangeWords(range), phase?.label, phase?.detail, node.gate && 'gated', roundWords(node), node.fan_out && fanOutWords(node), use + usedBy)}
+        ${dotted(range && rangeWords(range), phase?.label, phase?.detail, node.gate && 'gated', roundWords(node), fanOut, use + usedBy)}
       </span>
     <//>
     <div class="node-panel">
