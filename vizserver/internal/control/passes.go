@@ -3,6 +3,7 @@ package control
 import (
 	"fmt"
 	"os"
+	"strconv"
 	"strings"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
@@ -81,7 +82,12 @@ func (l *runLog) passesBefore(shown *api.Run, step *api.Step) (reason string, an
 			answers = append(answers, answer)
 		} else if reason == "" {
 			what, _, _ := strings.Cut(pass.Text, ":")
-			reason = fmt.Sprintf("approval, as %q %s", passed.Label, what)
+			who := strconv.Quote(passed.Label)
+			if passed.Name != "" {
+				// Its label is the start of its prompt, and notifications show this reason.
+				who = "an earlier agent"
+			}
+			reason = fmt.Sprintf("approval, as %s %s", who, what)
 		}
 	}
 	return reason, answers
