@@ -171,6 +171,7 @@ func (f *Follower) State(site source.Site, running bool) view.Controls {
 		Installed: f.installed, Off: f.store.Off, Used: f.size > 0, WriteFault: f.checkWriteFault, Cap: f.log.shownCap(f.standingCap),
 		Gates: map[string]bool{}, Holds: map[string]api.Hold{}, Passes: map[string]string{},
 	}
+	controls.PastHolds = func(agentID string) []run.Interval { return f.log.agents[agentID].pastHolds }
 	for node := range f.log.gates {
 		controls.Gates[node] = f.log.isGated(node, false)
 	}

@@ -98,6 +98,9 @@ type agentState struct {
 	answer, stop *api.Action
 	// endedBy is the stop or refusal that has reached the agent.
 	endedBy *api.Action
+	// pastHolds are when it was held at a gate or the cap, and heldSince when a hold began that still lasts.
+	pastHolds []run.Interval
+	heldSince run.Millis
 	// got and withheld are indexes of actions.
 	got, withheld []int
 }
@@ -144,7 +147,18 @@ func (l *runLog) apply(e entry) {
 		l.applyAction(e, &agent)
 	}
 	if e.AgentID != "" {
+		agent.noteWait(e.At)
 		l.agents[e.AgentID] = agent
+	}
+}
+
+// noteWait keeps the times at which the agent was held, given that of its newest entry.
+func (a *agentState) noteWait(at run.Millis) {
+	switch isHeld := a.waits() || a.capHold != ""; {
+	case isHeld && a.heldSince == 0:
+		a.heldSince = at
+	case !isHeld && a.heldSince != 0:
+		a.pastHolds, a.heldSince = append(a.pastHolds, run.Interval{From: a.heldSince, To: max(a.heldSince, at)}), 0
 	}
 }
 

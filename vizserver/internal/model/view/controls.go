@@ -26,6 +26,8 @@ type Controls struct {
 	Holds    map[string]api.Hold
 	Passes   map[string]string
 	Problems []string
+	// PastHolds returns when an agent was held, but for a hold that still lasts.
+	PastHolds func(agentID string) []run.Interval
 	// WriteFault returns why the state folder cannot be written, or nothing. It is called only for a running run with a gate.
 	WriteFault func() string
 }
