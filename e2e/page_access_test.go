@@ -58,7 +58,7 @@ func TestPageIsAccessible(t *testing.T) {
 			{"run=" + ids[1] + "&view=steps&step=3", "", ".tool-call"},
 			{"run=" + waiting.RunID + "&node=list", "", ".excerpt"},
 			{"run=" + ids[2] + "&view=timeline", "", ".bar"},
-			{"run=" + ids[0] + "&view=tokens", "", ".token-table"},
+			{"run=" + ids[0] + "&view=cost", "", ".cost-table"},
 			{"run=" + ids[0] + "&view=result", "", "[data-section=Resume]"},
 			{"run=" + ids[0] + "&view=script&line=6", "", ".line-margin a"},
 			{"run=gone", "", "[data-state=gone]"},

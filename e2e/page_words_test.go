@@ -82,8 +82,8 @@ nodes:
   - {id: list, label: List, step_key: list, on_pass: done}
   - {id: done, label: Done, terminal: true}
 `)
-	tab := scene.open(scene.Play("2.1.358/agent-error"), "&view=tokens")
-	tab.shows("[data-section='By node'] tr", "No node", "3,450 75.0%")
+	tab := scene.open(scene.Play("2.1.358/agent-error"), "&view=cost")
+	tab.shows("[data-section='By node'] tr", "No node", "75.0%", "3,000")
 }
 
 func TestPageListsAlikeFindingsOnce(t *testing.T) {

@@ -76,10 +76,12 @@ func (b *bench) show() {
 		return elapsed
 	}
 	lines := b.command(in.World, "total", harness.Need(b, "wc"), slices.Concat([]string{"-l"}, files)...)
-	times := b.race(3, b.showCommand(in), jq, lines)
+	profile := b.coldCommand(in, func(printed []byte) { b.expect("the profile", printed, `"critical_path"`) }, "profile", in.run.ID, "--json")
+	times := b.race(3, b.showCommand(in), jq, lines, profile)
 	b.add(
 		row{"`show --json`", times[0], times[1], "jq, same sum", faster(10)},
-		row{"`show --json`", times[0], times[2], "`wc -l`, same files", goal{}})
+		row{"`show --json`", times[0], times[2], "`wc -l`, same files", goal{}},
+		row{"`profile --json`", times[3], times[0], "`show --json`", atMost(3)})
 }
 
 func transcriptRoute(run *corpus.Run, agent *corpus.Agent) string {

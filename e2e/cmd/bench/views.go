@@ -16,7 +16,7 @@ type view struct{ what, query, selector string }
 var tour = []view{
 	{"Timeline", "view=timeline", "[data-view=timeline] [data-step]"},
 	{"Table of steps", "view=steps", "[data-view=steps] [data-step]"},
-	{"Tokens", "view=tokens", "[data-view=tokens] .tiles"},
+	{"Cost, to its flame", "view=cost", "[data-view=cost] .frame"},
 	{"Table of steps, by tokens", "view=steps&sort=tokens", "[data-view=steps] [data-step]"},
 	{"Result", "view=result", "[data-view=result] [data-section]"},
 	{"Script", "view=script", "[data-view=script] [data-line]"},
