@@ -71,7 +71,7 @@ func TestAForecastIsALowerBoundUntilAPastRunHasGoneAllTheWay(t *testing.T) {
 	halfway(func(id string, shown forecastRun) {
 		f := shown.Forecast
 		is.True(f.AtLeast && f.AgentsLeft == 4 && f.EndsAt == nil && f.USD == nil && strings.Contains(f.Note, "merge"))
-		scene.open(id, "").shows(".run-header", "Cost", "$4.00", "Forecast", "at least")
+		scene.open(id, "").shows(".run-header", "Cost", "$4.00", "least", "to go")
 	})
 	halfway(func(id string, shown forecastRun) {
 		f := shown.Forecast

@@ -28,6 +28,19 @@ function Cost({ run }) {
   `;
 }
 
+/** What a running run has to go, and what its script said last. @param {{run: Run}} props */
+function Progress({ run }) {
+  // An exported copy would go on promising the same for ever.
+  const forecast = !exported && run.forecast;
+  if (!forecast && !run.last_log) return null;
+  return html`
+    <p class="run-progress">
+      ${forecast && html`<span class="forecast" title=${forecast.note}>${forecast.text}</span>`}
+      ${run.last_log && html`<${Link} class="last-log clip muted" to=${{ view: 'result' }} title="The script's latest log line">${run.last_log}<//>`}
+    </p>
+  `;
+}
+
 /** @param {{run: Run}} props */
 export function RunHeader({ run }) {
   const running = run.status === 'running';
@@ -51,7 +64,6 @@ export function RunHeader({ run }) {
       ${rateWords(run) && html`<span class="muted">${rateWords(run)} a minute</span>`}
     `],
     ['Cost', (shortCost(run) || run.controls) && html`<${Cost} run=${run} />`],
-    ['Forecast', running && run.forecast && html`<span title=${run.forecast.note}>${run.forecast.text}</span>`],
     ['Started', moment(run.started_at)],
     ['Last seen', moment(run.unseen_since ?? null)],
     ['Project', run.project && html`<span class="clip" title=${run.project}>${baseName(run.project)}</span>`],
@@ -69,7 +81,7 @@ export function RunHeader({ run }) {
         ${exported ? html`<span class="badge">Exported copy</span><${Preferences} />` : html`<${ExportMenu} run=${run} />`}
       </div>
       <${Facts} rows=${facts} />
-      ${running && run.last_log && html`<${Link} class="last-log clip muted" to=${{ view: 'result' }} title="The script's latest log line">${run.last_log}<//>`}
+      ${running && html`<${Progress} run=${run} />`}
     </header>
   `;
 }

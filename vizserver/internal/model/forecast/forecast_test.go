@@ -271,3 +271,15 @@ func BenchmarkUpdate(b *testing.B) {
 		}
 	})
 }
+
+func TestAPipelineEndsWithTheLastItemsLastStage(t *testing.T) {
+	s := newStory("ports>checks", "checks>end").then("ports", 2, each(8, 2)...)
+	s.end = start + 2*minute
+	s.then("checks", 2, each(8, 2)...)
+	now := start + 5*minute
+	r := s.at(now)
+	// Those items are still at the first stage, so their checks have not been called.
+	r.Queued, r.Graph.Nodes[1].Queued = r.Graph.Nodes[0].Queued, 0
+	f := new(Forecaster).Update(r, now)
+	is.New(t).True(s.endsWithin(f) && f.AgentsLeft == 10)
+}

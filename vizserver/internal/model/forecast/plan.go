@@ -10,6 +10,8 @@ import (
 )
 
 const (
+	// mostAgents is where Claude Code ends a run, however long its lists are.
+	mostAgents = 1000
 	// fewestRoutes is how many completed runs it takes to tell which way the branches go and how often the loops do.
 	fewestRoutes = 2
 	// overdue is how many times longer than any before it an agent has to take for its end to be anyone's guess.
@@ -123,7 +125,7 @@ func (p *plan) addCurrent(stages []*stage, now run.Millis) (known bool) {
 	for _, s := range stages {
 		begun := s.begun()
 		if s.toCome = s.Queued; begun > 0 {
-			s.toCome = max(s.Queued, s.Expected-begun)
+			s.toCome = max(s.Queued, min(s.Expected, mostAgents)-begun)
 		}
 		if len(s.running)+s.toCome == 0 {
 			continue
@@ -282,9 +284,9 @@ func (p *plan) findSizes(s *stage) {
 		s.isSizeSet = true
 	case s.Looped:
 	case begun == 0 && s.Expected > 0:
-		s.sizes, s.isSizeSet = []int{s.Expected}, true
+		s.sizes, s.isSizeSet = []int{min(s.Expected, mostAgents)}, true
 	case begun == 0 && sameList >= 0:
-		s.sizes, s.isSizeSet = []int{p.current[sameList].Expected}, true
+		s.sizes, s.isSizeSet = []int{min(p.current[sameList].Expected, mostAgents)}, true
 	case begun > 0:
 		// Some items have come through, and it cannot be told how many more will.
 		s.sizes = nil

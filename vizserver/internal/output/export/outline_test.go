@@ -97,3 +97,14 @@ func TestUnknownTokensAreLeftOutOfATrace(t *testing.T) {
 		}
 	}
 }
+
+func TestATraceHasEachDollarOnceAndNoneThatIsNotKnown(t *testing.T) {
+	var r api.Run
+	r.Cost, r.Steps = api.NewCost(1.5, true), []api.Step{{Cost: api.NewCost(1.5, false)}, {Cost: api.NewCost(0, true)}}
+	data, err := encodeOTLP(newOutline(&r, graphs.Linear("a", nil, new(run.Run)), ""))
+	for text, want := range map[string]int{`"cwviz.cost_usd"`: 1, `"cwviz.run.cost_usd"`: 1, `{"doubleValue":1.5}`: 2, `"cwviz.cost_at_least"`: 2} {
+		if got := strings.Count(string(data), text); err != nil || got != want {
+			t.Errorf("%s is there %d times, want %d: %v", text, got, want, err)
+		}
+	}
+}

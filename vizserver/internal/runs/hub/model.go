@@ -57,6 +57,8 @@ type model struct {
 	choice   *graphs.Choice
 	overlaid *overlay.Result
 	shown    *api.Run
+	// shownAt is when shown was made.
+	shownAt run.Millis
 }
 
 func newModel(id string, from source.Source, options *Options) *model {
@@ -180,11 +182,11 @@ func (m *model) view(revision int64) *api.Run {
 	if m.controls != nil {
 		in.Controls = new(m.controls.State(m.facts.Site, m.run.Status() == run.Running))
 	}
-	now := run.MillisOf(time.Now())
-	m.shown = view.Run(in, graph, now)
+	m.shownAt = run.MillisOf(time.Now())
+	m.shown = view.Run(in, graph, m.shownAt)
 	m.shown.Queued = len(m.overlay().Queue)
 	if m.forecaster != nil {
-		m.shown.Forecast = m.forecaster.Update(m.shown, now)
+		m.shown.Forecast = m.forecaster.Update(m.shown, m.shownAt)
 	}
 	return m.shown
 }

@@ -2,6 +2,7 @@ package hub
 
 import (
 	"context"
+	"time"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/forecast"
@@ -48,6 +49,10 @@ func (r *Run) asPast() (past forecast.PastRun) {
 
 // wantForecast has the run's views hold a forecast, and has a server look up its past runs. The caller holds r.mu.
 func (r *Run) wantForecast(m *model) {
+	// A run that writes nothing, and that no page keeps ticking, would otherwise keep its last forecast for ever.
+	if m.shown != nil && m.shown.Forecast != nil && time.Since(m.shownAt.Time()) > 2*clockTick {
+		m.shown = nil
+	}
 	if m.forecaster != nil || !r.traits.Stored || m.run.Status() != run.Running {
 		return
 	}
