@@ -16,9 +16,8 @@ export function LineStat({ counts: { added, removed, at_least: atLeast } }) {
   return html`
     <span class="line-stat">
       ${atLeast && html`<span class="muted">at least</span>`}
-      ${removed === null
-    ? html`<span class="diff-stat" title="The transcript does not hold what was replaced"><span data-sign="+">+${added}</span><span data-sign="-">−?</span></span>`
-    : html`<${DiffStat} added=${added} removed=${removed} />`}
+      <${DiffStat} added=${added} removed=${removed ?? 0} />
+      ${removed === null && html`<span class="diff-stat" title="The transcript does not hold what was replaced"><span data-sign="-">−?</span></span>`}
     </span>
   `;
 }

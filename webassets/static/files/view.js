@@ -60,7 +60,7 @@ export function FilesView({ run, place }) {
   if (!data.files.length) {
     return html`
       <${Empty} state="no-files" icon="diff" title=${run.status === 'running' ? 'No changed files so far' : 'No changed files are known'}>
-        ${unread || html`<p>${run.source === 'claude' ? 'The transcripts show no edit, and no command that spells out a change.' : 'This run has no transcripts.'}</p>`}
+        ${unread || html`<p>${run.source === 'claude' ? 'No edit or command in the transcripts shows one.' : 'This run has no transcripts.'}</p>`}
       <//>
     `;
   }
