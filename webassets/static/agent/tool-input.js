@@ -30,12 +30,13 @@ export function CallSummary({ call, description }) {
   if (command?.text) {
     return html`
       <div class="call-summary">
-        ${typeof description === 'string' && html`<div class="muted clip" title=${description}>${marked(description, mark)}</div>`}
+        ${typeof description === 'string' && html`<div class=${mark ? 'muted' : 'muted clip'} title=${description}>${marked(description, mark)}</div>`}
         <${LongText} class="code" ...${folding(call, 3, command)} />
       </div>
     `;
   }
-  if (!diff && tool !== 'Read') return html`<code class="call-summary clip muted">${input !== '{}' && marked(input, mark)}</code>`;
+  // A mark could be in the part of this line that is cut off, so MarkedInput shows it.
+  if (!diff && tool !== 'Read') return html`<code class="call-summary clip muted">${input !== '{}' && input}</code>`;
   const name = findMark(input, mark) < 0 ? baseName(input) : input;
   return html`
     <code class="call-summary call-path" title=${input}>
