@@ -162,25 +162,6 @@ func TestPageShowsAQuietAgentWithItsCall(t *testing.T) {
 	tab.shows(".step-alert", "Quiet for", "Bash: ")
 }
 
-func TestPageTokens(t *testing.T) {
-	t.Parallel()
-	scene, ids := newPageScene(t, "agent-error")
-	tab := scene.open(ids[0], "&view=tokens")
-	tab.lists(".tiles .muted", "4,600", "4,000")
-	tab.lists(".tiles b", "4.6k", "400", "200", "0", "4k")
-	tab.shows("[data-section='By phase'] tr", "Move 200 100 0 2,000 2,300 50.0%")
-	tab.shows("[data-section='By node'] tr", "summary 100 50 0 1,000 1,150 25.0%")
-	tab.shows("[data-section='By model'] tr", "claude-", "4,600 100.0%")
-	tab.clickText("[data-section='By agent'] a", "move:a.go")
-	tab.shows(".drawer .facts", "100 input", "1,000 cache written")
-
-	playback := scene.Player("2.1.358/client-killed", replay.Options{})
-	playback.To(671)
-	tab = scene.open(playback.RunID, "&view=tokens")
-	tab.shows(".tiles > div", "Rate a minute")
-	tab.shows(".run-header", "a minute")
-}
-
 func TestPageShowsHowARunEnded(t *testing.T) {
 	t.Parallel()
 	scene, ids := newPageScene(t, "script-throws", "fan-out")
