@@ -42,7 +42,7 @@ var (
 	scripts = sync.OnceValues(func() ([][]byte, error) {
 		return link(files, "static/early.js", "static/main.js", "static/late.js")
 	})
-	worker  = sync.OnceValues(func() ([]byte, error) {
+	worker = sync.OnceValues(func() ([]byte, error) {
 		linked, err := link(files, "static/worker/main.js")
 		return bytes.Join(linked, nil), err
 	})
