@@ -2,7 +2,7 @@ import { shortCost } from '../lib/dollars.js';
 import { dotted, duration } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { isOpen, WORST_FIRST } from '../lib/status.js';
-import { stepName, stepWords } from '../lib/step-words.js';
+import { doingLine, stepName, stepWords } from '../lib/step-words.js';
 import { stepTime } from '../lib/times.js';
 import { shortTokens, tokensWithUnit } from '../lib/tokens.js';
 import { useRunNow } from '../state/current.js';
@@ -18,8 +18,12 @@ const ROW_HEIGHT = 34;
 /** The room for two lines of a reason. */
 const REASON_HEIGHT = 34;
 
-/** @param {Line} line */
-const reasonOf = (line) => typeof line !== 'number' && line.status === 'fail' && line.reason;
+/** Why a step failed, or what a running one is at. @param {Line} line */
+function reasonOf(line) {
+  if (typeof line === 'number') return '';
+  if (line.status === 'running') return doingLine(line);
+  return line.status === 'fail' ? line.reason : '';
+}
 
 /** @param {Line} line */
 const heightOf = (line) => ROW_HEIGHT + (reasonOf(line) ? REASON_HEIGHT : 0);
@@ -48,7 +52,7 @@ export function NodeSteps({ node, steps, at }) {
       <span class="cell-status clip" data-grave=${line.grave} title=${dotted(line.found, line.cause)}>${resultWords(line)}</span>
       <span class="cell-duration">${duration(stepTime(line, at || now))}</span>
       <span class="cell-tokens muted" title=${tokensWithUnit(line)}>${!at && (line.cost_usd ? shortCost(line) : shortTokens(line))}</span>
-      ${reasonOf(line) && html`<span class="step-reason muted" title=${line.reason}>${line.reason}</span>`}
+      ${reasonOf(line) && html`<span class="step-reason muted" title=${reasonOf(line)}>${reasonOf(line)}</span>`}
     <//>
   `);
   return html`
