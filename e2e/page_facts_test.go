@@ -31,9 +31,9 @@ func TestPageShowsNoShortTotalAsExact(t *testing.T) {
 		tab.shows("[data-view="+view+"] [data-step='0'] .cell-tokens", "unknown")
 		tab.shows("[data-view="+view+"] [data-step='1'] .cell-tokens", "≥")
 	}
-	tab.Click("[data-tab=tokens]")
+	tab.Click("[data-tab=cost]")
 	tab.shows("[data-section='By agent'] tr", "pre-flight", "unknown")
-	for _, figure := range tab.texts(".tiles b, .token-table td:not(.share)") {
+	for _, figure := range tab.texts(".tiles > :not(:first-child) b, .cost-table td.tokens") {
 		is.True(strings.HasPrefix(figure, "≥") || figure == "unknown" || figure == "–")
 	}
 	tab.Click("[data-tab=timeline]")
@@ -42,7 +42,7 @@ func TestPageShowsNoShortTotalAsExact(t *testing.T) {
 	tab.Type("j")
 	tab.shows(".drawer .facts", "At least")
 
-	tab = scene.openChanged(ids[0], "&view=tokens", `Object.assign(run, {tokens_at_least: true, tokens: `+none+`})`)
+	tab = scene.openChanged(ids[0], "&view=cost", `Object.assign(run, {tokens_at_least: true, tokens: `+none+`})`)
 	tab.shows(".run-header", "unknown")
 	tab.shows("[data-state=no-tokens]", "Tokens unknown")
 }
