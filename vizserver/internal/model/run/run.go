@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/cwviz/cwviz/vizgraph"
 )
@@ -115,9 +116,13 @@ func (s *Step) IsUnlabelled() bool {
 	if s.Label == "" {
 		return true
 	}
-	// Most labels fail the first test, which is the cheaper.
 	prompt := strings.TrimSpace(s.Prompt())
-	return prompt != "" && prompt[0] == s.Label[0] && s.Label == vizgraph.DefaultLabel(s.Prompt())
+	// Most labels differ at once. A prompt of one short word, as in agent('test', {label: 'test'}), is as good as a label.
+	const longestWord = 24
+	if prompt == "" || prompt[0] != s.Label[0] || len(prompt) <= longestWord && !strings.ContainsFunc(prompt, unicode.IsSpace) {
+		return false
+	}
+	return s.Label == vizgraph.DefaultLabel(s.Prompt())
 }
 
 // LacksPhase reports whether the step is of a client that writes neither labels nor phases while it runs.
