@@ -114,7 +114,9 @@ func TestARepositoryCannotSetTheNotifyCommand(t *testing.T) {
 	t.Parallel()
 	const planted = `touch "$HOME/planted"`
 	quoted, _ := json.Marshal(planted)
-	run := func(w *harness.World) { w.RunClaude(model.Script{Main: model.Turns(model.Launch(oneAgentScript, nil))}) }
+	run := func(w *harness.World) {
+		w.RunClaude(model.Script{Main: model.Turns(model.Launch(oneAgentScript, nil))})
+	}
 	t.Run("by the variable", func(t *testing.T) {
 		t.Parallel()
 		w := harness.NewWorld(t)

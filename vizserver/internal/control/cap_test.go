@@ -199,8 +199,9 @@ func TestAllOfARunsUseCounts(t *testing.T) {
 func TestAnAgentThatEndsWithNoCallCanReachTheCap(t *testing.T) {
 	s := newScene(t)
 	s.act(capAt(1))
-	s.spend("a0", 1)
-	s.finish("a0", "x/job:r1")
+	s.Start("a1", "x/job:r2")
+	s.spend("a1", 1)
+	s.finish("a1", "x/job:r2")
 	s.is.True(s.shown().Cap.Reached)
 }
 
