@@ -3,6 +3,7 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -22,6 +23,11 @@ type runProfile struct {
 		Code  string
 		Line  int
 		Steps []int
+	}
+	Agents []struct {
+		Work struct {
+			WaitingMS int64 `json:"waiting_ms"`
+		}
 	}
 }
 
@@ -55,6 +61,19 @@ await agent('Write', { label: 'write', stallMs: 4000 })`
 	is.True(len(made.CriticalPath) == 2 && made.CriticalPath[1] == 3 && !made.Inferred)
 	is.True(strings.Contains(w.MustRun("cwviz-serve", "profile", id), "Line 3: Give this agent() call a stallMs"))
 	is.True(strings.Contains(w.MustRun("cwviz-serve", "show", id), "stalled"))
+}
+
+func TestTimeAtAGateIsWaiting(t *testing.T) {
+	is, w := is.New(t), controlWorld(t)
+	c := startControlled(t, w, readReadme(w))
+	planner := c.await("plan=running").Steps[0].AgentID
+	is.Equal(c.act("gate", "plan", ""), http.StatusOK)
+	c.release()
+	c.await("plan=waiting")
+	is.Equal(c.act("approve", planner, ""), http.StatusOK)
+	c.client.Succeed()
+	agents := profileOf(t, w, c.client.RunID()).Agents
+	is.True(agents[0].Work.WaitingMS > 0 && agents[1].Work.WaitingMS == 0)
 }
 
 func TestACleanRunHasNoFindings(t *testing.T) {

@@ -115,7 +115,7 @@ export function Flame({ profile, steps, marked }) {
           </span>
           ${zoom.length > 0 && html`<button class="text-button" onClick=${() => setZoom([])}>Zoom out</button>`}
           ${hasStalls && html`<span class="key" data-key="stalled">Stalled</span>`}
-          <span class="key" data-key="critical">Critical path</span>
+          <span class="key" data-key="critical">Critical path${profile.critical_path_inferred && ', inferred'}</span>
         </p>
       </div>
     <//>

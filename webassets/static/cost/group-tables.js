@@ -17,17 +17,16 @@ import { CostTable } from './table.js';
 /** The run by phase, node and model. @param {{run: Run, profile: Profile, steps: Step[]}} props */
 export function GroupTables({ run, profile, steps }) {
   const [phases, nodes] = useMemo(() => {
-    /** @param {ProfileGroup[]} groups @param {'phase' | 'node'} field @param {(id: string, steps: Step[]) => Row['to']} linkOf @returns {Row[]} */
+    /** @param {ProfileGroup[]} groups @param {'phase' | 'node'} field @param {(id: string) => Row['to']} linkOf @returns {Row[]} */
     const rowsOf = (groups, field, linkOf) => {
       const members = Map.groupBy(profile.agents, (agent) => agent[field]);
       return groups.map((group) => {
         const own = (members.get(group.id) ?? []).map(({ step }) => steps[step]);
-        return { ...group, ...sumTokens(own), to: linkOf(group.id, own) };
+        return { ...group, ...sumTokens(own), to: linkOf(group.id) };
       });
     };
     return [
-      // A phase that is known only from the graph is no filter for steps.
-      rowsOf(profile.phases, 'phase', (id, own) => (own.every(({ phase }) => phase === id) ? toSteps({ phase: id || NO_PHASE }) : undefined)),
+      rowsOf(profile.phases, 'phase', (id) => toSteps({ phase: id || NO_PHASE })),
       rowsOf(profile.nodes, 'node', (id) => (id ? toNode(id) : undefined)),
     ];
   }, [profile, steps]);

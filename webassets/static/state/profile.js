@@ -1,4 +1,5 @@
 import { useThrottled } from '../lib/hooks.js';
+import { useRunNow } from './current.js';
 import { useResource } from './resource.js';
 
 /** @typedef {import('./resource.js').Resource<Profile>} ProfileResource */
@@ -7,7 +8,12 @@ import { useResource } from './resource.js';
 const usePacedRevision = (run) => useThrottled(run.revision, 1000 + run.steps.length * 2);
 
 /** Where a run's dollars and time went. @param {Run} run @returns {ProfileResource} */
-export const useProfile = (run) => useResource(['runs', run.id, 'profile'], {}, usePacedRevision(run));
+export function useProfile(run) {
+  const everyMs = 10_000;
+  // An agent's time runs on while it writes nothing.
+  const tick = Math.floor(useRunNow(run.status === 'running', everyMs) / everyMs);
+  return useResource(['runs', run.id, 'profile'], {}, `${usePacedRevision(run)} ${run.status === 'running' && tick}`);
+}
 
 /** @param {Run} run @returns {CriticalPath | undefined} */
 export const useCriticalPath = (run) => useResource(['runs', run.id, 'critical-path'], {}, usePacedRevision(run)).data;

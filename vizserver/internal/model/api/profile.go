@@ -81,7 +81,6 @@ type ProfileGroup struct {
 type AgentProfile struct {
 	Step  int    `json:"step"`
 	Label string `json:"label"`
-	// Phase is that of the step's node, for a client that writes none.
 	Phase string `json:"phase"`
 	Node  string `json:"node"`
 	Cost

@@ -15,6 +15,7 @@ type attempt struct {
 	step     *api.Step
 	activity *run.Activity
 	work     *run.Work
+	holds    []run.Interval
 	// claimed has for each turn the dollars that findings have taken. It is nil until the first does.
 	claimed []float64
 }
@@ -24,7 +25,9 @@ func attemptsOf(in *Input, step *api.Step) []*attempt {
 	all := make([]*attempt, 0, len(step.Earlier)+1)
 	for i, shown := range append(slices.Clip(step.Earlier), latest) {
 		read := in.Steps[step.Index].Attempts[i]
-		all = append(all, &attempt{Attempt: shown, step: step, activity: cmp.Or(read.Activity, &noActivity), work: cmp.Or(read.Work, &noWork)})
+		all = append(all, &attempt{
+			Attempt: shown, step: step, activity: cmp.Or(read.Activity, &noActivity), work: cmp.Or(read.Work, &noWork), holds: read.Holds,
+		})
 	}
 	return all
 }

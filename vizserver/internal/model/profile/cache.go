@@ -52,7 +52,8 @@ const (
 var gapWords = [...]struct{ evidence, advice string }{
 	inTool: {
 		"waiting for a tool's result",
-		"Move the slow command to an agent of its own with a short context, or have the agent run it in the background and look at it every few minutes.",
+		"Give the slow call to an agent of its own with a short context, or have it run in the background and be looked at every few minutes. " +
+			"If it waited for permission, allow it beforehand.",
 	},
 	inModel: {"waiting for one answer of the model", "Ask for long output in parts, so that no single answer outlasts the cache."},
 	inWait: {
@@ -61,11 +62,11 @@ var gapWords = [...]struct{ evidence, advice string }{
 	},
 }
 
-func (p *profiler) causeOf(a *attempt, m miss) gapCause {
+func causeOf(a *attempt, m miss) gapCause {
 	from, to := a.work.Turns[m.turn-1].AskedAt, a.work.Turns[m.turn].AskedAt
 	isMost := func(i run.Interval) bool { return min(i.To, to)-max(i.From, from) > m.gap/2 }
 	switch {
-	case slices.ContainsFunc(a.activity.Pauses, isMost), slices.ContainsFunc(p.holdsOf(a), isMost):
+	case slices.ContainsFunc(a.activity.Pauses, isMost), slices.ContainsFunc(a.holds, isMost):
 		return inWait
 	case slices.ContainsFunc(a.work.Calls, func(c run.Call) bool { return isMost(c.Interval) }):
 		return inTool
@@ -88,7 +89,7 @@ func (p *profiler) cacheMisses() (findings []api.ProfileFinding) {
 				extra.USD -= p.priceAs(&turn.Usage, run.Tokens{CacheRead: m.lost}).USD
 				p.charge(&b, a, m.turn, extra)
 				gaps, lost = append(gaps, m.gap), lost+m.lost
-				causes[p.causeOf(a, m)]++
+				causes[causeOf(a, m)]++
 			}
 		}
 		if !p.matters(b.Cost) {

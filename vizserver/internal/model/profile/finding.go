@@ -94,8 +94,6 @@ func (p *profiler) subject(steps []int) string {
 	step := &p.Run.Steps[steps[0]]
 	node := p.nodes[step.Node]
 	switch {
-	case len(steps) == 1 && node != nil && p.onNode[node.ID] == 1:
-		return "The agent “" + textutil.OneLine(node.Label, longest) + "”"
 	case len(steps) == 1:
 		return "The agent “" + textutil.OneLine(step.Title(), longest) + "”"
 	case node != nil && p.peers(steps) == p.onNode[node.ID]:

@@ -36,8 +36,11 @@ type Step struct {
 	Began, Ended int
 }
 
-// Attempt is what was read of one agent. Both are nil for one that has no transcript.
+// Attempt is what was read of one agent.
 type Attempt struct {
+	// Holds are when it was held at a gate or the cap.
+	Holds []run.Interval
+	// Activity and Work are nil for an agent that has no transcript.
 	Activity *run.Activity
 	Work     *run.Work
 }
@@ -96,7 +99,7 @@ func newProfiler(in *Input) *profiler {
 
 func (p *profiler) agent(step *api.Step) api.AgentProfile {
 	agent := api.AgentProfile{
-		Step: step.Index, Label: step.Title(), Phase: p.phaseOf(step), Node: step.Node, Cost: step.Cost,
+		Step: step.Index, Label: step.Title(), Phase: step.Phase, Node: step.Node, Cost: step.Cost,
 		QueuedMS: queueTime(step), Work: p.workOf(step), Models: []api.ModelCost{},
 	}
 	took, _ := digest.StepTime(step, p.Now.Time())
@@ -136,18 +139,6 @@ func (p *profiler) kinds() *api.KindCosts {
 		kinds.CacheWrite += p.priceAs(&all, run.Tokens{CacheWrite: all.Tokens.CacheWrite, CacheWrite1h: all.Tokens.CacheWrite1h}).USD
 	}
 	return &kinds
-}
-
-// phaseOf takes the phase from the graph for a client that writes none in its journal.
-func (p *profiler) phaseOf(step *api.Step) string {
-	if node := p.nodes[step.Node]; step.Phase == "" && node != nil {
-		for _, group := range p.Run.Graph.Groups {
-			if group.ID == node.Group && group.Workflow == "" {
-				return group.Label
-			}
-		}
-	}
-	return step.Phase
 }
 
 func (p *profiler) groups(groupOf func(*api.AgentProfile) api.ProfileGroup) []api.ProfileGroup {

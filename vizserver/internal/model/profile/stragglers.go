@@ -26,7 +26,7 @@ func (p *profiler) stragglers() (findings []api.ProfileFinding) {
 		if took < leastAlone || stragglerShare*took < p.duration || a.Stalled {
 			continue
 		}
-		spent := p.timeOf(a)
+		spent := a.timeSpent()
 		waited := spent.waiting - lengthOf(a.activity.Pauses)
 		others := slices.DeleteFunc(slices.Clone(p.attempts), func(other *attempt) bool { return other == a })
 		alone := p.duration - timeAtWork(others) - waited

@@ -36,7 +36,7 @@ func (p *profiler) workOf(step *api.Step) *api.AgentWork {
 		sum.ToolCalls += a.activity.ToolCalls
 		sum.ToolErrors += a.activity.ToolErrors
 		sum.PeakContext = max(sum.PeakContext, a.peakContext())
-		spent := p.timeOf(a)
+		spent := a.timeSpent()
 		if a.activity.Ending.ResetsAt != 0 && i+1 < len(attempts) {
 			spent.waiting += max(0, attempts[i+1].StartedAt-a.EndedAt)
 		}
@@ -50,8 +50,8 @@ func (p *profiler) workOf(step *api.Step) *api.AgentWork {
 
 type timeSpent struct{ model, tools, stalled, waiting run.Millis }
 
-func (p *profiler) timeOf(a *attempt) timeSpent {
-	held := min(a.work.ToolTime, lengthOf(p.holdsOf(a)))
+func (a *attempt) timeSpent() timeSpent {
+	held := min(a.work.ToolTime, lengthOf(a.holds))
 	spent := timeSpent{model: a.work.ModelTime, tools: a.work.ToolTime - held, waiting: held + lengthOf(a.activity.Pauses)}
 	if a.Stalled {
 		spent.model, spent.stalled = spent.model-a.work.Silence, a.work.Silence
@@ -66,21 +66,6 @@ func (p *profiler) timeOf(a *attempt) timeSpent {
 		spent.model += sinceLastRow
 	}
 	return spent
-}
-
-// holdsOf returns when an attempt's calls waited at a gate for the user's answer.
-func (p *profiler) holdsOf(a *attempt) (holds []run.Interval) {
-	var reached run.Millis
-	for i := range p.Run.Actions {
-		answer := &p.Run.Actions[i]
-		if answer.Kind != api.ActionApprove && answer.Kind != api.ActionRefuse || answer.AgentID != a.AgentID {
-			continue
-		}
-		if i := slices.IndexFunc(a.work.Calls, func(c run.Call) bool { return c.From <= answer.At && answer.At <= c.To }); i >= 0 {
-			holds, reached = append(holds, run.Interval{From: max(reached, a.work.Calls[i].From), To: answer.At}), answer.At
-		}
-	}
-	return holds
 }
 
 func lengthOf(intervals []run.Interval) (total run.Millis) {

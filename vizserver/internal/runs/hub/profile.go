@@ -13,7 +13,7 @@ import (
 )
 
 // workCache has what was read of each transcript, by its activity. A transcript that changes gets a new activity, so a
-// live run's profile reads only those. A cache is replaced, and never changed.
+// live run's profile reads only those again. Profiles use it outside the run's lock, so it is replaced and never changed.
 type workCache map[*run.Activity]*run.Work
 
 // Profile returns where the run's dollars and time went.
@@ -78,14 +78,18 @@ func (p *pendingProfile) finish(ctx context.Context) (*api.Profile, error) {
 }
 
 func (r *Run) profileInput(m *model) *profile.Input {
-	in := &profile.Input{Run: r.view(m), Steps: make([]profile.Step, len(m.run.Steps)), Prices: r.hub.Prices(), Now: m.facts.UnseenSince}
+	in := &profile.Input{Run: r.view(m), Steps: make([]profile.Step, len(m.run.Steps)), Prices: m.prices, Now: m.facts.UnseenSince}
 	if in.Now == 0 {
 		in.Now = run.MillisOf(time.Now())
+	}
+	holdsOf := func(string) []run.Interval { return nil }
+	if m.controls != nil {
+		holdsOf = m.controls.State(m.facts.Site, in.Run.Status == run.Running).PastHolds
 	}
 	for i, step := range m.run.Steps {
 		in.Steps[i] = profile.Step{WaitedFor: m.retrace.trace.WaitedFor(m.run, step), Began: step.Attempts[0].Began, Ended: step.Latest().Ended}
 		for _, attempt := range step.Attempts {
-			in.Steps[i].Attempts = append(in.Steps[i].Attempts, profile.Attempt{Activity: attempt.Activity})
+			in.Steps[i].Attempts = append(in.Steps[i].Attempts, profile.Attempt{Holds: holdsOf(attempt.AgentID), Activity: attempt.Activity})
 		}
 	}
 	return in

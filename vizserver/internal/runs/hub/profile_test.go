@@ -46,8 +46,8 @@ func TestProfileFindings(t *testing.T) {
 	}{
 		"a clean fan-out": {each(8, readFile("$TREE/f#.c"), bash("make f#", "ok", false)), nil},
 		"a clean chain": {func(r *profiledRun) {
-			for i, took := range []time.Duration{60, 100, 40, 80} {
-				r.start(fmt.Sprint("part ", i), time.Duration(i)*110*time.Second).call(slowCommand(took * time.Second)).finish()
+			for i, took := range []time.Duration{60 * time.Second, 100 * time.Second, 40 * time.Second, 80 * time.Second} {
+				r.start(fmt.Sprint("part ", i), time.Duration(i)*110*time.Second).call(slowCommand(took)).finish()
 			}
 		}, nil},
 
@@ -96,7 +96,9 @@ func TestProfileFindings(t *testing.T) {
 		}, []string{"large-context [0] The agent “survey” grew to 171k tokens of context"}},
 
 		"a straggler": {func(r *profiledRun) {
-			r.fanOut(4, func(i int, a *profiledAgent) { a.call(slowCommand([]time.Duration{16, 16, 96, 16}[i] * time.Second)) })
+			r.fanOut(4, func(i int, a *profiledAgent) {
+				a.call(slowCommand(time.Duration([]int{16, 16, 96, 16}[i]) * time.Second))
+			})
 		}, []string{"straggler [2] The agent “job:2” worked alone for 80% of the run's time"}},
 	} {
 		t.Run(name, func(t *testing.T) {
