@@ -98,7 +98,7 @@ func TestPageShowsFilesAndSearchesContents(t *testing.T) {
 	tab.clickText(".change-head a", "left")
 	tab.shows(".drawer .diff", "zqleft")
 
-	file := scene.openAddress(exportFrom(scene, id, "with transcripts")+"?view=files")
+	file := scene.openAddress(exportFrom(scene, id, "with transcripts") + "?view=files")
 	file.shows(".file-card .diff", "one")
 	file.shortcut("/", "run-search")
 	file.Type("zqRIGHT")

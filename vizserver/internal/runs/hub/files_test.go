@@ -28,8 +28,8 @@ func editAt(second int, path, before, after, output string) []any {
 	return callAt(second, "Edit", claudetest.Row{"file_path": path, "old_string": before, "new_string": after}, output)
 }
 
-func readAt(second int, path, output string) []any {
-	return callAt(second, "Read", claudetest.Row{"file_path": path}, output)
+func readFirst(output string) []any {
+	return callAt(1, "Read", claudetest.Row{"file_path": "f"}, output)
 }
 
 func bashAt(second int, command, output string) []any {
@@ -49,13 +49,13 @@ func filesOf(t *testing.T, r *claudetest.Run, query transcript.ChangesQuery) api
 func describe(files api.Files) string {
 	var lines []string
 	for _, file := range files.Files {
-		line := fmt.Sprintf("%s %v +%s -%s", filepath.Base(file.Path), file.Agents, encode(file.Added), encode(file.Removed))
-		for i, mark := range []string{" at least", " overlap", " dead", " inferred"} {
+		words := []string{fmt.Sprintf("%s %v +%s -%s", filepath.Base(file.Path), file.Agents, encode(file.Added), encode(file.Removed))}
+		for i, mark := range []string{"at least", "overlap", "dead", "inferred"} {
 			if []bool{file.AtLeast, file.Overlap, file.Dead, file.Inferred}[i] {
-				line += mark
+				words = append(words, mark)
 			}
 		}
-		lines = append(lines, line)
+		lines = append(lines, strings.Join(words, " "))
 	}
 	return strings.Join(lines, "; ")
 }
@@ -71,15 +71,15 @@ func TestLinesAreCountedOnlyAsFarAsTheyAreKnown(t *testing.T) {
 		"failed or refused":    {slices.Concat(editAt(1, "f", "a", "b", "!not found"), writeAt(2, "f", "a", "!denied")), ""},
 		"unanswered":           {writeAt(1, "f", "a", created)[:1], ""},
 		"over unknown text":    {overwrite, "f [a] +2 -null"},
-		"over what was read":   {slices.Concat(readAt(1, "f", "1\ta\n2\tb\n3\tc\n4\t"), overwrite), "f [a] +1 -2"},
-		"an old client's read": {slices.Concat(readAt(1, "f", "     1→a\n     2→b\n\n<system-reminder>Mind.</system-reminder>"), overwrite), "f [a] +1 -1"},
-		"a read that was cut":  {slices.Concat(readAt(1, "f", "1\ta\n\n<system-reminder>Truncated.</system-reminder>"), overwrite), "f [a] +2 -null"},
+		"over what was read":   {slices.Concat(readFirst("1\ta\n2\tb\n3\tc\n4\t"), overwrite), "f [a] +1 -2"},
+		"an old client's read": {slices.Concat(readFirst("     1→a\n     2→b\n\n<system-reminder>Mind.</system-reminder>"), overwrite), "f [a] +1 -1"},
+		"a read that was cut":  {slices.Concat(readFirst("1\ta\n\n<system-reminder>Truncated.</system-reminder>"), overwrite), "f [a] +2 -null"},
 		"a read of a part":     {slices.Concat(callAt(1, "Read", claudetest.Row{"file_path": "f", "limit": 1}, "1\ta"), overwrite), "f [a] +2 -null"},
 		"over its own write":   {slices.Concat(writeAt(1, "f", "a\nb\n", created), overwrite), "f [a] +3 -1"},
-		"changed by others":    {slices.Concat(readAt(1, "f", "1\tb"), editAt(2, "f", "b", "a", "It had been modified on disk"), overwrite), "f [a] +3 -null"},
-		"changed by the shell": {slices.Concat(readAt(1, "f", "1\ta"), bashAt(2, "date >> f", ""), overwrite), "f [a] +2 -null; f [a] +null -null inferred"},
+		"changed by others":    {slices.Concat(readFirst("1\tb"), editAt(2, "f", "b", "a", "It had been modified on disk"), overwrite), "f [a] +3 -null"},
+		"changed by the shell": {slices.Concat(readFirst("1\ta"), bashAt(2, "date >> f", ""), overwrite), "f [a] +2 -null; f [a] +null -null inferred"},
 		"unknown matches":      {everywhere, "f [a] +1 -1 at least"},
-		"known matches":        {slices.Concat(readAt(1, "f", "1\tx\n2\t-\n3\tx"), everywhere), "f [a] +2 -2"},
+		"known matches":        {slices.Concat(readFirst("1\tx\n2\t-\n3\tx"), everywhere), "f [a] +2 -2"},
 		"a refused command":    {bashAt(1, "rm f; ls", "!This needs approval"), ""},
 		"a failed command":     {bashAt(1, "rm f; rm g", "!Exit code 1"), "f [a] +null -null inferred"},
 	} {

@@ -77,10 +77,11 @@ func TestTheQuickTestMissesNoEffect(t *testing.T) {
 	slices.Sort(words)
 	random := rand.New(rand.NewPCG(3, 4))
 	for range 5000 {
-		command := ""
-		for range 1 + random.IntN(6) {
-			command += words[random.IntN(len(words))] + " "
+		picked := make([]string, 1+random.IntN(6))
+		for i := range picked {
+			picked[i] = words[random.IntN(len(words))]
 		}
+		command := strings.Join(picked, " ")
 		if effectsOf(command) != "" && !shell.MayChangeFiles(command) {
 			t.Errorf("%s is passed over", command)
 		}
