@@ -23,7 +23,7 @@ func TestPageTimeline(t *testing.T) {
 	t.Parallel()
 	scene, ids := newPageScene(t, "agent-restarted", "resumed", "retry-loop")
 	tab := scene.open(ids[0], "&view=timeline")
-	tab.lists(".timeline-phase b", "List", "Move", "Sum up")
+	tab.lists(".timeline-phase .cell-label b", "List", "Move", "Sum up")
 	tab.shows("a.timeline-row", "move:b.go", "2 attempts")
 	tab.WaitFor(`document.querySelectorAll('.bar').length === 6 && document.querySelector('.queue-bar')`)
 	tab.shows(".concurrency-peak", "2 at most")
