@@ -22,7 +22,7 @@ export function HeldRows({ run, held, openStep }) {
   const canControl = useCanControl(run);
   /** @param {Step} step */
   const link = (step) => html`
-    <${Link} to=${toStep(step.index)} title=${step.label} aria-current=${String(step.index) === openStep}>${stepName(step)}<//>
+    <${Link} to=${toStep(step.index)} title=${stepName(step)} aria-current=${String(step.index) === openStep}>${stepName(step)}<//>
   `;
   /** @param {Step} step */
   const passedRow = (step) => html`
