@@ -95,6 +95,20 @@ type Change = {
   round?: number;
 };
 
+type ChangedFile = {
+  path: string;
+  name: string;
+  agents: Array<string>;
+  added: number | null;
+  removed: number | null;
+  at_least?: boolean;
+  overlap: boolean;
+  inferred: boolean;
+  created?: boolean;
+  dead?: boolean;
+  changes: Array<FileChange>;
+};
+
 type Changes = {
   runs: Array<Summary>;
   removed?: Array<string>;
@@ -178,7 +192,7 @@ type Entry = {
   agent_id?: string;
 };
 
-type EntryKind = 'error' | 'prompt' | 'text' | 'thinking' | 'tool_call' | 'tool_result' | 'user';
+type EntryKind = 'error' | 'prompt' | 'result' | 'text' | 'thinking' | 'tool_call' | 'tool_result' | 'user';
 
 type Estimate = {
   runs: number;
@@ -208,6 +222,29 @@ type Fault = {
   message: string;
 };
 
+type FileAction = 'created' | 'edited' | 'moved away' | 'moved here' | 'removed' | 'written';
+
+type FileChange = {
+  agent_id: string;
+  entry: string;
+  step: number;
+  label: string;
+  at: Millis;
+  action: FileAction;
+  added: number | null;
+  removed: number | null;
+  at_least?: boolean;
+  overlap?: boolean;
+  dead?: boolean;
+  diff?: Diff;
+  command?: string;
+};
+
+type Files = {
+  files: Array<ChangedFile>;
+  unread?: number;
+};
+
 type Finding = {
   code: string;
   line?: number;
@@ -216,9 +253,31 @@ type Finding = {
 
 type FindingCode = 'cache-miss' | 'large-context' | 'repeated-error' | 'shared-read' | 'stalled' | 'straggler';
 
+type Forecast = {
+  agents_left: number;
+  ends_at: Millis;
+  cost_usd: number | null;
+  at_least?: boolean;
+  range: ForecastRange;
+  text: string;
+  note?: string;
+};
+
+type ForecastRange = {
+  ends_at: EstimateSpan;
+  cost_usd?: EstimateSpan;
+};
+
 type Fork = {
   agent_id: string;
   started_at: Millis;
+};
+
+type Found = {
+  hits: Array<Hit>;
+  more: boolean;
+  runs: number;
+  unreadable?: number;
 };
 
 type Graph = {
@@ -302,6 +361,8 @@ type Head = {
   models: Array<ModelUse>;
   prices?: Prices;
   tokens_per_minute: number;
+  forecast?: Forecast;
+  overlaps?: Overlaps;
   graph_source: string;
   graph_note?: string;
   graph_file?: string;
@@ -318,6 +379,20 @@ type Hello = {
   instance: string;
   now: Millis;
   read_only: boolean;
+};
+
+type Hit = {
+  run: string;
+  workflow: string;
+  agent_id: string;
+  step?: number;
+  label?: string;
+  entry: string;
+  kind: EntryKind;
+  at: Millis;
+  text: string;
+  tool?: string;
+  is_error?: boolean;
 };
 
 type Hold = {
@@ -353,6 +428,12 @@ type LastAction = {
   at: Millis;
 };
 
+type LineCounts = {
+  added: number | null;
+  removed: number | null;
+  at_least?: boolean;
+};
+
 type Millis = number | null;
 
 type ModelCost = {
@@ -366,6 +447,16 @@ type ModelUse = {
   tokens: Tokens;
   cost_usd: number | null;
   cost_at_least?: boolean;
+};
+
+type Overlap = {
+  path: string;
+  agents: number;
+};
+
+type Overlaps = {
+  count: number;
+  files: Array<Overlap>;
 };
 
 type Patch = {
@@ -577,6 +668,8 @@ type RunResponse = {
   models: Array<ModelUse>;
   prices?: Prices;
   tokens_per_minute: number;
+  forecast?: Forecast;
+  overlaps?: Overlaps;
   graph_source: string;
   graph_note?: string;
   graph_file?: string;
