@@ -3,11 +3,11 @@ import { DiffStat } from '../ui/diff.js';
 
 /** @typedef {{added: number | null, removed: number | null, at_least?: boolean}} Lines */
 
-/** The lines of some files, which is a lower bound if any count is not known. @param {Lines[]} all @returns {Lines} */
+/** The lines of some edited files. @param {Lines[]} all @returns {Lines} */
 export const sumOf = (all) => ({
   added: all.reduce((sum, { added }) => sum + (added ?? 0), 0),
-  removed: all.reduce((sum, { removed }) => sum + (removed ?? 0), 0),
-  at_least: all.some(({ removed, at_least: atLeast }) => removed === null || atLeast),
+  removed: all.some(({ removed }) => removed === null) ? null : all.reduce((sum, { removed }) => sum + (removed ?? 0), 0),
+  at_least: all.some(({ at_least: atLeast }) => atLeast),
 });
 
 /** Lines added and removed, as far as they are known. @param {{counts: Lines}} props */

@@ -21,8 +21,8 @@ const ORDERS = [['', 'Newest first'], ['oldest', 'Oldest first']];
 /** @param {Search} search */
 function summaryOf({ hits, more, runs, state, error, unreadable }) {
   if (state === 'searching') return runs > 1 ? `Searching… ${plural(runs, 'run')} so far` : 'Searching…';
-  const agents = new Set(hits.map((hit) => `${hit.run} ${hit.step}`)).size;
-  const count = more ? `More than ${plural(hits.length, 'hit')}` : `${plural(hits.length, 'hit')} in ${plural(agents, 'agent')}`;
+  const agents = new Set(hits.filter(({ step }) => step !== undefined).map((hit) => `${hit.run} ${hit.step}`)).size;
+  const count = more ? `More than ${plural(hits.length, 'hit')}` : plural(hits.length, 'hit') + (agents ? ` in ${plural(agents, 'agent')}` : '');
   const ending = error ? error.message : `Stopped after ${plural(runs, 'run')}`;
   return dotted(
     hits.length ? count : state === 'done' && `No hit in ${plural(runs, 'run')}`,
@@ -34,7 +34,7 @@ function summaryOf({ hits, more, runs, state, error, unreadable }) {
 /** The earliest hit of all, once that is known. @param {Search} search @param {string} order */
 function earliestOf({ hits, more, state }, order) {
   if (hits.length < 2 || state !== 'done' || (more && order !== 'oldest')) return undefined;
-  return hits.reduce((earliest, hit) => (hit.at && hit.at < earliest.at ? hit : earliest));
+  return hits.reduce((earliest, hit) => (hit.at && hit.at < (earliest.at ?? Infinity) ? hit : earliest));
 }
 
 /** @param {{text: string, place: Route, openRun: string}} props */

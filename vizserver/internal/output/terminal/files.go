@@ -17,7 +17,7 @@ const inferredTitle = "Inferred from shell commands"
 // Files draws the edited files as one table, and those that shell commands seem to have changed as another.
 func (s Screen) Files(files []api.ChangedFile) (lines []string) {
 	columns := []column{
-		{title: "FILE"}, {title: "ADDED", right: true}, {title: "REMOVED", right: true}, {title: "NOTE", least: 12}, {title: "BY", least: 10, optional: true},
+		{title: "FILE"}, {title: "ADDED", right: true}, {title: "REMOVED", right: true}, {title: "NOTE", least: len("overlap, attempt died")}, {title: "BY", least: 10, optional: true},
 	}
 	var edited, inferred [][]cell
 	for i := range files {
