@@ -34,7 +34,7 @@ type stepFacts struct {
 	round                              int
 }
 
-// A family is the steps of one stage, or those of one phase whose labels start with the same word.
+// A family is the steps of one stage, or those of one phase whose labels start with the same word or give the same role.
 type family struct {
 	familyKey
 	// firstPhase is the phase of its first step.
@@ -48,7 +48,11 @@ type family struct {
 	node string
 }
 
-type familyKey struct{ stage, phase, word string }
+type familyKey struct {
+	stage, phase, word string
+	// isRole tells that word is the role that a prompt gives its agent, or empty for one that gives none.
+	isRole bool
+}
 
 // A familyRound is one round of one slice in a family.
 type familyRound struct {
@@ -97,6 +101,9 @@ func (c *chain) add(step stepFacts) *family {
 	key := familyKey{stage: strings.TrimSpace(cmp.Or(step.stage, stage))}
 	if key.stage == "" {
 		key.phase, key.word = step.phase, firstWord(label)
+		if role, isAddress := roleIn(label); isAddress {
+			key.word, key.isRole = role, true
+		}
 	}
 	f := c.byKey[key]
 	if f == nil {
@@ -139,6 +146,9 @@ func commonStart(a, b string) string {
 
 // title returns the family's name: "move" for move:src/a.go and move:src/b.go.
 func (f *family) title() string {
+	if f.isRole {
+		return f.word
+	}
 	if f.stage != "" || !f.varied {
 		return cmp.Or(f.stage, f.common)
 	}

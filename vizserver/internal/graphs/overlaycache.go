@@ -31,6 +31,14 @@ func (o *OverlayCache) Apply(c Choice, r *run.Run, opts overlay.Options) (overla
 	return o.overlay.Apply(r, opts), o.graph
 }
 
+// ApplyToPast lays an earlier state of the run over the graph of the latest Apply, so that a linear graph keeps its shape.
+func (o *OverlayCache) ApplyToPast(r *run.Run, opts overlay.Options) overlay.Result {
+	if o.overlay == nil {
+		return overlay.Result{}
+	}
+	return o.overlay.Apply(r, opts)
+}
+
 func newOverlay(c Choice) *overlay.Overlay {
 	if c.Locator != nil && c.Source != SourceConfig {
 		return overlay.NewForScript(c.Graph)

@@ -127,6 +127,12 @@ func (b *builder) call(step *retrace.Step) Call {
 	if call.WaitedFor == nil {
 		call.WaitedFor = []int{}
 	}
+	for _, place := range step.Site {
+		if place.Script != "" {
+			break
+		}
+		call.Line = place.Line
+	}
 	call.Nodes = b.nodesOf(step, call.Site)
 	call.Trips = b.tripsOf(step, call.Nodes)
 	if step.Proof == retrace.Unproved {

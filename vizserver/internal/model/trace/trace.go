@@ -40,6 +40,8 @@ type Call struct {
 	Nodes []string
 	// Site is the same number for all calls that one chain of calls in the script's text has made.
 	Site int
+	// Line is that of the agent( call, or for a call in a child workflow, of the workflow( call.
+	Line int
 	// Trips are the loops and fan-outs around the call, the outermost first.
 	Trips []Trip
 	// WaitedFor holds indexes in Trace.Calls. It is nil for a call of an earlier launch.

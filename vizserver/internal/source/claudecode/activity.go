@@ -83,13 +83,18 @@ func (r *Reader) transcriptIsDue(a *agent) bool {
 func (r *Reader) activityOf(a *agent) *run.Activity {
 	activity := a.facts.Activity()
 	activity.UseMissing = activity.UseMissing || a.transcriptMissing
-	if activity.Ending.Kind == run.EndedByAPI && !r.journal.hasLabels {
-		activity.Ending.Unreported = true
-	}
+	r.markUnreported(activity)
 	for _, sub := range a.subagents {
 		sub.addTo(activity)
 	}
 	return activity
+}
+
+// markUnreported allows for an old client, whose journal has no row for an agent that a failed request ended.
+func (r *Reader) markUnreported(activity *run.Activity) {
+	if activity.Ending.Kind == run.EndedByAPI && !r.journal.hasLabels {
+		activity.Ending.Unreported = true
+	}
 }
 
 func (r *Reader) transcriptPaths(agentID string) (paths []string) {
