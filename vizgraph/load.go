@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"reflect"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -88,12 +89,33 @@ func syntaxFault(err error, data []byte) *Error {
 			fault.Line, fault.Message = line, message
 		}
 	}
+	if fault.Line == 0 {
+		fault.Line = firstLineWith(err, data)
+	}
 	return withCause(fault, string(data))
+}
+
+// firstLineWith finds the line of a fault for which the library gives none: any on the first line, an unknown alias, or
+// a character that YAML forbids. It is the last line of the shortest start of the file that has the same fault.
+func firstLineWith(fault error, data []byte) int {
+	var ends []int
+	end := 0
+	for line := range bytes.Lines(data) {
+		end += len(line)
+		ends = append(ends, end)
+	}
+	before := sort.Search(len(ends), func(i int) bool {
+		err := yaml.Unmarshal(data[:ends[i]], new(yaml.Node))
+		return err != nil && err.Error() == fault.Error()
+	})
+	if before == len(ends) {
+		return 0
+	}
+	return before + 1
 }
 
 // withCause names a slip on a fault's line that is hard to see, and that the library's message does not name.
 func withCause(fault *Error, text string) *Error {
-	// The library gives no number for the first line.
 	number, lines := max(fault.Line, 1), strings.Split(text, "\n")
 	if number > len(lines) {
 		return fault

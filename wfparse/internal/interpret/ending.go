@@ -16,10 +16,7 @@ import (
 	"github.com/cwviz/cwviz/wfparse/internal/value"
 )
 
-var (
-	statusKeys = []string{"status", "outcome", "verdict", "result", "state", "decision"}
-	reasonKeys = []string{"error", "reason", "message", "note", "summary", "report", "stage", "aborted", "skipped", "stopped", "halted"}
-)
+var statusKeys = []string{"status", "outcome", "verdict", "result", "state", "decision"}
 
 // finalReturn interprets a return that ends the run. Each status that it can return is an ending of its own.
 func (ip *interpreter) finalReturn(result ast.Expression, at file.Idx) {
@@ -153,7 +150,7 @@ func describeResult(e *flow.Ending, result *value.Object) {
 			e.Status = value.StatusesOf(c.Value)[0].(string)
 		}
 	}
-	for _, key := range reasonKeys {
+	for _, key := range vizgraph.ReasonFields {
 		if c := result.Find(key); c != nil && e.Reason == "" && value.TypeOf(c.Value) == "string" {
 			shape := value.TemplateOf(c.Value, textutil.MaxMessage)
 			if caption := shape.Caption(); !isPath(caption) {
