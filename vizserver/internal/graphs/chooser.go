@@ -116,6 +116,7 @@ func (c *Chooser) Choose(s Subject, script string) Choice {
 	scripted := c.scripted(s, script)
 	if configured.Graph == nil {
 		scripted.Note, scripted.Rules = sentences(configured.Note, scripted.Note), configured.Rules
+		scripted.Findings = slices.Concat(configured.Findings, scripted.Findings)
 		return scripted
 	}
 	configured.Children = scripted.Children

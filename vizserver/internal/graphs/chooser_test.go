@@ -120,7 +120,8 @@ func TestFaultsAreToldAndLoggedOnce(t *testing.T) {
 		choice = w.Choose(w.subject, script("ship", "await agent('a'"))
 		is.Equal(choice.Source, graphs.SourceLinear)
 		is.True(strings.Contains(choice.Note, "could not be drawn: line"))
-		is.Equal(choice.Findings[0].Code, string(wfparse.CodeSyntaxError))
+		is.Equal(choice.Findings[0].File, file)
+		is.Equal(choice.Findings[len(choice.Findings)-1].Code, string(wfparse.CodeSyntaxError))
 	}
 	is.Equal(strings.Count(w.log.String(), "\n"), 2)
 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,20 +31,20 @@ type graphFile struct {
 
 // configured returns the graph that a file gives the run, or no graph.
 func (c *Chooser) configured(s Subject) Choice {
-	note := ""
+	var unusable Choice
 	if c.flagFile != "" {
 		choice, found := c.load(c.flagFile, os.Open)
 		name := c.flagName
 		if choice.Graph != nil {
 			name = choice.Graph.Name
 		} else if !found {
-			choice = unusableGraph(c.flagFile + " is gone.")
+			choice = unusableGraph(c.flagFile + " is gone.").withFaultsOf(c.flagFile)
 		}
 		if s.Name == name || s.Name == "" && s.Posted {
 			if choice.Graph != nil {
 				return choice
 			}
-			note = choice.Note
+			unusable = choice
 		}
 	}
 	choice := noGraph("")
@@ -54,10 +55,10 @@ func (c *Chooser) configured(s Subject) Choice {
 	case !s.Posted && s.Project != "":
 		choice = c.loadEitherSuffix(ProjectFile(s.Project, s.Name), os.Open)
 	}
-	if note != "" && choice.Graph == nil {
+	if unusable.Note != "" && choice.Graph == nil {
 		choice.Rules = verdict.Fallback()
 	}
-	choice.Note = sentences(note, choice.Note)
+	choice.Note, choice.Findings = sentences(unusable.Note, choice.Note), slices.Concat(unusable.Findings, choice.Findings)
 	return choice
 }
 
@@ -87,7 +88,7 @@ func openInFolder(path string) (*os.File, error) { return os.OpenInRoot(filepath
 func (c *Chooser) load(path string, open opener) (Choice, bool) {
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrPermission) {
-		return unreadableGraph(err), true
+		return unreadableGraph(err).withFaultsOf(path), true
 	} else if err != nil {
 		return noGraph(""), false
 	}
@@ -105,9 +106,9 @@ func (c *Chooser) load(path string, open opener) (Choice, bool) {
 	case ok && sameText(known):
 		file.choice = known.choice
 	case err != nil:
-		file.choice = unreadableGraph(err)
+		file.choice = unreadableGraph(err).withFaultsOf(path)
 	default:
-		file.choice = parseGraph(path, file.text)
+		file.choice = parseGraph(path, file.text).withFaultsOf(path)
 	}
 	standing := c.files.put(path, file, len(file.text), func(other *graphFile) bool { return other != known && sameText(other) })
 	if standing == file && file.choice.Graph == nil && (!ok || !sameText(known)) {
@@ -143,6 +144,17 @@ func unusableGraph(why string) Choice {
 	choice := noGraph(why)
 	choice.Rules = verdict.Fallback()
 	return choice
+}
+
+// withFaultsOf marks the faults of a run's graph file as that file's, so that they are not taken for the script's.
+func (c Choice) withFaultsOf(path string) Choice {
+	if c.Graph == nil && len(c.Findings) == 0 {
+		c.Findings = []api.Finding{{Code: "unreadable", Message: c.Note}}
+	}
+	for i := range c.Findings {
+		c.Findings[i].File = path
+	}
+	return c
 }
 
 func unreadableGraph(err error) Choice {

@@ -67,6 +67,8 @@ const (
 
 // Finding is something that could not be known of a script, or a fault in a graph file.
 type Finding struct {
+	// File is the run's graph file that could not be used. It is left out for a finding about the text that the run shows.
+	File    string `json:"file,omitempty"`
 	Code    string `json:"code"`
 	Line    int    `json:"line,omitempty"`
 	Message string `json:"message"`

@@ -47,6 +47,8 @@ type StepState struct {
 	PhaseOfNode bool `json:"phase_of_node,omitempty"`
 	// Node is empty for a step that matches no node.
 	Node string `json:"node"`
+	// Line is that of the step's agent( call, or of the workflow( call that it is within. Only a retrace proves it.
+	Line int `json:"line,omitempty"`
 	// Placing marks a step whose node is empty only until the retrace has come to it, which takes milliseconds.
 	Placing bool       `json:"placing,omitempty"`
 	Status  run.Status `json:"status"`

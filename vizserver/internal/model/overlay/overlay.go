@@ -51,6 +51,8 @@ type Options struct {
 	Slice string
 	// History adds each node's changes, and the time at which each edge was first taken.
 	History bool
+	// Rehearsed tells that stand-ins answered the run, so that its texts are made up.
+	Rehearsed bool
 	// Trace is what a retrace proves of the run, or nil. TraceIsBehind tells that a first or a newer one is to come.
 	Trace         *trace.Trace
 	TraceIsBehind bool
@@ -124,6 +126,9 @@ func (o *Overlay) Apply(r *run.Run, opts Options) Result {
 	result.Graph.Edges = slices.Clone(o.drawing.Edges)
 	result.Graph.Slices = append([]string(nil), o.placer.slices[1:]...)
 	s.paint(&result.Graph)
+	if !opts.Rehearsed {
+		s.wordEnding(&result.Graph)
+	}
 	if opts.Trace != nil && opts.Slice == "" {
 		result.Queue = s.addProgress(&result.Graph, opts.Trace)
 	}

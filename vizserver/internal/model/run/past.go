@@ -16,7 +16,7 @@ type Launch struct {
 type Witness interface {
 	// ActivityAt returns what an agent's transcript showed at a moment, or nil if that is not known.
 	ActivityAt(attempt *Attempt, at Millis) *Activity
-	// HoldAt returns what an agent was held for at a moment.
+	// HoldAt returns what an agent was held for at a moment, in a hold that has ended since.
 	HoldAt(agentID string, at Millis) string
 }
 
@@ -186,7 +186,7 @@ func (r *Run) pastAttempt(step *Step, attempt *Attempt, at Millis, witness Witne
 		then.Activity = cmp.Or(witness.ActivityAt(attempt, at), &Activity{Prompt: final.Prompt})
 	case final.LastAt != 0:
 		// The agent wrote nothing more, so what it waits for now, or was ended by, had already happened.
-		then.Wait, then.abort = attempt.Wait, attempt.abort
+		then.Wait, then.Hold, then.abort = attempt.Wait, cmp.Or(then.Hold, attempt.Hold), attempt.abort
 	}
 	then.continued = len(then.activity().Pauses)
 	return then

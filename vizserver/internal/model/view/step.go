@@ -25,6 +25,9 @@ func newStep(in *Input, step *run.Step, placed overlay.Placement, now run.Millis
 		Held: latest.Hold != "" && judged.Status == run.Waiting, Cached: in.Run.IsCached(step), Model: step.Report.Model,
 	}}
 	shown.Placing, shown.Accepted = placed.Placing, judged.Status == run.Fail && !placed.Superseded && in.isAccepted(step)
+	if call := in.Trace.CallOf(step); call != nil {
+		shown.Line = call.Line
+	}
 	shown.PhaseOfNode = shown.Phase != step.Phase
 	if latest.Result != nil && latest.Result.Counts != nil && !judged.ByUser {
 		shown.Found, shown.Grave = latest.Result.Counts.Found, latest.Result.Counts.Grave

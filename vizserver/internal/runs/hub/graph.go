@@ -59,6 +59,7 @@ func (m *model) layOver(options overlay.Options) (overlay.Result, *vizgraph.Grap
 		// The source's own file could not be drawn, and it has no steps to make a line of.
 		return overlay.Result{Graph: api.Graph{Groups: []api.Group{}, Nodes: []api.Node{}, Edges: []api.Edge{}}}, nil
 	}
+	options.Rehearsed = m.source.Traits().Kind == view.FromPreview
 	options.Trace, options.TraceIsBehind = m.retrace.trace, m.retrace.isBehind()
 	return m.overlays.Apply(*m.chosen(), m.run, options)
 }

@@ -53,6 +53,8 @@ type model struct {
 	retrace  retraceState
 	overlays graphs.OverlayCache
 	namer    naming.Namer
+	// pastFiles is what moments have read.
+	pastFiles pastFiles
 	// These three are nil until they are needed. The last two are dropped at every change.
 	choice   *graphs.Choice
 	overlaid *overlay.Result
@@ -163,6 +165,15 @@ func (m *model) input() *view.Input {
 	return in
 }
 
+// fullInput is input with what only the run in full shows, less its controls.
+func (m *model) fullInput(revision int64) *view.Input {
+	choice := m.chosen()
+	in := m.input()
+	in.Revision, in.Rehearsal = revision, m.facts.Rehearsal
+	in.Graph = view.GraphOrigin{Source: choice.Source, File: choice.File, Note: choice.Note, Description: choice.Description, Findings: choice.Findings}
+	return in
+}
+
 func (m *model) summary() api.Summary {
 	if m.shown != nil {
 		return m.shown.Summary
@@ -175,10 +186,7 @@ func (m *model) view(revision int64) *api.Run {
 	if m.shown != nil {
 		return m.shown
 	}
-	graph, choice := m.overlay().Graph, m.chosen()
-	in := m.input()
-	in.Revision, in.Rehearsal = revision, m.facts.Rehearsal
-	in.Graph = view.GraphOrigin{Source: choice.Source, File: choice.File, Note: choice.Note, Description: choice.Description, Findings: choice.Findings}
+	graph, in := m.overlay().Graph, m.fullInput(revision)
 	if m.controls != nil {
 		in.Controls = new(m.controls.State(m.facts.Site, m.run.Status() == run.Running))
 	}

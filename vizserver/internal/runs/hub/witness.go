@@ -23,9 +23,10 @@ type pastFiles struct {
 
 // A witness looks up in a run's files what its steps keep only for the present.
 type witness struct {
-	source   source.Source
-	controls ControlLog
-	read     *pastFiles
+	source source.Source
+	// pastHolds is nil for a run that cannot be controlled.
+	pastHolds func(agentID string) []run.Interval
+	read      *pastFiles
 }
 
 // ActivityAt implements run.Witness.
@@ -52,10 +53,8 @@ func (w witness) ActivityAt(attempt *run.Attempt, at run.Millis) *run.Activity {
 
 // HoldAt implements run.Witness.
 func (w witness) HoldAt(agentID string, at run.Millis) string {
-	if log, ok := w.controls.(interface {
-		HoldAt(string, run.Millis) string
-	}); ok {
-		return log.HoldAt(agentID, at)
+	if w.pastHolds != nil && slices.ContainsFunc(w.pastHolds(agentID), func(hold run.Interval) bool { return hold.From <= at && at < hold.To }) {
+		return "your answer at a gate or the cap"
 	}
 	return ""
 }
