@@ -22,6 +22,7 @@ export function Drawer({ run, place }) {
   const step = place.step ? run.steps[Number(place.step)] : run.steps.find(hasAgent);
   const node = run.graph.nodes.find(({ id }) => id === place.node);
   let body = html`<${DrawerHead} status="skipped" title="Not in this run" /><p class="note">Close this and pick another from the graph.</p>`;
+  if (run.at) body = html`<${DrawerHead} status="pending" title="Not started yet" /><p class="note">This agent had not started at this moment.</p>`;
   const StepPanel = run.rehearsal ? RehearsedStepPanel : AgentPanel;
   if (step) body = html`<${StepPanel} key=${step.index} run=${run} step=${step} place=${place} />`;
   else if (node) body = html`<${NodePanel} key=${node.id} run=${run} nodeId=${node.id} place=${place} />`;

@@ -7,7 +7,9 @@ const MOST_LABELS = 10;
 
 /** The agents of a node that wait for their turn, the next one first. @param {{run: Run, node: GraphNode}} props */
 export function NodeQueue({ run, node }) {
-  const queue = useDetails(run, run.queued).data?.queue ?? [];
+  const { data } = useDetails(run, run.queued);
+  // Only the present queue is known by name.
+  const queue = (!run.at && data?.queue) || [];
   // Agents with no label of their own can all have the same start of a prompt for one.
   const labels = [...new Set(queue.filter((agent) => agent.node === node.id && agent.label).map(({ label }) => label))].slice(0, MOST_LABELS);
   return html`

@@ -1,5 +1,6 @@
 import { childWorkflowOf } from '../graph/nodes.js';
 import { html } from '../lib/html.js';
+import { hasOwnLines } from '../lib/lines.js';
 import { useDetails } from '../state/resource.js';
 import { toLine } from '../state/route.js';
 import { Excerpt } from '../ui/excerpt.js';
@@ -11,12 +12,12 @@ import { Section } from '../ui/section.js';
 export function NodeSource({ run, node }) {
   const { data, error } = useDetails(run);
   const child = childWorkflowOf(node, run.graph);
-  if (!node.line) return null;
-  if (child) return html`<${Section} title="Script"><p class="note">Line ${node.line} of the child workflow ${child}.</p><//>`;
+  const { line: own, call_line: caller } = hasOwnLines(run) ? node : { line: run.steps.find((step) => step.node === node.id && step.line)?.line, call_line: 0 };
+  if (!own) return null;
 
-  const throughHelper = Boolean(node.call_line) && node.call_line !== node.line;
+  const throughHelper = Boolean(caller) && caller !== own;
   /** @type {[title: string, line: number][]} */
-  const places = throughHelper ? [['Script', node.call_line ?? 0], ['In the helper', node.line]] : [['Script', node.line]];
+  const places = throughHelper ? [['Script', caller ?? 0], ['In the helper', own]] : [[child ? `The call of ${child}` : 'Script', own]];
   return places.map(([title, line]) => html`
     <${Section} title=${title} actions=${html`<${Link} to=${toLine(line)}>Line ${line}<//>`}>
       ${data

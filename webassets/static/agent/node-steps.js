@@ -51,7 +51,7 @@ export function NodeSteps({ node, steps, at }) {
       <span class="cell-label"><${StatusIcon} status=${line.status} /><span class="clip" title=${stepName(line)}>${stepName(line)}</span></span>
       <span class="cell-status clip" data-grave=${line.grave} title=${dotted(line.found, line.cause)}>${resultWords(line)}</span>
       <span class="cell-duration">${duration(stepTime(line, at || now))}</span>
-      <span class="cell-tokens muted" title=${tokensWithUnit(line)}>${!at && (line.cost_usd ? shortCost(line) : shortTokens(line))}</span>
+      <span class="cell-tokens muted" title=${tokensWithUnit(line)}>${line.cost_usd ? shortCost(line) : shortTokens(line)}</span>
       ${reasonOf(line) && html`<span class="step-reason muted" title=${reasonOf(line)}>${reasonOf(line)}</span>`}
     <//>
   `);

@@ -5,6 +5,7 @@ import { Section } from '../ui/section.js';
 import { FailedCalls } from './failed-calls.js';
 import { entriesInSight, keepPlace } from './scrolling.js';
 import { TranscriptEntries } from './transcript-entries.js';
+import { usePagesSoFar } from './transcript-past.js';
 import { Remark } from './transcript-remark.js';
 import { useTranscript } from './transcript-window.js';
 
@@ -33,9 +34,10 @@ export function TranscriptView({ runId, agent, live, activeAt, toolErrors, entry
     const { scrollHeight, scrollTop, clientHeight } = scroller.current ?? {};
     return scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
   };
-  const { transcript, pages, change, error } = useTranscript(['runs', runId, 'agents', agent, 'transcript'], {
+  const { transcript, pages: read, change, error } = useTranscript(['runs', runId, 'agents', agent, 'transcript'], {
     live, activeAt, isWatching, open: (opened) => (target ? undefined : opened.showNewest('opened')),
   });
+  const pages = usePagesSoFar(transcript, read);
   useLayoutEffect(() => void (target && transcript.showAround(target.entry)), [target]);
 
   // These are read while the page still shows the entries from before the change.

@@ -1,25 +1,16 @@
-import { childWorkflowOf } from '../graph/nodes.js';
+import { timeOfDay } from '../lib/format.js';
 import { html } from '../lib/html.js';
-import { STATUS_WORDS } from '../lib/status.js';
 import { LineNote, MarginMark, marksByLine } from '../rehearsal/line-marks.js';
 import { useDetails } from '../state/resource.js';
-import { toNode } from '../state/route.js';
 import { useMemo } from '../third_party/preact.js';
 import { CopyButton } from '../ui/copy-button.js';
 import { Empty } from '../ui/empty.js';
-import { Link } from '../ui/link.js';
 import { Pending } from '../ui/pending.js';
 import { SourceLine, splitLines } from '../ui/source-line.js';
-import { StatusIcon } from '../ui/status-icon.js';
 import { VirtualList } from '../ui/virtual-list.js';
+import { callsByLine, CallsMark } from './margin.js';
 
 const LINE_HEIGHT = 21;
-
-/** The agent nodes by the script line that starts them. @param {Run} run */
-function nodesByLine(run) {
-  const own = run.graph.nodes.filter((node) => node.kind === 'agent' && !childWorkflowOf(node, run.graph));
-  return new Map(run.graph_source === 'script' ? own.map((node) => [node.call_line || node.line, node]) : []);
-}
 
 /** The script as it was launched, with each call's status in the margin. @param {{run: Run, place: Route}} props */
 export function ScriptView({ run, place }) {
@@ -31,21 +22,17 @@ export function ScriptView({ run, place }) {
     return html`<${Empty} state="no-script" icon="code" title="No script"><p>${why}</p><//>`;
   }
 
-  const nodes = nodesByLine(run);
+  const byLine = callsByLine(run);
   const findings = marksByLine(run.rehearsal);
   /** @param {{text: string, number: number}} line */
   const row = ({ text, number }) => {
     const marks = findings.get(number);
-    const node = !marks && nodes.get(number);
+    const calls = !marks && byLine.get(number);
     return html`
       <${SourceLine} number=${number} text=${text} marked=${String(number) === place.line} note=${marks && html`<${LineNote} marks=${marks} />`}>
         <span class="line-margin">
           ${marks && html`<${MarginMark} marks=${marks} />`}
-          ${node && html`
-            <${Link} to=${toNode(node.id)} title=${node.label}>
-              <${StatusIcon} status=${node.status} label=${`${node.label}: ${STATUS_WORDS[node.status]}`} />
-            <//>
-          `}
+          ${calls && html`<${CallsMark} calls=${calls} />`}
         </span>
       <//>
     `;
@@ -53,6 +40,7 @@ export function ScriptView({ run, place }) {
   return html`
     <div class="view-bar">
       <span class="muted clip" title=${data.script_path}>${data.script_path || 'The script as this run launched it'}</span>
+      ${!!run.at && html`<span class="replay-mark">As it was at ${timeOfDay(run.at)}</span>`}
       <span class="end"><${CopyButton} what="the script" text=${data.script} /></span>
     </div>
     <${VirtualList} label="Script" items=${lines} row=${row} heightOf=${() => LINE_HEIGHT} reveal=${Number(place.line)}

@@ -8,11 +8,21 @@ import { useNow } from './connection.js';
  */
 export const current = createStore(/** @type {{run?: Run, gone?: boolean, fetched?: boolean}} */ ({}));
 
+/** The open run as it was at the moment that the scrubber is at. It is empty for the present. */
+export const past = createStore(/** @type {{run?: Run, error?: Error}} */ ({}));
+
 /** Like useNow, but for the open run: its time stands still from the last sign of life while it cannot be seen. @type {typeof useNow} */
-export function useRunNow(ticking, ms) {
+export function usePresent(ticking, ms) {
   const unseenSince = current.get().run?.unseen_since;
   const now = useNow(ticking && !unseenSince, ms);
   return unseenSince ?? now;
+}
+
+/** The time that the page shows the open run at: the scrubber's, or else the present. @type {typeof useNow} */
+export function useRunNow(ticking, ms) {
+  const at = past.get().run?.at;
+  const now = usePresent(ticking && !at, ms);
+  return at ?? now;
 }
 
 /** Fills in the empty lists that Go writes as null. @param {Head} head */
@@ -21,26 +31,32 @@ const withLists = (head) => ({ ...head, phases: head.phases ?? [], models: head.
 /** The same for a graph. @param {Graph} graph @returns {Graph} */
 export const withGraphLists = (graph) => ({ ...graph, groups: graph.groups ?? [], nodes: graph.nodes ?? [], edges: graph.edges ?? [] });
 
+/** The same for a whole run. @param {RunResponse} run @returns {Run} */
+export const withRunLists = (run) => ({ ...withLists(run), graph: withGraphLists(run.graph), steps: run.steps ?? [], actions: run.actions ?? [] });
+
 /** @param {RunResponse} run @param {{fetched?: boolean}} [origin] */
 export function showRun(run, origin) {
-  const steps = run.steps ?? [];
-  current.set({ ...origin, run: { ...withLists(run), graph: withGraphLists(run.graph), steps, actions: run.actions ?? [] } });
+  current.set({ ...origin, run: withRunLists(run) });
 }
 
 /**
- * Applies a patch. What it does not touch stays the same object, which is how components know not to render it again.
+ * A run with a patch applied. What that does not touch stays the same object, which is how components know not to render it again.
+ * @param {Run} run
  * @param {Patch} patch
+ * @returns {Run}
  */
-export function patchRun(patch) {
-  const { run, fetched } = current.get();
-  if (fetched || run?.id !== patch.head.id) return;
-  const steps = replaceByIndex(run.steps, patch.steps);
-  const actions = replaceByIndex(run.actions, patch.actions);
+export function patched(run, patch) {
   const graph = {
     ...run.graph,
     nodes: replaceById(run.graph.nodes, patch.nodes),
     edges: replaceById(run.graph.edges, patch.edges),
     slices: patch.slices ? [...(run.graph.slices ?? []), ...patch.slices] : run.graph.slices,
   };
-  current.set({ run: { ...withLists(patch.head), graph, steps, actions } });
+  return { ...withLists(patch.head), graph, steps: replaceByIndex(run.steps, patch.steps), actions: replaceByIndex(run.actions, patch.actions) };
+}
+
+/** @param {Patch} patch */
+export function patchRun(patch) {
+  const { run, fetched } = current.get();
+  if (!fetched && run?.id === patch.head.id) current.set({ run: patched(run, patch) });
 }

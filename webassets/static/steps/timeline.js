@@ -6,7 +6,7 @@ import { useElement } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { phaseName } from '../lib/step-words.js';
 import { endOf, firstStart, spanOf } from '../lib/times.js';
-import { useRunNow } from '../state/current.js';
+import { usePresent } from '../state/current.js';
 import { criticalPathNote, useCriticalPath } from '../state/profile.js';
 import { useMemo, useState } from '../third_party/preact.js';
 import { Icon } from '../ui/icon.js';
@@ -42,7 +42,7 @@ const extentOf = (steps, now) => steps.reduce(
 
 /** @param {{run: Run, place: Route}} props */
 export function Timeline({ run, place }) {
-  const now = useRunNow(run.status === 'running', 250);
+  const now = usePresent(run.status === 'running', 250);
   const [closed, setClosed] = useState(run.actions.length > MOST_OPEN_ACTIONS ? ['actions'] : []);
   const track = useElement();
   const whole = spanOf(run, now);
