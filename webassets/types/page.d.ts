@@ -2,8 +2,8 @@
 
 type Children = import('preact').ComponentChildren;
 
-/** A run as state/current.js keeps it, with the list that the server leaves out when it is empty. */
-type Run = RunResponse & { actions: Action[] };
+/** A run as state/current.js keeps it, with the list that the server leaves out when it is empty. A past one has `at`. */
+type Run = RunResponse & { actions: Action[]; at?: Millis };
 
 /** What the address says. An absent field is the empty string. */
 type Route = Record<

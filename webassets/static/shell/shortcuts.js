@@ -13,7 +13,7 @@ const SHORTCUTS = {
   Steps: [['J K', 'Next or previous step'], ['N', 'Next that needs attention'], ['S', 'Filter the steps'], ['Esc', 'Close the drawer, or leave the list']],
   Transcript: [['C', 'Next failed call'], ['Shift C', 'Previous failed call'], ['W', 'Widen the drawer']],
   'Graph and timeline': [['+ -', 'Zoom'], ['0', 'Fit'], ['← ↑ ↓ →', 'Pan'], ['F', 'Follow the active node'], ['U', 'Fold or unfold all'], ['L', 'Legend']],
-  Replay: [['P', 'Play or pause'], [', .', 'Back or on a little'], ['R', 'Return to the present']],
+  Replay: [['P', 'Play or pause'], [', .', 'Back or on a little'], ['< >', 'Previous or next failure'], ['R', 'Return to the present']],
   Page: [['1 … 7', 'Switch view'], ['T', 'Light or dark'], ['?', 'This sheet']],
 };
 

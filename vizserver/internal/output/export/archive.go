@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/parallel"
@@ -66,6 +67,9 @@ func encodeHTML(s *hub.Snapshot) ([]byte, error) {
 		// The run already lists the slices. Repeating the list for each slice would make the file grow quadratically.
 		graph.Slices = nil
 		answers["/graph?slice="+slice] = graph
+	}
+	for slice, replay := range s.Replays {
+		answers[strings.TrimSuffix("/replay?slice="+slice, "?slice=")] = replay
 	}
 	addResults(answers, s.Results)
 	for i, step := range s.Steps {

@@ -24,13 +24,15 @@ type Snapshot struct {
 	Files api.Files
 	// Slices has the graph of each slice.
 	Slices map[string]api.Graph
+	// Replays has the past of the whole run under "", and that of each slice if there is room.
+	Replays map[string]api.Replay
 	// Profile quotes files and errors only if the transcripts were asked for too.
 	Profile *api.Profile
 }
 
 // Parts names the costly parts of a Snapshot, which are left out unless asked for.
 type Parts struct {
-	// Texts stands for Details, Steps and Results.
+	// Texts stands for Details, Steps and Results, and Slices for Slices and Replays.
 	Texts, Transcripts, Slices, Profile bool
 }
 
@@ -42,6 +44,7 @@ func (r *Run) Snapshot(parts Parts) (*Snapshot, error) {
 		s.Run = *r.view(m)
 		s.Run.Graph, s.Plan = m.history(s.Run.Steps, "")
 		if parts.Slices {
+			s.Replays = m.replays(&s.Run, parts.Transcripts)
 			for _, slice := range s.Run.Graph.Slices {
 				s.Slices[slice], _ = m.history(s.Run.Steps, slice)
 			}

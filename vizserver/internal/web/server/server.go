@@ -68,6 +68,8 @@ func New(options Options) *Server {
 		read.Get("/api/search", s.search)
 		read.Get("/api/runs/{id}", s.onRun(wholeRun))
 		read.Get("/api/runs/{id}/graph", s.onRun(runGraph))
+		read.Get("/api/runs/{id}/moment", s.onRun(runMoment))
+		read.Get("/api/runs/{id}/replay", s.onRun(runReplay))
 		read.Get("/api/runs/{id}/details", s.onRun(runDetails))
 		read.Get("/api/runs/{id}/results", s.runResults)
 		read.Get("/api/runs/{id}/profile", s.onRun(runProfile))
