@@ -1,6 +1,6 @@
 import { stopDelivery } from '../controls/actions.js';
 import { AgentControls } from '../controls/agent-controls.js';
-import { costWords, LIST_PRICES, whyCostAtLeast } from '../lib/dollars.js';
+import { costWords, whichPrices, whyCostAtLeast } from '../lib/dollars.js';
 import { dotted, duration, exact, plural, timeOfDay } from '../lib/format.js';
 import { useElement } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
@@ -82,7 +82,9 @@ export function AgentPanel({ run, step, place: { agent, entry, mark } }) {
         ['Worktree', data?.worktree && html`<code>${data.worktree}</code>`],
         ['Started', dotted(timeOfDay(step.started_at), queueTime(step) && `after ${duration(queueTime(step))} in the queue`)],
         ['Work', workWords(step)],
-        ['Cost', costWords(step) && html`<span title=${LIST_PRICES}>${costWords(step)}</span> <span class="muted">${whyCostAtLeast(step)}</span>`],
+        ['Cost', step.agent_id && costWords(step) && html`
+          <span title=${whichPrices(run)}>${costWords(step)}</span> <span class="muted">${whyCostAtLeast(step)}</span>
+        `],
         ['Tokens', step.agent_id && tokenWords(step)],
         ['Agent', attempt.agent_id && html`<code>${attempt.agent_id}</code>`],
       ]} />

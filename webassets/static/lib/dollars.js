@@ -6,6 +6,9 @@ import { WHY_AT_LEAST } from './tokens.js';
 
 export const LIST_PRICES = 'Dollars are API list prices, which a subscription does not bill.';
 
+/** What a run's dollars rest on, in a sentence. @param {Run} run */
+export const whichPrices = (run) => (run.prices?.own ? 'Dollars are at your own prices.' : LIST_PRICES);
+
 const HALF_A_CENT = 0.005;
 
 /** 1234.5 gives "$1,234.50", and what would round to nothing "<$0.01". @param {number} usd */

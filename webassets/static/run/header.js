@@ -1,5 +1,5 @@
 import { CapButton } from '../controls/cap.js';
-import { LIST_PRICES, shortCost, whyCostAtLeast } from '../lib/dollars.js';
+import { shortCost, whichPrices, whyCostAtLeast } from '../lib/dollars.js';
 import { baseName, duration, exact, moment } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { countAll, runLook, runWords } from '../lib/status.js';
@@ -20,9 +20,8 @@ import { ExportMenu } from './export-menu.js';
 
 /** @param {{run: Run}} props */
 function Cost({ run }) {
-  const prices = run.prices?.own ? 'Dollars are at your own prices.' : LIST_PRICES;
   return html`
-    <span title=${[whyCostAtLeast(run), prices].filter(Boolean).join(' ')}>${shortCost(run)}</span>
+    <span title=${[whyCostAtLeast(run), whichPrices(run)].filter(Boolean).join(' ')}>${shortCost(run)}</span>
     <${CapButton} run=${run} />
     ${run.unpriced && html`<span class="muted clip" title=${run.unpriced.join(', ')}>no price for ${run.unpriced.join(', ')}</span>`}
   `;

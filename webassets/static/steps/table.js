@@ -16,7 +16,9 @@ import { NoSteps } from './no-steps.js';
 import { selectSteps } from './selection.js';
 
 const ROW_HEIGHT = 36;
-const COLUMNS = [['label', 'Step'], ['status', 'Status'], ['phase', 'Phase'], ['', 'Started'], ['duration', 'Duration'], ['tokens', 'Tokens'], ['cost', 'Cost']];
+const COLUMNS = [
+  ['label', 'Step'], ['status', 'Status'], ['phase', 'Phase'], ['', 'Started'], ['duration', 'Duration'], ['tokens', 'Tokens'], ['cost', 'Cost'],
+];
 
 const Row = memo((/** @type {{step: Step, selected: boolean, now: number}} */ { step, selected, now }) => html`
   <${Link} class="row step-row" to=${toStep(step.index)} aria-current=${selected} data-step=${step.index} data-look=${step.status}>
