@@ -33,7 +33,7 @@ func TestPageShowsAnAgentThatNeverStarted(t *testing.T) {
 	tab.shows(".card[data-status=interrupted]", "3 of 5")
 	tab.clickText("[data-attention=error] a", "ask")
 	tab.shows(".step-alert", "This agent could not start", "no-such-type")
-	tab.lists(".drawer dt", "Node", "Model")
+	tab.lists(".drawer dt", "Node", "Waited for", "Model")
 }
 
 func TestPageCountsReplacedStepsApart(t *testing.T) {
