@@ -56,6 +56,8 @@ export function AgentPanel({ run, step, place: { agent, entry, mark } }) {
   const attempt = attemptsOf(step).find((candidate) => agent && candidate.agent_id === agent) ?? step;
   const isForked = Boolean(agent) && agent !== attempt.agent_id;
   const shownAgent = agent || attempt.agent_id;
+  // The details are those of the present, and the step may be shown as it was before its last attempt ended.
+  const hasItsResult = !run.at || (!open && data?.step.agent_id === step.agent_id);
   // With no entry, the mark is in the result or the prompt.
   const ownMark = entry ? '' : mark;
   useLayoutEffect(() => reveal(ownMark ? scroller.current.querySelector('mark') : null), [ownMark, Boolean(data)]);
@@ -70,13 +72,13 @@ export function AgentPanel({ run, step, place: { agent, entry, mark } }) {
     <div class="document" ref=${scroller} tabindex="0" role="group" aria-label="Details and transcript">
       <${StepAlert} step=${step} now=${now} stopped=${stopDelivery(run, step) === 'delivered'} />
       <${AgentControls} run=${run} step=${step} />
-      ${data?.result !== undefined && html`<${ValueSection} title="Result" value=${data.result} cut=${data.result_cut} mark=${ownMark} />`}
+      ${data?.result !== undefined && hasItsResult && html`<${ValueSection} title="Result" value=${data.result} cut=${data.result_cut} mark=${ownMark} />`}
       ${data?.prompt && html`<${ValueSection} title="Prompt" value=${data.prompt} lines=${6} mark=${ownMark} />`}
       ${!data && html`<${Pending} what="the prompt and the result" error=${error} />`}
       <${Facts} rows=${[
         ['Node', node ? html`<${Link} to=${toNode(node.id)}>${node.label}<//>` : isUnmapped(step) && 'Unmapped: it matches no node'],
         ['Waited for', !!data?.waited_for?.length && html`<${StepLinks} run=${run} indexes=${data.waited_for} />`],
-        ['Redone by', data?.redone_by !== undefined && html`<${StepLinks} run=${run} indexes=${[data.redone_by]} />`],
+        ['Redone by', data?.redone_by !== undefined && step.superseded && html`<${StepLinks} run=${run} indexes=${[data.redone_by]} />`],
         ['Model', step.model],
         ['Agent type', data?.agent_type],
         ['Worktree', data?.worktree && html`<code>${data.worktree}</code>`],
@@ -93,7 +95,7 @@ export function AgentPanel({ run, step, place: { agent, entry, mark } }) {
         <p class="note">Below is the forked agent <code>${agent}</code>. <${Link} to=${toStep(step.index)}>Show the step's own transcript<//></p>
       `}
       ${run.source === 'claude' && shownAgent && (data || error || !entry) && html`
-        <${TranscriptView} key=${shownAgent} runId=${run.id} agent=${shownAgent} live=${isOpen(attempt.status)} activeAt=${step.active_at}
+        <${TranscriptView} key=${shownAgent} runId=${run.id} agent=${shownAgent} live=${isOpen(attempt.status) && !run.at} activeAt=${step.active_at}
           toolErrors=${step.tool_errors} entry=${entry} mark=${mark} scroller=${scroller} />
       `}
     </div>
