@@ -52,7 +52,7 @@ func TestPageExportsWorkOffline(t *testing.T) {
 
 	tab := scene.openAddress(plain)
 	tab.shows(".card[data-status=pass]", "review", "round 3 of 3")
-	tab.lists(".sidebar, #export-menu")
+	tab.lists(".sidebar:not([hidden]), #export-menu")
 	tab.Type("2j")
 	tab.shows(".drawer", "Check that the work tree is clean.", "PASS", "Transcripts were left out")
 	tab.Do(chromedp.Reload())
@@ -60,7 +60,7 @@ func TestPageExportsWorkOffline(t *testing.T) {
 	tab.Type(strings.Repeat(",", 30))
 	tab.shows(".card[data-status=pending]", "commit")
 	tab.shows(".card[data-status=pass]", "head-check")
-	tab.Type("5")
+	tab.Click("[data-tab=result]")
 	tab.shows("[data-view=result]", "DONE")
 	is.Equal(tab.Errors(), nil)
 
