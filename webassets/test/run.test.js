@@ -1,12 +1,13 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import './browser.js';
-import { graphAt, stepsAt } from '../static/graph/replay.js';
 import { runWords } from '../static/lib/status.js';
 import { elapsed, stepTime } from '../static/lib/times.js';
 import { rateWords, shortTokens, sumTokens, tokensWithUnit } from '../static/lib/tokens.js';
+import { callsByLine } from '../static/run/margin.js';
 import { groupsOf } from '../static/run/step-groups.js';
 import { current, patchRun, showRun } from '../static/state/current.js';
+import { frameAt } from '../static/state/past.js';
 
 const used = (output, atLeast) => ({ tokens: { input: 0, output, cache_read: 0, cache_write: 0 }, tokens_at_least: atLeast });
 
@@ -45,15 +46,20 @@ test('steps that need a look are grouped by what the user can do', () => {
   assert.deepEqual(groups.map(({ title }) => title), ['1 at a usage limit', '2 agents died', '1 stopped by you']);
 });
 
-test('a replay shows only statuses that the server listed', () => {
-  const step = { index: 0, status: 'pass', verdict: 'PASS', duration_ms: 20 };
-  const history = [[10, 'running'], [20, 'error'], [30, 'running'], [40, 'pass']].map(([at, status]) => ({ at, status }));
-  const shown = (at) => stepsAt([step], [history], at).map((then) => [then.status, then.verdict, stepTime(then, at)]);
-  assert.deepEqual([5, 15, 25, 35, 45].map(shown), [[], [['running', '', 5]], [['error', '', 10]], [['running', '', 15]], [['pass', 'PASS', 20]]]);
-  assert.deepEqual(stepsAt([step], undefined, 45), []);
-  const graph = { nodes: [{ status: 'pass', history }], edges: [{ taken: true, taken_at: 30 }] };
-  const states = [25, 35].map((at) => graphAt(graph, at)).map(({ nodes, edges }) => [nodes[0].status, edges[0].taken]);
-  assert.deepEqual(states, [['error', false], ['running', true]]);
+test('an export shows its latest frame up to a moment', () => {
+  const first = { id: 'a', at: 10, steps: [{ index: 0, status: 'running' }], graph: {} };
+  const frames = [[20, 'error'], [30, 'running']].map(([at, status]) => ({ at, head: { id: 'a' }, steps: [{ index: 0, status }] }));
+  const shown = [5, 25, 30].map((at) => frameAt({ first, frames }, at)).map(({ at, steps }) => [at, steps[0].status]);
+  assert.deepEqual(shown, [[10, 'running'], [20, 'error'], [30, 'running']]);
+});
+
+test("the margin shows a line's failure among its other calls, and takes no line from a graph file", () => {
+  const nodes = ['fail', 'running', 'pass'].map((status) => ({ id: status, kind: 'agent', line: 4, status }));
+  const steps = [{ index: 0, line: 7, status: 'fail', superseded: true }, { index: 1, line: 7, status: 'pass' }];
+  const margin = (origin) => [...callsByLine({ graph: { nodes }, steps, ...origin })].map(([line, calls]) => [line, calls[0].status]);
+  assert.deepEqual(margin({ graph_source: 'script' }), [[4, 'fail']]);
+  assert.deepEqual(margin({ graph_source: 'script', graph_file: 'old.viz.yaml' }), [[7, 'pass']]);
+  assert.deepEqual(margin({ graph_source: 'config' }), [[7, 'pass']]);
 });
 
 test('a patch changes what it names, and keeps the other objects', () => {

@@ -1,24 +1,29 @@
-import { clamp, duration, percent } from '../lib/format.js';
+import { clamp, duration, exact, percent } from '../lib/format.js';
 import { useKeys, useLatest } from '../lib/hooks.js';
 import { fieldValue, html } from '../lib/html.js';
 import { useStore } from '../lib/store.js';
 import { spanOf } from '../lib/times.js';
-import { useRunNow } from '../state/current.js';
+import { usePresent } from '../state/current.js';
 import { extrasShown } from '../state/panels.js';
 import { adjust } from '../state/route.js';
 import { useEffect, useState } from '../third_party/preact.js';
 import { IconButton } from '../ui/icon-button.js';
+import { StatusIcon } from '../ui/status-icon.js';
 import { Concurrency } from './concurrency.js';
+import { FailureMarks, useFailures } from './failure-marks.js';
 
 const POSITIONS = 1000;
 const FRAME_MS = 50;
 /** A replay takes this long, however long the run took. */
 const REPLAY_MS = 12_000;
 
-/** Chooses the moment that the graph shows. @param {{run: Run, at: number}} props An `at` of zero is the present. */
-export function Scrubber({ run, at }) {
+/**
+ * Chooses the moment that the page shows.
+ * @param {{run: Run, at: number, slice: string, error?: Error}} props An `at` of zero is the present. `error` is why a moment cannot be shown.
+ */
+export function Scrubber({ run, at, slice, error }) {
   const running = run.status === 'running';
-  const now = useRunNow(running);
+  const now = usePresent(running);
   const [playing, setPlaying] = useState(false);
   const charted = useStore(extrasShown);
   const span = spanOf(run, now);
@@ -41,19 +46,34 @@ export function Scrubber({ run, at }) {
     const timer = playing ? setInterval(() => latestNudge.current(FRAME_MS / REPLAY_MS), FRAME_MS) : 0;
     return () => clearInterval(timer);
   }, [playing]);
-  useKeys({ p: toggle, ',': () => nudge(-0.02), '.': () => nudge(0.02), r: () => seek(1) });
+  const failures = useFailures(run, slice);
+  /** @param {Failure | undefined} failure */
+  const show = (failure) => {
+    setPlaying(false);
+    if (failure) adjust({ at: String(failure.at) });
+  };
+  const toNextFailure = () => show(failures.find((failure) => at > 0 && (failure.at ?? 0) > at) ?? failures[0]);
+  const toPreviousFailure = () => show(failures.findLast((failure) => (failure.at ?? 0) < at) ?? failures.at(-1));
+  useKeys({ p: toggle, ',': () => nudge(-0.02), '.': () => nudge(0.02), '>': toNextFailure, '<': toPreviousFailure, r: () => seek(1) });
 
   const position = duration(share * length);
   return html`
+    ${error && html`<p class="scrubber-error" role="alert">That moment cannot be shown, so this is the present. ${error.message}</p>`}
     <div class="scrubber" data-replaying=${at ? '' : undefined}>
       <${IconButton} icon=${playing ? 'pause' : 'play'} label=${playing ? 'Pause the replay' : 'Replay'} shortcut="P" onClick=${toggle} />
       <span class="scrubber-track">
         ${charted && html`<${Concurrency} steps=${run.steps} span=${span} now=${now} />`}
         <i class="scrubber-future" style=${{ left: percent(share) }}></i>
+        <${FailureMarks} failures=${failures} span=${span} />
         <input type="range" aria-label="Moment shown in the graph" aria-valuetext=${position} max=${POSITIONS} value=${Math.round(share * POSITIONS)}
           onInput=${(/** @type {Event} */ event) => seek(Number(fieldValue(event)) / POSITIONS)} />
       </span>
-      <span class="scrubber-time"><b>${position}</b> / ${duration(length)}</span>
+      ${failures.length > 0 && html`
+        <button class="button quiet" data-next-failure aria-label=${`Next failure, of ${exact(failures.length)}`} title="Next failure (>)" onClick=${toNextFailure}>
+          <${StatusIcon} status="fail" label="" />${exact(failures.length)}
+        </button>
+      `}
+      <span class="scrubber-time"><b>${position}</b><span> / ${duration(length)}</span></span>
       <button class="button" disabled=${!at} title="Return to the present (R)" onClick=${() => seek(1)}>${running ? 'Live' : 'End'}</button>
     </div>
   `;

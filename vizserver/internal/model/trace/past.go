@@ -19,9 +19,12 @@ func (t *Trace) At(then, now *run.Run) *Trace {
 			isAnswered[i] = step.Latest().Ended != 0 && len(step.Attempts) == len(now.Steps[step.Index].Attempts)
 		}
 	}
+	// A call has to wait for its turn only while others run. With none, it was the script that took its time.
+	mayQueue := slices.ContainsFunc(then.Steps, func(step *run.Step) bool { return step.Latest().Ended == 0 })
 	wasMade := func(i int) bool {
 		call := &t.Calls[i]
-		return then.StepOfCall(call.Key) != nil || call.WaitedFor != nil && !slices.ContainsFunc(call.WaitedFor, func(waited int) bool { return !isAnswered[waited] })
+		return then.StepOfCall(call.Key) != nil ||
+			mayQueue && call.WaitedFor != nil && !slices.ContainsFunc(call.WaitedFor, func(waited int) bool { return !isAnswered[waited] })
 	}
 	past := &Trace{Retrace: t.Retrace, Calls: make([]Call, len(t.Calls)), byKey: t.byKey}
 	for i, call := range t.Calls {
