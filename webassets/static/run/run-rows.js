@@ -7,9 +7,10 @@ import { useNow } from '../state/connection.js';
 import { toSteps } from '../state/route.js';
 import { AttentionRow } from '../ui/attention-row.js';
 import { Link } from '../ui/link.js';
+import { graphFileRows } from './graph-file-row.js';
 
 /** Concerns that no step's row tells of, so that a row must give the run's own cause. @type {Concern[]} */
-const OF_THE_WHOLE_RUN = ['failing_result', 'inconclusive_result', 'job_threw', 'logs_full', 'graph_not_loaded'];
+const OF_THE_WHOLE_RUN = ['failing_result', 'inconclusive_result', 'job_threw', 'logs_full'];
 
 /** @param {{since: number}} props */
 function UnseenRow({ since }) {
@@ -36,6 +37,7 @@ export function runRows(run) {
         ${run.status !== 'running' && toResult}
       <//>
     `,
+    ...graphFileRows(run),
     hasConcern(run, 'unknown_verdict') && html`
       <${AttentionRow} kind="unknown-verdict" look="done" icon="info" title="Unknown verdict"
         reason=${`“${run.verdict}” counts as neither a pass nor a failure. List it under verdicts in the workflow's .viz.yaml to say which.`}>
