@@ -39,16 +39,6 @@ interface Span {
   to: number;
 }
 
-/** Where everything of a graph goes, by id. */
-interface Layout {
-  width: number;
-  height: number;
-  nodes: Map<string, Box>;
-  /** A band runs across the whole drawing; a box holds only its own nodes. */
-  groups: Map<string, Box & { form: 'row' | 'column' | 'box' }>;
-  edges: Map<string, { points: Point[]; label?: Box }>;
-}
-
 /** What a tab tells the stream worker. */
 interface TabMessage {
   token: string;
