@@ -52,6 +52,7 @@ var sections = []section{
 	{"routes", "Routes", besideSmall, (*bench).routes},
 	{"mcp", "MCP tools", besideSmall, (*bench).mcp},
 	{"views", "Views", besideSmall, (*bench).views},
+	{"layout", "Graphs that are readable whole", besideBaseline, (*bench).layout},
 	{"scale", "Ten times the size", [2]string{"At 10×", "At 1×"}, (*bench).scale},
 	{"soak", "Soak", besideBaseline, (*bench).soak},
 }
@@ -60,6 +61,8 @@ type options struct {
 	seed     uint64
 	effort   float64
 	soakRuns int
+	// These folders are for the layout section.
+	scriptDir, runDir, pictureDir string
 }
 
 func main() {
@@ -70,6 +73,9 @@ func main() {
 	flag.Uint64Var(&opts.seed, "seed", 1, "generate the inputs from this `number`")
 	flag.Float64Var(&opts.effort, "effort", 1, "multiply the number of samples by this `factor`")
 	flag.IntVar(&opts.soakRuns, "soak-runs", 20, "put this `number` of real runs through the soak")
+	flag.StringVar(&opts.scriptDir, "scripts", "", "layout: preview the scripts in this `folder`, not generated ones")
+	flag.StringVar(&opts.runDir, "runs", "", "layout: also open the runs in a copy of this Claude `folder`")
+	flag.StringVar(&opts.pictureDir, "pictures", "", "layout: save a picture of each graph in this `folder`")
 	flag.Parse()
 
 	harness.Program(func(t harness.T) {
