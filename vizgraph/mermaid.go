@@ -32,8 +32,31 @@ var statusStyles = [...]struct{ status, style string }{
 }
 
 // Mermaid returns the graph as the text of a Mermaid flowchart. Any label shows as typed.
+// Of a graph that is larger than Mermaid takes, some [Fold]s are drawn as one node each.
 func (g *Graph) Mermaid(opts MermaidOptions) string {
-	c := chart{flow: newFlow(g), opts: opts, members: map[string][]int{}, inner: map[string][]int{}}
+	f := newFlow(g)
+	if text, fits := newChart(g, f.edges, opts).write(); fits {
+		return text
+	}
+	return f.foldedMermaid(opts)
+}
+
+// A chart numbers its nodes and groups, since an id such as "end" would be read as Mermaid.
+type chart struct {
+	graph *Graph
+	index map[string]int
+	edges []Edge
+	opts  MermaidOptions
+	text  strings.Builder
+	// members and inner list the nodes and the groups in each group.
+	members, inner map[string][]int
+	// ways counts the edges that leave each node.
+	ways        map[string]int
+	drawnGroups []string
+}
+
+func newChart(g *Graph, edges []Edge, opts MermaidOptions) *chart {
+	c := &chart{graph: g, index: g.indexByID(), edges: edges, opts: opts, members: map[string][]int{}, inner: map[string][]int{}, ways: map[string]int{}}
 	groups := map[string]bool{}
 	for i, group := range g.Groups {
 		groups[group.ID] = true
@@ -45,21 +68,24 @@ func (g *Graph) Mermaid(opts MermaidOptions) string {
 		}
 		c.members[n.Group] = append(c.members[n.Group], i)
 	}
+	for _, e := range edges {
+		c.ways[e.From]++
+	}
+	return c
+}
+
+// write returns the chart's text, and whether Mermaid takes it.
+func (c *chart) write() (text string, fits bool) {
 	c.text.WriteString("flowchart TD\n")
 	c.writeGroup("", "  ")
 	c.writeEdges()
 	c.writeStyles()
-	return c.text.String()
+	return c.text.String(), len(c.edges) <= mermaidEdges && c.text.Len() <= mermaidBytes
 }
 
-// A chart numbers its nodes and groups, since an id such as "end" would be read as Mermaid.
-type chart struct {
-	*flow
-	opts MermaidOptions
-	text strings.Builder
-	// members and inner list the nodes and the groups in each group.
-	members, inner map[string][]int
-	drawnGroups    []string
+// isEmpty tells whether a group has no node in it, at any depth.
+func (c *chart) isEmpty(id string) bool {
+	return len(c.members[id]) == 0 && !slices.ContainsFunc(c.inner[id], func(i int) bool { return !c.isEmpty(c.graph.Groups[i].ID) })
 }
 
 func (c *chart) writeGroup(id, indent string) {
@@ -70,7 +96,7 @@ func (c *chart) writeGroup(id, indent string) {
 	delete(c.inner, id)
 	for _, i := range inner {
 		group := c.graph.Groups[i]
-		if len(c.members[group.ID])+len(c.inner[group.ID]) == 0 {
+		if c.isEmpty(group.ID) {
 			continue
 		}
 		c.drawnGroups = append(c.drawnGroups, "g"+strconv.Itoa(i))
@@ -130,7 +156,7 @@ func (c *chart) caption(e Edge) string {
 	switch caption := e.Caption(); {
 	case caption == "" && e.Back:
 		return "again"
-	case caption == Pass && len(c.out[c.index[e.From]]) == 1:
+	case caption == Pass && c.ways[e.From] == 1:
 		return ""
 	default:
 		return caption
