@@ -40,7 +40,7 @@ func TestPagePatchesTheGraphInPlace(t *testing.T) {
 	tab.shows(".terminal[data-status=done]", "Done")
 	tab.WaitFor(`document.querySelectorAll('.edge.back[data-taken=true]').length === 2`)
 	tab.WaitFor(`drawn.every(([element, place]) => element.isConnected && element.style.cssText === place)`)
-	tab.lists(".band b", "Prepare", "Build", "Ship")
+	tab.lists(".band-title b", "Prepare", "Build", "Ship")
 
 	tab.clickText(".card", "gate")
 	tab.lists(".round-head", "Round 3", "Round 2", "Round 1")
@@ -62,7 +62,9 @@ func TestPageMovesAboutTheGraph(t *testing.T) {
 	tab := scene.open("session:long", "")
 	const active = ".card[data-status=running]"
 	tab.shows("[data-graph-source=linear]")
-	tab.WaitFor(nodeInSight(active) + " && " + graphCamera + ".a >= 0.66") // a big graph opens readable, where the run is
+	tab.shows(active)
+	tab.Type("u")
+	tab.WaitFor(nodeInSight(active) + " && " + graphCamera + ".a >= 0.85") // unfolded, a big graph is readable, where the run is
 	tab.shows(".minimap.needed")
 
 	step(70, "step_stop", "pass")
@@ -100,7 +102,7 @@ func TestPageShowsLabelsAsTyped(t *testing.T) {
 	tab := scene.open("session:<i>names</i>", "")
 	tab.lists("h1", "<i>names</i>")
 	tab.lists(".card .node-label", labels...)
-	tab.lists(".band b", labels...)
+	tab.lists(".band-title b", labels...)
 	tab.Type("3j")
 	tab.lists(".step-row .cell-label > [title]:not(.step-note)", labels...)
 	tab.lists(".drawer [data-section=Result] .text", labels[0])
@@ -179,8 +181,8 @@ func TestPageOpensALargeGraphWhereItWentWrong(t *testing.T) {
 		scene.post("long", "step_stop", status, map[string]any{"step_key": fmt.Sprint("s", i), "stage": fmt.Sprint("stage-", i)})
 	}
 	tab := scene.open("session:long", "")
-	tab.shows(".minimap.needed")
-	tab.WaitFor(nodeInSight(".card[data-status=fail]"))
+	tab.shows(".card:not([data-fold])[data-status=fail]", "stage-50")
+	tab.WaitFor(readableWhole)
 }
 
 func TestPageProperties(t *testing.T) {

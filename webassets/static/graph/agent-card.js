@@ -3,7 +3,7 @@ import { dotted, duration, exact, plural } from '../lib/format.js';
 import { countWords, foundAt } from '../lib/found.js';
 import { boxStyle, html } from '../lib/html.js';
 import { isOpen } from '../lib/status.js';
-import { stepWords } from '../lib/step-words.js';
+import { doingLine, stepWords } from '../lib/step-words.js';
 import { stepTime } from '../lib/times.js';
 import { shortTokens, sumTokens, tokensWithUnit, totalTokens } from '../lib/tokens.js';
 import { navigate, toNode } from '../state/route.js';
@@ -12,10 +12,10 @@ import { Icon } from '../ui/icon.js';
 import { StatusCounts } from '../ui/status-counts.js';
 import { StatusIcon } from '../ui/status-icon.js';
 import { countedSteps, fanOutWords, nodeWords, roundWords } from './nodes.js';
-import { FAN_OUT } from './sizes.js';
+import { squaresRoom } from './sizes.js';
 import { Squares } from './squares.js';
 
-/** @typedef {{node: GraphNode, box: Box, steps: Step[], selected: boolean, now: number}} Props */
+/** @typedef {{node: GraphNode, box: import('./sizes.js').NodeBox, steps: Step[], selected: boolean, badged: boolean, now: number}} Props */
 
 /**
  * The card of one agent() call.
@@ -38,19 +38,19 @@ export class AgentCard extends Component {
     const saysOnlyDone = only?.status === 'done' && !only.verdict && only.found;
     return html`
       <button class="node card" data-node=${node.id} data-status=${node.status} data-look=${node.status} aria-current=${selected}
-        data-fan-out=${node.fan_out ? '' : undefined} style=${boxStyle(box)} onClick=${() => navigate(toNode(node.id))}>
+        data-form=${box.form} data-fan-out=${node.fan_out ? '' : undefined} style=${boxStyle(box)} onClick=${() => navigate(toNode(node.id))}>
         <span class="card-line">
           <${StatusIcon} status=${node.status} />
           <b class="clip node-label" title=${node.label}>${node.label}</b>
           <span class="muted end">${only ? duration(stepTime(only, now)) : progressWords(node, steps)}</span>
         </span>
         ${node.gate && html`<span class="gate-tag" title="With controls installed, its agents wait for approval"><${Icon} name="lock" />Gate</span>`}
-        ${node.fan_out && html`<${Squares} steps=${steps} expected=${node.expected} width=${box.width - 2 * FAN_OUT.padding - 2} hint=${fanOutWords(node)} />`}
+        ${node.fan_out && html`<${Squares} steps=${steps} expected=${node.expected} ...${squaresRoom(box)} hint=${fanOutWords(node)} />`}
         <span class="card-line card-detail">
           ${steps.length > 1 && node.counts
             ? html`<${StatusCounts} counts=${node.counts} />`
             : html`<span class=${saysOnlyDone ? 'hidden-text' : 'card-status clip'}>${words}</span>`}
-          <${Detail} node=${node} steps=${steps} only=${only} />
+          <${Detail} node=${node} steps=${steps} only=${only} badged=${this.props.badged} />
           <${Use} node=${node} counted=${steps} all=${this.props.steps} />
         </span>
       </button>
@@ -68,15 +68,15 @@ function progressWords(node, steps) {
   return `${exact(finished)} of ${exact(all)}${node.expected ? '' : ' so far'}`;
 }
 
-/** What a node's agents found, then how far it is. @param {{node: GraphNode, steps: Step[], only?: Step}} props */
-function Detail({ node, steps, only }) {
+/** What a node's agents found, then how far it is. @param {{node: GraphNode, steps: Step[], only?: Step, badged: boolean}} props */
+function Detail({ node, steps, only, badged }) {
   const found = only
-    ? [{ text: only.found, grave: only.grave }].filter(({ text }) => text)
+    ? [{ text: only.status === 'running' ? doingLine(only) : only.found, grave: only.grave }].filter(({ text }) => text)
     : foundAt(node).map((count) => ({ text: countWords(count), grave: count.grave }));
   // A count of all rounds' agents must not read as that of the latest round.
   const spansRounds = !isOpen(node.status) && !node.max_rounds && steps.some((step) => step.round !== node.round);
   const rounds = spansRounds ? plural(node.round ?? 1, 'round') : roundWords(node);
-  const rest = dotted(rounds, node.queued && `${exact(node.queued)} queued`, node.kind === 'workflow' && 'child workflow', only?.cached && 'cached');
+  const rest = dotted(!badged && rounds, node.queued && `${exact(node.queued)} queued`, node.kind === 'workflow' && 'child workflow', only?.cached && 'cached');
   return html`
     <span class="clip muted card-found" title=${dotted(found.map(({ text }) => text).join(', '), rest)}>
       ${found.map(({ text, grave }, i) => html`${i > 0 && ', '}<span data-grave=${grave}>${text}</span>`)}${found.length > 0 && rest && ' · '}${rest}

@@ -1,13 +1,26 @@
 import { clamp } from '../lib/format.js';
 
+/** Zooming out stops here, unless the drawing needs less to fit. */
 const SMALLEST = 0.05;
 const LARGEST = 2.5;
-/** Below this scale a card cannot be read, so a graph opens larger and is panned instead. */
-export const READABLE = 0.66;
-const OPENING_SCALE = 0.85;
-const MARGIN = 20;
+/** At this scale a card's title has 11 pixels. A graph that does not fit at it is folded, or else panned. */
+export const READABLE = 0.85;
+/** Seeing all of a graph is worth titles of down to 9 pixels. */
+const LEAST_OPENING = 0.7;
+const MARGIN = 10;
+/** The buttons in the two lower corners. */
+const CONTROLS = { width: 215, height: 44 };
 /** This much of the drawing always stays in sight. */
 const KEPT_PX = 80;
+
+/** @typedef {{width: number, height: number}} Size */
+
+/** The largest scale, up to 1, at which a drawing is wholly in a viewport: above its buttons, or between them. @param {Size} drawing @param {Size} viewport */
+export function scaleToFit(drawing, viewport) {
+  /** @param {number} side @param {number} bottom */
+  const within = (side, bottom) => Math.min((viewport.width - 2 * side) / drawing.width, (viewport.height - MARGIN - bottom) / drawing.height);
+  return clamp(Math.max(within(MARGIN, CONTROLS.height + 4), within(CONTROLS.width, MARGIN)), 1e-6, 1);
+}
 
 /** Pans and zooms a drawing inside a viewport. It writes one transform and renders nothing, so moving is cheap. */
 export class Camera {
@@ -42,31 +55,28 @@ export class Camera {
   zoom(factor, pivot) {
     this.moved = true;
     const { x, y } = pivot ?? { x: this.viewport.width / 2, y: this.viewport.height / 2 };
-    const scale = clamp(this.scale * factor, SMALLEST, LARGEST);
+    const scale = clamp(this.scale * factor, Math.min(SMALLEST, scaleToFit(this.drawing, this.viewport)), LARGEST);
     this.place(x - ((x - this.x) * scale) / this.scale, y - ((y - this.y) * scale) / this.scale, scale, !pivot);
   }
 
-  /** The scales at which the drawing's width and its height fit. */
-  scalesToFit() {
-    const { viewport, drawing } = this;
-    return [(viewport.width - 2 * MARGIN) / drawing.width, (viewport.height - 2 * MARGIN) / drawing.height];
+  /** Shows the whole drawing. @param {boolean} glide */
+  showAll(glide) {
+    const { drawing, viewport } = this;
+    const scale = scaleToFit(drawing, viewport);
+    const [x, spare] = [(viewport.width - drawing.width * scale) / 2, viewport.height - drawing.height * scale];
+    this.place(x, x < CONTROLS.width ? Math.min(spare / 2, spare - CONTROLS.height - 4) : spare / 2, scale, glide);
   }
 
-  scaleToFit() {
-    return clamp(Math.min(...this.scalesToFit()), SMALLEST, 1);
-  }
-
+  /** Shows the whole drawing. If it can be read so, the view is as it opens, and follows the window and the run again. */
   fit() {
-    this.moved = true;
-    this.centre({ x: 0, y: 0, ...this.drawing }, this.scaleToFit(), true);
+    this.moved = scaleToFit(this.drawing, this.viewport) < READABLE;
+    this.showAll(true);
   }
 
-  /** Shows the whole drawing if it is readable at that size, else the part around a box. @param {Box} box @param {boolean} whole */
+  /** Shows the whole drawing if it is nearly readable at that size, else the part around a box. @param {Box} box @param {boolean} whole */
   open(box, whole) {
-    const fitting = this.scaleToFit();
-    const oneWay = Math.max(...this.scalesToFit());
-    const partial = oneWay >= READABLE ? Math.min(oneWay, OPENING_SCALE) : OPENING_SCALE;
-    this.centre(box, whole || fitting >= READABLE ? fitting : partial, false);
+    if (whole || scaleToFit(this.drawing, this.viewport) >= LEAST_OPENING) this.showAll(false);
+    else this.centre(box, clamp((this.viewport.width - 2 * MARGIN) / this.drawing.width, LEAST_OPENING, READABLE), false);
   }
 
   /** Brings a box to the middle, as far as that shows no empty room. @param {Box} box @param {number} scale @param {boolean} glide */

@@ -1,14 +1,15 @@
 import { useElement, useSize } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { isOpen } from '../lib/status.js';
-import { useLayoutEffect, useMemo, useState } from '../third_party/preact.js';
+import { useLayoutEffect, useMemo, useRef, useState } from '../third_party/preact.js';
 import { Camera } from './camera.js';
 import { GraphControls } from './controls.js';
 import { Drawing } from './drawing.js';
+import { foldsAround } from './folding.js';
 import { listenToGestures } from './gestures.js';
-import { layOut } from './layout.js';
 import { Minimap, markViewOnMinimap } from './minimap.js';
 import { hasSteps } from './nodes.js';
+import { useFolding } from './use-folding.js';
 
 /** The node where the run is: one that waits, else the furthest that runs. @param {Graph} graph */
 function activeNode(graph) {
@@ -19,8 +20,11 @@ function activeNode(graph) {
 /** The node that most needs a look in a graph where nothing runs. @param {Graph} graph */
 const troubledNode = (graph) => ['error', 'fail', 'interrupted'].map((status) => graph.nodes.find((node) => node.status === status)).find(Boolean);
 
+/** Where the spine meets the top of a fold, closed or open. @param {import('./layout.js').Layout} layout @param {string} id */
+const topOf = (layout, id) => ({ x: layout.spine, y: (layout.boxes.get(id) ?? layout.bands.find(({ fold }) => fold.id === id)?.box)?.y ?? 0 });
+
 /**
- * The graph in a viewport that pans and zooms. It is laid out only when its shape changes.
+ * The graph in a viewport that pans and zooms. It is laid out only when its shape or its folds change.
  * @param {{graph: Graph, steps: Map<string, Step[]>, at: number, selected?: string, live: boolean, inset?: boolean, rehearsal?: Rehearsal}} props
  */
 export function Canvas({ graph, steps, at, selected = '', live, inset = false, rehearsal }) {
@@ -28,7 +32,7 @@ export function Canvas({ graph, steps, at, selected = '', live, inset = false, r
   const stage = useElement();
   const size = useSize(viewport);
   const [following, setFollowing] = useState(true);
-  const layout = useMemo(() => (size.width ? layOut(graph, size) : null), [graph.shape, size.width > 0]);
+  const [pointed, setPointed] = useState(false);
   const camera = useMemo(() => new Camera((moved, glide) => {
     stage.current.classList.toggle('glide', glide);
     stage.current.style.transform = `translate(${moved.x}px, ${moved.y}px) scale(${moved.scale})`;
@@ -37,32 +41,67 @@ export function Canvas({ graph, steps, at, selected = '', live, inset = false, r
   const stopFollowing = () => setFollowing(false);
   useLayoutEffect(() => listenToGestures(viewport.current, camera, stopFollowing), []);
 
-  const active = activeNode(graph)?.id ?? '';
+  const { layout, foldable, isFolded, toggle, toggleAll } = useFolding({
+    graph, room: size, selected, rehearsal,
+    held: Boolean(selected) || camera.moved,
+    pointed: pointed || !following || at > 0 || Boolean(viewport.current?.querySelector(':focus-visible')),
+  });
+  /** The fold that the user has just opened or closed, and where the spine met its top in the viewport. */
+  const toggled = useRef(/** @type {{id: string, x: number, y: number} | null} */ (null));
   /** @param {string} id */
-  const reveal = (id) => {
-    const box = layout?.nodes.get(id);
-    if (box) camera.reveal(box);
+  const onToggle = (id) => {
+    const top = layout && topOf(layout, id);
+    toggled.current = top ? { id, x: camera.x + top.x * camera.scale, y: camera.y + top.y * camera.scale } : null;
+    toggle(id);
   };
+  const onToggleAll = () => {
+    camera.moved = false;
+    toggleAll();
+  };
+
+  const active = activeNode(graph)?.id ?? '';
+  /** A node's box, or that of the closed fold that it is in. @param {string} id */
+  const boxOf = (id) => (id && layout ? [id, ...foldsAround(graph, id).map((fold) => fold.id)].map((each) => layout.boxes.get(each)).find(Boolean) : undefined);
+  /** @param {Box | undefined} box */
+  const reveal = (box) => box && camera.reveal(box);
   useLayoutEffect(() => {
     if (!layout) return;
     camera.viewport = size;
     camera.drawing = { width: layout.width, height: layout.height };
-    const box = [selected, active, troubledNode(graph)?.id ?? '', graph.entry].map((id) => layout.nodes.get(id)).find(Boolean);
-    if (camera.moved) camera.pan(0, 0, false);
-    else camera.open(box ?? { x: 0, y: 0, width: layout.width, height: 0 }, inset);
+    const kept = toggled.current;
+    toggled.current = null;
+    if (kept) {
+      // What was clicked stays where it is, and keeps the focus.
+      const top = topOf(layout, kept.id);
+      camera.pan(kept.x - camera.x - top.x * camera.scale, kept.y - camera.y - top.y * camera.scale, false);
+      /** @type {HTMLElement | null} */ (stage.current.querySelector(`[data-fold="${CSS.escape(kept.id)}"]`))?.focus({ preventScroll: true });
+    } else if (camera.moved) {
+      camera.pan(0, 0, false);
+    } else {
+      const box = [selected, active, troubledNode(graph)?.id ?? '', graph.entry].map(boxOf).find(Boolean);
+      camera.open(box ?? { x: 0, y: 0, width: layout.width, height: 0 }, inset);
+    }
   }, [layout, size]);
-  useLayoutEffect(() => reveal(selected), [selected, size]);
-  useLayoutEffect(() => reveal(following && !selected ? active : ''), [active, following, layout]);
+  useLayoutEffect(() => void reveal(boxOf(selected)), [selected, size]);
+  useLayoutEffect(() => void reveal(boxOf(following && !selected ? active : '')), [active, following, graph.shape]);
 
-  /** Tab can reach a node that is out of sight. @param {FocusEvent & {target: HTMLElement}} event */
-  const onFocusIn = ({ target }) => target.matches(':focus-visible') && reveal(target.dataset.node ?? '');
+  /** Tab can reach what is out of sight. @param {FocusEvent & {target: HTMLElement}} event */
+  const onFocusIn = ({ target }) => target.matches(':focus-visible')
+    && reveal({ x: target.offsetLeft, y: target.offsetTop, width: target.offsetWidth, height: target.offsetHeight });
   return html`
     <div class="graph-viewport" ref=${viewport} role="group" aria-label="Flowchart" onfocusin=${onFocusIn}>
-      <div class="graph-stage" ref=${stage}>
-        ${layout && html`<${Drawing} graph=${graph} layout=${layout} steps=${steps} at=${at} selected=${selected} live=${live} rehearsal=${rehearsal} />`}
+      <div class="graph-stage" ref=${stage} data-tight=${layout?.scale.tight ? '' : undefined} data-narrow=${layout?.scale.narrow ? '' : undefined}
+        onPointerEnter=${() => setPointed(true)} onPointerLeave=${() => setPointed(false)}>
+        ${layout && html`
+          <${Drawing} graph=${graph} layout=${layout} steps=${steps} at=${at} selected=${selected} live=${live} rehearsal=${rehearsal}
+            foldable=${foldable} onToggle=${onToggle} />
+        `}
       </div>
     </div>
     ${!inset && layout && html`<${Minimap} graph=${graph} layout=${layout} room=${size} camera=${camera} onPan=${stopFollowing} rehearsal=${rehearsal} />`}
-    ${!inset && html`<${GraphControls} camera=${camera} following=${following} onFollow=${setFollowing} rehearsed=${Boolean(rehearsal)} />`}
+    ${!inset && html`
+      <${GraphControls} camera=${camera} following=${following} onFollow=${setFollowing} rehearsed=${Boolean(rehearsal)}
+        folded=${isFolded} onFold=${foldable.length ? onToggleAll : undefined} />
+    `}
   `;
 }

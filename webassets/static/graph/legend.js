@@ -1,5 +1,6 @@
 import { html } from '../lib/html.js';
 import { STATUS_WORDS } from '../lib/status.js';
+import { Icon } from '../ui/icon.js';
 import { StatusIcon } from '../ui/status-icon.js';
 
 /** @type {[Status, string][]} */
@@ -36,6 +37,9 @@ export function Legend({ rehearsed }) {
       ${EDGES.map(([kind, taken, words]) => html`
         <li><svg class=${kind} data-taken=${String(taken)} width="36" height="8" aria-hidden="true"><path d="M0 4h36" /></svg>${words}</li>
       `)}
+      <li><${Icon} name="loop" />A call that can be made again</li>
+      <li><${Icon} name="exit" />The run can end here</li>
+      <li><${Icon} name="down" />Folded calls; click to unfold</li>
     </ul>
   `;
 }

@@ -1,7 +1,9 @@
 import { html } from '../lib/html.js';
 import { nodeLook } from '../rehearsal/words.js';
+import { callsIn, foldLook } from './fold-card.js';
 
 /** @import { Camera } from './camera.js' */
+/** @import { Layout } from './layout.js' */
 
 const SIDES = /** @type {const} */ (['width', 'height']);
 const MOST = { width: 150, height: 190 };
@@ -27,6 +29,12 @@ export function markViewOnMinimap(graph, { x, y, scale, viewport, drawing }) {
  */
 export function Minimap({ graph, layout, room, camera, onPan, rehearsal }) {
   const scale = Math.min(...SIDES.map((side) => Math.min(MOST[side], room[side] * MOST_SHARE[side]) / layout[side]));
+  const nodes = new Map(graph.nodes.map((node) => [node.id, node]));
+  const marks = layout.items.flatMap(({ item: { id, fold }, box }) => {
+    const node = nodes.get(id);
+    const look = fold ? foldLook(callsIn(graph, fold, nodes), rehearsal) : node && nodeLook(node, rehearsal);
+    return look ? [{ id, look, box }] : [];
+  });
   /** @param {PointerEvent & {currentTarget: Element}} event */
   const moveTo = (event) => {
     if (event.buttons !== 1) return;
@@ -40,8 +48,8 @@ export function Minimap({ graph, layout, room, camera, onPan, rehearsal }) {
     <div class="graph-corner top-right minimap" aria-hidden="true">
       <svg viewBox=${`0 0 ${layout.width} ${layout.height}`} width=${layout.width * scale} height=${layout.height * scale}
         onPointerDown=${moveTo} onPointerMove=${moveTo}>
-        ${[...layout.groups.values()].map(({ x, y, width, height }) => html`<rect class="minimap-group" rx="12" ...${{ x, y, width, height }} />`)}
-        ${graph.nodes.map((node) => html`<rect key=${node.id} data-look=${nodeLook(node, rehearsal)} rx="10" ...${layout.nodes.get(node.id)} />`)}
+        ${layout.bands.map(({ fold, box }) => fold.group && html`<rect class="minimap-group" rx="12" ...${box} />`)}
+        ${marks.map(({ id, look, box: { x, y, width, height } }) => html`<rect key=${id} data-look=${look} rx="10" ...${{ x, y, width, height }} />`)}
         <rect class="minimap-sight" />
       </svg>
     </div>

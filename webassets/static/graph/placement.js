@@ -1,75 +1,50 @@
-// Mermaid's flowchart layout places the boxes and routes the edges. It is given only made-up ids and sizes, so no text
-// from a script can be read as Mermaid syntax or as markup.
-import { layered } from '../third_party/mermaid.js';
-import { corners } from './paths.js';
-import { captionSize, nodeSize, titleSize } from './sizes.js';
-import { mergeBuses, straighten } from './tidying.js';
+// Places blocks across the drawing. The spine is at x = 0.
+import { COLUMN_GAP } from './sizes.js';
 
-/** @param {Box} centred @returns {Box} */
-export const cornered = ({ x, y, width, height }) => ({ x: x - width / 2, y: y - height / 2, width, height });
+/** @import { Block } from './blocks.js' */
+/** @import { Link } from './chart.js' */
 
 /**
- * @param {GraphNode[]} nodes
- * @param {Edge[]} edges
- * @param {Group[]} groups Those to draw a box around, each after its parent.
- * @param {'TB' | 'LR'} direction
- * @returns {Layout}
+ * Sets each block's x: on the spine, or else as nearly under what leads to it as its neighbours allow.
+ * @param {Block[][]} rows
+ * @param {Link[]} links
+ * @param {boolean} narrow On a phone there is no room beside the spine, so every row is centred.
  */
-export function place(nodes, edges, groups, direction) {
-  const nodeIds = new Map(nodes.map((node, i) => [node.id, `n${i}`]));
-  const groupIds = new Map(groups.map((group, i) => [group.id, `g${i}`]));
-  const captions = edges.map(captionSize);
-  const loopEnds = new Set(edges.filter((edge) => edge.back).flatMap((edge) => [edge.from, edge.to]));
+export function placeAcross(rows, links, narrow) {
+  const blocks = new Map(rows.flat().map((block) => [block.item.id, block]));
+  const entering = Map.groupBy(links.filter(({ back }) => !back), ({ to }) => to);
+  const lastOfSpine = rows.findLastIndex((row) => row.some(({ item }) => item.onSpine));
 
-  const model = layered({
-    direction,
-    routing: 'stepped',
-    spacing: { node: 24, rank: direction === 'TB' ? 34 : 44, edge: 8 },
-    headRoom: 6,
-    // Edges meet the middle of a side, which keeps a chain of cards in line. A loop needs a place of its own there.
-    nodes: nodes.map((node, i) => ({
-      id: `n${i}`,
-      parent: groupIds.get(node.group ?? ''),
-      span: loopEnds.has(node.id) ? undefined : 0,
-      ...nodeSize(node),
-    })),
-    groups: groups.map((group, i) => ({
-      id: `g${i}`,
-      parent: groupIds.get(group.parent ?? ''),
-      padding: { top: 30, right: 14, bottom: 12, left: 14 },
-      title: titleSize(group),
-      titlePosition: 'top-left',
-    })),
-    // A loop's edge is laid out the other way round, so that it never pulls its target below its source.
-    edges: edges.map((edge, i) => ({
-      id: `e${i}`,
-      source: nodeIds.get(edge.back ? edge.to : edge.from) ?? '',
-      target: nodeIds.get(edge.back ? edge.from : edge.to) ?? '',
-      heads: { source: Boolean(edge.back), target: !edge.back },
-      minLen: 1,
-      label: captions[i],
-    })),
+  rows.forEach((row, at) => {
+    for (const block of row) {
+      const before = block.item.onSpine || narrow ? [] : entering.get(block.item.id) ?? [];
+      block.x = before.reduce((sum, { from }) => sum + (blocks.get(from)?.x ?? 0), 0) / (before.length || 1);
+    }
+    row.sort((a, b) => a.x - b.x);
+    const anchor = row.findIndex(({ item }) => item.onSpine);
+    if (anchor < 0 && at < lastOfSpine && !narrow) {
+      // The spine passes through this row.
+      pushApart(row.filter(({ x }) => x < 0), 0, 0, row.filter(({ x }) => x >= 0));
+      return;
+    }
+    const middle = anchor < 0 ? (row.length - 1) >> 1 : anchor;
+    const { x, box, right } = row[middle];
+    pushApart(row.slice(0, middle), x + box.x, x + right, row.slice(middle + 1));
+    const shift = narrow && row.length > 1 ? (row[0].x + row[0].box.x + row[row.length - 1].x + row[row.length - 1].right) / 2 : 0;
+    for (const block of row) block.x -= Math.round(shift);
   });
+}
 
-  /** @type {Layout} */
-  const layout = { width: model.width, height: model.height, nodes: new Map(), groups: new Map(), edges: new Map() };
-  nodes.forEach((node, i) => {
-    const box = model.nodes.get(`n${i}`);
-    if (box) layout.nodes.set(node.id, cornered(box));
-  });
-  groups.forEach((group, i) => {
-    const box = model.groups.get(`g${i}`);
-    if (box) layout.groups.set(group.id, { ...cornered(box), form: 'box' });
-  });
-  edges.forEach((edge, i) => {
-    const { points = [], label } = model.edges.get(`e${i}`) ?? {};
-    const caption = captions[i];
-    layout.edges.set(edge.id, {
-      points: corners(edge.back ? points.toReversed() : points),
-      label: label && caption && cornered({ ...label, ...caption }),
-    });
-  });
-  mergeBuses(layout, nodes, edges, direction === 'TB' ? 'y' : 'x');
-  if (direction === 'TB') straighten(layout, edges);
-  return layout;
+/** Moves blocks outwards until they are clear of a stretch and of each other. @param {Block[]} left @param {number} from @param {number} to @param {Block[]} right */
+function pushApart(left, from, to, right) {
+  let edge = from;
+  for (const block of left.toReversed()) {
+    block.x = Math.round(Math.min(block.x, edge - COLUMN_GAP - block.right));
+    edge = block.x + block.box.x;
+  }
+  edge = to;
+  for (const block of right) {
+    block.x = Math.round(Math.max(block.x, edge + COLUMN_GAP - block.box.x));
+    edge = block.x + block.right;
+  }
 }

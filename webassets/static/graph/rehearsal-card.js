@@ -5,25 +5,25 @@ import { findingsAt, findingTitle, isUnreached, nodeLook, rangeSign, rangeWords 
 import { navigate, toNode } from '../state/route.js';
 import { StatusIcon } from '../ui/status-icon.js';
 import { fanOutWords, roundWords } from './nodes.js';
-import { FAN_OUT } from './sizes.js';
+import { squaresRoom } from './sizes.js';
 import { Squares } from './squares.js';
 
 /**
  * The card of one agent() call in a script's preview: how many agents it can start, and what was found there.
- * @param {{node: GraphNode, box: Box, steps: Step[], selected: boolean, rehearsal: Rehearsal}} props
+ * @param {{node: GraphNode, box: import('./sizes.js').NodeBox, steps: Step[], selected: boolean, badged: boolean, rehearsal: Rehearsal}} props
  */
-export function RehearsalCard({ node, box, steps, selected, rehearsal }) {
+export function RehearsalCard({ node, box, steps, selected, badged, rehearsal }) {
   const [worst, ...others] = findingsAt(rehearsal, node.id);
   const range = rehearsal.nodes?.[node.id] ?? (node.expected ? { min: node.expected, max: node.expected } : undefined);
   const detail = dotted(
     isUnreached(node, rehearsal) && 'not reached',
     // The bound of a loop holds for every route, and the round that this one came to does not.
-    roundWords({ ...node, round: 0 }),
+    !badged && roundWords({ ...node, round: 0 }),
     node.kind === 'workflow' && 'child workflow',
     node.fan_out && steps.length > 0 && fanOutWords(node),
   );
   return html`
-    <button class="node card" data-node=${node.id} data-status=${node.status} data-look=${nodeLook(node, rehearsal)}
+    <button class="node card" data-node=${node.id} data-status=${node.status} data-form=${box.form} data-look=${nodeLook(node, rehearsal)}
       data-marked=${worst ? '' : undefined} data-fan-out=${node.fan_out ? '' : undefined} aria-current=${selected} style=${boxStyle(box)}
       onClick=${() => navigate(toNode(node.id))}>
       <span class="card-line">
@@ -31,7 +31,7 @@ export function RehearsalCard({ node, box, steps, selected, rehearsal }) {
         <b class="clip node-label" title=${node.label}>${node.label}</b>
         ${!!range?.max && html`<span class="muted end agent-range" title=${rangeWords(range)}>${rangeSign(range)}</span>`}
       </span>
-      ${node.fan_out && html`<${Squares} steps=${steps} width=${box.width - 2 * FAN_OUT.padding - 2} hint=${fanOutWords(node)} />`}
+      ${node.fan_out && html`<${Squares} steps=${steps} ...${squaresRoom(box)} hint=${fanOutWords(node)} />`}
       <span class="card-line card-detail">
         ${worst ? html`
           <span class="finding-mark clip" title=${[worst, ...others].map(findingTitle).join('\n')}>

@@ -4,8 +4,8 @@ import { WORST_FIRST } from '../lib/status.js';
 import { stepName, stepWords } from '../lib/step-words.js';
 import { navigate, toStep } from '../state/route.js';
 
-/** The sizes of square that fill the room, with the rows of each that fit. graph.css draws them. */
-const GRIDS = [{ size: 'large', pitch: 16, rows: 2 }, { size: 'small', pitch: 11, rows: 3 }, { size: 'tiny', pitch: 8, rows: 4 }];
+/** The sizes of square that fill the room. graph.css draws them. */
+const GRIDS = [{ size: 'large', pitch: 16 }, { size: 'small', pitch: 11 }, { size: 'tiny', pitch: 8 }];
 /** The cells that the count of the others takes up. */
 const COUNT_CELLS = 4;
 
@@ -29,13 +29,13 @@ function openStep(event) {
 /**
  * One small square for each agent, and a hollow one for each that is still to come. When they do not all fit, the worst
  * are shown and the others counted.
- * @param {{steps: Step[], width: number, expected?: number, hint?: string}} props
+ * @param {{steps: Step[], width: number, height?: number, expected?: number, hint?: string}} props
  */
-export function Squares({ steps, width, expected = 0, hint }) {
+export function Squares({ steps, width, height = 31, expected = 0, hint }) {
   const all = Math.max(steps.length, expected);
   if (!all) return html`<span class="squares squares-hint"><span class="clip" title=${hint}>${hint}</span></span>`;
   /** @param {(typeof GRIDS)[number]} grid */
-  const cellsOf = (grid) => Math.floor(width / grid.pitch) * grid.rows;
+  const cellsOf = (grid) => Math.floor(width / grid.pitch) * Math.floor((height + 2) / grid.pitch);
   // When only the worst are shown, they get a size whose shapes can be told apart.
   const grid = GRIDS.find((candidate) => cellsOf(candidate) >= all) ?? GRIDS[1];
   const cells = all <= cellsOf(grid) ? all : cellsOf(grid) - COUNT_CELLS;

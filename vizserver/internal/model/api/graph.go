@@ -13,6 +13,12 @@ type Graph struct {
 	Groups []Group `json:"groups"`
 	Nodes  []Node  `json:"nodes"`
 	Edges  []Edge  `json:"edges"`
+	// Rows hold the ids of the nodes as they are drawn from the top down. A terminal that is only a tag is in none.
+	Rows [][]string `json:"rows,omitempty"`
+	// Spine is the main path, which is drawn as a straight line.
+	Spine []string `json:"spine,omitempty"`
+	// Folds nest, and each comes after the one that holds it.
+	Folds []Fold `json:"folds,omitempty"`
 	// Slices are the slices seen in labels, in first-seen order.
 	Slices []string `json:"slices,omitempty"`
 	// StepHistory holds each step's changes of status, by the step's index. It is given where Node.History is.
@@ -26,6 +32,17 @@ type Group struct {
 	Detail   string `json:"detail,omitempty"`
 	Parent   string `json:"parent,omitempty"`
 	Workflow string `json:"workflow,omitempty"`
+}
+
+// Fold is a stretch of rows that can be drawn as one card: those of a Group, or else a part of a long sequence.
+type Fold struct {
+	ID     string `json:"id"`
+	Label  string `json:"label"`
+	Group  string `json:"group,omitempty"`
+	Parent string `json:"parent,omitempty"`
+	// From is the first row, and To the one after the last.
+	From int `json:"from"`
+	To   int `json:"to"`
 }
 
 // Node is one box with its state.
@@ -88,8 +105,10 @@ type Edge struct {
 	To    string `json:"to"`
 	Label string `json:"label,omitempty"`
 	// Back marks an edge that starts a loop's next round.
-	Back  bool `json:"back,omitempty"`
-	Taken bool `json:"taken"`
+	Back bool `json:"back,omitempty"`
+	// Form is "retry" or "each" for a loop of one call, which is a badge on To, "exit" for a tag on From, and empty for a line.
+	Form  string `json:"form,omitempty"`
+	Taken bool   `json:"taken"`
 	// TakenAt is when the edge was first taken. It is given where Node.History is.
 	TakenAt run.Millis `json:"taken_at,omitempty"`
 }

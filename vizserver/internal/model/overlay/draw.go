@@ -12,7 +12,10 @@ import (
 
 // draw returns the graph as it stands before a run.
 func draw(p *topology) api.Graph {
+	arranged := p.graph.Arrange()
 	g := api.Graph{
+		Rows:   arranged.Rows,
+		Spine:  arranged.Spine,
 		Entry:  p.graph.Entry,
 		Groups: make([]api.Group, len(p.graph.Groups)),
 		Nodes:  make([]api.Node, len(p.nodes)),
@@ -25,7 +28,10 @@ func draw(p *topology) api.Graph {
 		g.Nodes[i] = drawNode(p, &p.nodes[i])
 	}
 	for i, e := range p.edges {
-		g.Edges[i] = api.Edge{ID: "e" + strconv.Itoa(i), From: e.From, To: e.To, Label: e.Caption(), Back: e.Back}
+		g.Edges[i] = api.Edge{ID: "e" + strconv.Itoa(i), From: e.From, To: e.To, Label: e.Caption(), Back: e.Back, Form: string(arranged.Forms[i])}
+	}
+	for _, fold := range arranged.Folds {
+		g.Folds = append(g.Folds, api.Fold(fold))
 	}
 	hash := fnv.New64a()
 	_ = json.NewEncoder(hash).Encode(g) // neither the types nor the writer can fail
