@@ -39,7 +39,7 @@ func TestArchiveRunsTheMainJob(t *testing.T) {
 	w.MustRun(tar, "-xzf", w.WriteFile("download.tar.gz", archive), "-C", w.Home)
 	for _, name := range []string{
 		"README.md", "docs/development.md", "plugin/.mcp.json", "plugin/hooks/hooks.json", "licenses/go/LICENSE",
-		"licenses/gopkg.in/yaml.v3/LICENSE", "licenses/github.com/dop251/goja/LICENSE", "licenses/page/mermaid.LICENSE.txt",
+		"licenses/gopkg.in/yaml.v3/LICENSE", "licenses/github.com/dop251/goja/LICENSE", "licenses/page/preact.LICENSE.txt",
 	} {
 		is.True(w.ReadFile(folder+"/"+name) != "")
 	}

@@ -24,7 +24,7 @@ func TestHandlerServesThePage(t *testing.T) {
 		"/static/page.js":          "text/javascript",
 		"/static/page.css":         "text/css",
 		"/static/stream-worker.js": "text/javascript",
-		"/static/third_party/mermaid.LICENSE.txt": "text/plain",
+		"/static/third_party/preact.LICENSE.txt": "text/plain",
 	} {
 		t.Run(target, func(t *testing.T) {
 			is := is.New(t)

@@ -8,7 +8,6 @@ const target = path.join(here, '../static/third_party');
 
 /** Each file to write, with the names that it takes from each package. */
 const libraries = {
-  mermaid: { '@mermaid-js/core/layout': ['layered'] },
   preact: {
     preact: ['Component', 'h', 'render'],
     'preact/hooks': ['useEffect', 'useErrorBoundary', 'useLayoutEffect', 'useMemo', 'useRef', 'useState'],
