@@ -5,7 +5,9 @@
 package atomicfile
 
 import (
+	"cmp"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -17,6 +19,19 @@ import (
 // pass the result of [Target] to write through it.
 func Write(path string, data []byte, perm fs.FileMode) error {
 	return replace(path, data, perm, func(*os.File) error { return nil })
+}
+
+// Stream is [Write] for content that is too large to hold, and too dear to lose: write produces it, and it is on disk
+// before it takes the old file's place. An error of write is returned as it is.
+func Stream(path string, perm fs.FileMode, write func(io.Writer) error) error {
+	var failure error
+	err := replace(path, nil, perm, func(staged *os.File) error {
+		if failure = write(staged); failure != nil {
+			return failure
+		}
+		return staged.Sync()
+	})
+	return cmp.Or(failure, err)
 }
 
 // Edit changes the content of a file that belongs to the user. A symbolic link stays and its target changes, the file

@@ -7,10 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
+	"github.com/cwviz/cwviz/hookfwd/project"
 	"github.com/cwviz/cwviz/installer/internal/settings"
 	"github.com/cwviz/cwviz/installer/internal/setup"
 )
@@ -52,7 +52,7 @@ func readLayers(dir string) (all layers, unreadable []Finding) {
 		}
 		all = append(all, l)
 	}
-	add(layer{path: managedSettings(), managed: true})
+	add(layer{path: project.ManagedSettings(), managed: true})
 	if dir != "" {
 		site := setup.ProjectSite(dir)
 		add(layer{path: site.Settings, installer: site.Installer()})
@@ -63,16 +63,6 @@ func readLayers(dir string) (all layers, unreadable []Finding) {
 		add(layer{path: user.Settings, installer: user.Installer()})
 	}
 	return all, unreadable
-}
-
-func managedSettings() string {
-	switch runtime.GOOS {
-	case "darwin":
-		return "/Library/Application Support/ClaudeCode/managed-settings.json"
-	case "windows":
-		return `C:\Program Files\ClaudeCode\managed-settings.json`
-	}
-	return "/etc/claude-code/managed-settings.json"
 }
 
 func (all layers) blockers() []Finding {
