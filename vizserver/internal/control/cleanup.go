@@ -21,7 +21,7 @@ const (
 // CleanUp removes the control state of deleted runs, now and then, until the context ends.
 func (s *Store) CleanUp(ctx context.Context) {
 	for ticker := time.Tick(cleanupPause); ; {
-		s.removeLogsOfDeletedRuns()
+		s.RemoveLogsOfDeletedRuns()
 		removeOld(func(string) bool { return true }, s.folders.Cleared(), s.folders.Held(), s.folders.Faults())
 		removeOld(s.namesNoLog, s.folders.Agents(), s.folders.Armed())
 		select {
@@ -32,7 +32,8 @@ func (s *Store) CleanUp(ctx context.Context) {
 	}
 }
 
-func (s *Store) removeLogsOfDeletedRuns() {
+// RemoveLogsOfDeletedRuns removes the logs, and the counts of use, of the runs that Claude Code no longer has.
+func (s *Store) RemoveLogsOfDeletedRuns() {
 	files, _ := os.ReadDir(s.folders.Logs())
 	for _, file := range files {
 		runID := strings.TrimSuffix(file.Name(), filepath.Ext(file.Name()))

@@ -24,8 +24,9 @@ const recheckAfter = time.Second
 
 // Follower reads one run's control state as it changes. It is not safe for concurrent use.
 type Follower struct {
-	store *Store
-	runID string
+	store  *Store
+	runID  string
+	isKept bool
 
 	size    int64
 	log     *runLog
@@ -57,8 +58,19 @@ func (s *Store) Open(runID string) *Follower {
 	return &Follower{store: s, runID: runID, log: newRunLog(), held: map[string]*heldAgent{}, outsideLog: map[string]bool{}}
 }
 
+// OpenKept returns the follower of a log that was kept with its run. It never changes, and reads no file.
+func (s *Store) OpenKept(text []byte) *Follower {
+	f := s.Open("")
+	f.isKept, f.size = true, int64(len(text))
+	f.log, f.readErr = parseLog("the kept log", text)
+	return f
+}
+
 // Poll reads what has changed, and reports whether Events or State would now say something else.
 func (f *Follower) Poll() (changed bool) {
+	if f.isKept {
+		return false
+	}
 	if size := sizeOf(f.store.folders.Log(f.runID)); size != f.size || f.readErr != nil {
 		log, err := f.store.read(f.runID)
 		changed = size != f.size || err == nil

@@ -7,6 +7,7 @@ package control
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -43,18 +44,24 @@ func NewStore(stateDir string) *Store {
 
 // read folds a run's log. Whatever follows its last newline was never acknowledged, and is left out.
 func (s *Store) read(runID string) (*runLog, error) {
-	log := newRunLog()
 	data, err := os.ReadFile(s.folders.Log(runID))
 	if controldir.IsAbsent(err) {
-		return log, nil
+		return newRunLog(), nil
 	}
+	log, newer := parseLog(s.folders.Log(runID), data)
+	return log, cmp.Or(newer, err)
+}
+
+// parseLog folds the text of the log with a name. It fails only for a later version.
+func parseLog(name string, data []byte) (*runLog, error) {
+	log := newRunLog()
 	data = data[:bytes.LastIndexByte(data, '\n')+1]
 	log.size = int64(len(data))
 	first, rest, _ := bytes.Cut(data, []byte("\n"))
 	log.firstLine = first
 	switch headerErr := json.Unmarshal(first, &log.header); {
 	case log.Version > formatVersion:
-		return newRunLog(), fmt.Errorf("%s has format version %d, and this cwviz knows only %d", s.folders.Log(runID), log.Version, formatVersion)
+		return newRunLog(), fmt.Errorf("%s has format version %d, and this cwviz knows only %d", name, log.Version, formatVersion)
 	case headerErr != nil && len(data) > 0:
 		log.damaged++
 	}
@@ -67,7 +74,7 @@ func (s *Store) read(runID string) (*runLog, error) {
 			log.damaged++
 		}
 	}
-	return log, err
+	return log, nil
 }
 
 // errMarkers is the cause of an update whose entries are on disk, but whose marker files could not all be written.

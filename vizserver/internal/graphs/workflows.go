@@ -84,6 +84,8 @@ type childFinder struct {
 	edited []string
 	// stamps cover the files and folders that have been looked at.
 	stamps stamps
+	// findsNone is set for a kept run, whose script must not choose a file of this machine.
+	findsNone bool
 }
 
 func newChildFinder(cwd, configDir string, launchedAt time.Time) *childFinder {
@@ -98,6 +100,9 @@ func newChildFinder(cwd, configDir string, launchedAt time.Time) *childFinder {
 }
 
 func (f *childFinder) find(ref wfparse.Ref) (string, bool) {
+	if f.findsNone {
+		return "", false
+	}
 	path := f.pathOf(ref)
 	f.stamps.add(path)
 	text, ok := readScript(path)
