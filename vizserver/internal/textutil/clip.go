@@ -29,10 +29,23 @@ func FirstRunes(text string, limit int) string {
 
 // OneLine returns a copy of text as one line of at most limit characters, ending in "…" if it was cut.
 func OneLine(text string, limit int) string {
-	head := FirstBytes(strings.TrimSpace(text), 8*limit)
-	line := strings.Join(strings.Fields(head), " ")
-	if len(FirstRunes(line, limit)) < len(line) || len(head) < len(strings.TrimSpace(text)) {
-		return FirstRunes(line, limit-1) + "…"
+	text = strings.TrimSpace(text)
+	head := FirstBytes(text, 8*limit)
+	var line strings.Builder
+	line.Grow(min(len(head), limit+limit/4))
+	length := 0
+	for word := range strings.FieldsSeq(head) {
+		if length > 0 {
+			line.WriteByte(' ')
+			length++
+		}
+		line.WriteString(word)
+		if length += utf8.RuneCountInString(word); length > limit {
+			break
+		}
 	}
-	return strings.Clone(line)
+	if length > limit || len(head) < len(text) {
+		return FirstRunes(line.String(), limit-1) + "…"
+	}
+	return line.String()
 }

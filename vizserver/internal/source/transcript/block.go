@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"strings"
+	"unique"
 
 	"github.com/tidwall/gjson"
 
@@ -36,7 +37,7 @@ func (m *Message) Blocks() iter.Seq[Block] {
 		switch {
 		case m.content.IsArray():
 			m.content.ForEach(func(_, block gjson.Result) bool {
-				typeName := block.Get("type").Str
+				typeName := fieldOf(block, "type").Str
 				return yield(Block{blockKind(typeName), block, typeName})
 			})
 		case m.content.Exists():
@@ -84,15 +85,31 @@ func (b Block) ToolID() string {
 // Tool returns the name of a call's tool, as a copy that may be kept.
 func (b Block) Tool() string {
 	const longest = 1000
-	return strings.Clone(textutil.FirstBytes(b.json.Get("name").Str, longest))
+	return intern(textutil.FirstBytes(b.json.Get("name").Str, longest))
 }
+
+// intern returns a copy of a text that all equal texts share.
+func intern(text string) string { return unique.Make(text).Value() }
 
 // Input returns a call's input.
 func (b Block) Input() gjson.Result { return b.json.Get("input") }
 
 // IsError reports whether a result is that of a call that failed.
 func (b Block) IsError() bool {
-	return b.json.Get("is_error").Bool() || b.isOfServerTool() && strings.HasSuffix(b.json.Get("content.type").Str, "_error")
+	return fieldOf(b.json, "is_error").Bool() || b.isOfServerTool() && strings.HasSuffix(b.json.Get("content.type").Str, "_error")
+}
+
+// fieldOf is Get for a field that is often the last or missing. It tells both without parsing the long texts before it.
+func fieldOf(object gjson.Result, name string) gjson.Result {
+	const longestLast = 48
+	end, isObject := strings.CutSuffix(object.Raw[max(0, len(object.Raw)-longestLast):], "}")
+	if _, value, found := strings.Cut(end, `,"`+name+`":`); isObject && found && !strings.ContainsAny(value, ",}") {
+		return gjson.Parse(value)
+	}
+	if !strings.Contains(object.Raw, name) {
+		return gjson.Result{}
+	}
+	return object.Get(name)
 }
 
 // isOfServerTool reports whether the block is a call or a result of a tool that ran at the API.
@@ -165,12 +182,18 @@ func serverText(content gjson.Result) string {
 }
 
 // DescribeInput puts a tool's input in one line, using the field that says most of it.
-func DescribeInput(input gjson.Result) string {
-	const longest = 160
+func DescribeInput(input gjson.Result) string { return describe(mainField(input)) }
+
+func describe(field gjson.Result) string {
+	return textutil.OneLine(cmp.Or(field.Str, field.Raw), longestLine)
+}
+
+// mainField returns the text that says most of a tool's input, or else the whole input.
+func mainField(input gjson.Result) gjson.Result {
 	for _, field := range []string{"command", "file_path", "notebook_path", "pattern", "url", "query", "path", "skill", "description", "prompt"} {
-		if value := input.Get(field); value.Str != "" {
-			return textutil.OneLine(value.Str, longest)
+		if value := fieldOf(input, field); value.Str != "" {
+			return value
 		}
 	}
-	return textutil.OneLine(input.Raw, longest)
+	return input
 }

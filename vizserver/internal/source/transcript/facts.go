@@ -46,6 +46,8 @@ type Call struct {
 	run.ToolCall
 	// key is the same for calls that ask the same of the same tool.
 	key uint64
+	// edits is the file that a call of an edit tool asks to change.
+	edits string
 }
 
 // Follow reads what was added to a transcript's files, and reports whether the facts may have changed.
@@ -113,7 +115,6 @@ func (f *Facts) add(m *Message) {
 	f.activity.Prompt = f.prompt.text
 	for block := range m.Blocks() {
 		f.addBlock(m, block)
-		f.edited.add(m, block)
 	}
 	// The user's request comes before the task, and has the time of the run's launch, not that of the agent's start.
 	if f.prompt.started || f.prompt.complete {
@@ -148,8 +149,12 @@ func (f *Facts) addResult(m *Message, result Block) {
 	if i < 0 {
 		return
 	}
-	f.work.addResult(f.OpenCalls[i], result, &f.activity)
-	f.LastAnswered = f.OpenCalls[i].ToolCall
+	call, failed := f.OpenCalls[i], result.IsError()
+	f.work.addResult(call, result, failed, &f.activity)
+	if call.edits != "" && !failed {
+		f.edited.add(call.edits)
+	}
+	f.LastAnswered = call.ToolCall
 	f.OpenCalls = slices.Delete(f.OpenCalls, i, i+1)
 	f.noteResult(m, f.LastAnswered.Name, result)
 	if startsSubagents(f.LastAnswered.Name) {

@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"cmp"
 	"hash/maphash"
 	"strings"
 
@@ -42,8 +41,8 @@ func (c *workCounter) startsTurn(m *Message) bool {
 	return true
 }
 
-func (c *workCounter) addResult(call Call, result Block, activity *run.Activity) {
-	if !result.IsError() {
+func (c *workCounter) addResult(call Call, result Block, failed bool, activity *run.Activity) {
+	if !failed {
 		// A test that fails again after an edit is work, and no repeat.
 		c.failures, activity.Repeating = nil, run.Repeat{}
 		return
@@ -65,11 +64,15 @@ func errorText(result Block) string {
 
 func newCall(m *Message, block Block) Call {
 	input := block.Input()
-	call := Call{ID: strings.Clone(block.ToolID()), ToolCall: run.ToolCall{Name: block.Tool(), Input: DescribeInput(input), Since: m.At}}
+	main := mainField(input)
+	call := Call{ID: strings.Clone(block.ToolID()), ToolCall: run.ToolCall{Name: block.Tool(), Input: describe(main), Since: m.At}}
 	asked := input.Raw
-	if call.Name == "Bash" {
+	switch {
+	case call.Name == "Bash":
 		// A model words the description of a command anew each time.
-		asked = cmp.Or(input.Get("command").Raw, asked)
+		asked = main.Raw
+	case changesFiles(call.Name) && main.Str != "":
+		call.edits = m.resolve(main.Str)
 	}
 	call.key = maphash.String(workSeed, call.Name) ^ maphash.String(workSeed, asked)
 	return call

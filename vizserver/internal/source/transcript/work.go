@@ -3,7 +3,6 @@ package transcript
 import (
 	"path"
 	"strings"
-	"unique"
 
 	"github.com/tidwall/gjson"
 
@@ -104,7 +103,7 @@ func (r *workReader) addReply(m *Message) {
 
 func (r *workReader) addCall(m *Message, block Block) {
 	input, turn := block.Input(), len(r.work.Turns)-1
-	call := run.Call{Tool: intern(block.Tool()), Turn: turn, Interval: run.Interval{From: m.At}}
+	call := run.Call{Tool: block.Tool(), Turn: turn, Interval: run.Interval{From: m.At}}
 	kept := input.Raw
 	switch call.Tool {
 	case "Read":
@@ -145,9 +144,6 @@ func (r *workReader) relative(file string) string {
 }
 
 func withSlashes(file string) string { return strings.ReplaceAll(file, `\`, "/") }
-
-// intern returns a copy of a text that all equal texts share.
-func intern(text string) string { return unique.Make(text).Value() }
 
 // printedFiles returns the files of a command that does nothing but print files and headings, as "cat a; echo; cat b".
 // It knows no shell syntax beyond that, and finds none in any other command.
