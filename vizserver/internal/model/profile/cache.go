@@ -6,7 +6,7 @@ import (
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
-	"github.com/cwviz/cwviz/vizserver/internal/output/digest"
+	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
 // How long the API keeps a prompt that is not used again.
@@ -100,7 +100,7 @@ func (p *profiler) cacheMisses() (findings []api.ProfileFinding) {
 		found := p.finding(api.FindingCacheMiss, b.Cost, missed)
 		found.Message = fmt.Sprintf("%s lost the prompt cache %s, after %s between requests", p.subject(found.Steps), times(len(gaps)), rangeOf(gaps))
 		found.Evidence = []string{
-			fmt.Sprintf("%s tokens that had been cached were sent again. The cost is what that took more than reading them.", digest.Compact(lost)),
+			fmt.Sprintf("%s tokens that had been cached were sent again. The cost is what that took more than reading them.", textutil.Compact(lost)),
 			fmt.Sprintf("Of the gaps, %s spent mostly %s.", whichOf(causes[cause], len(gaps)), gapWords[cause].evidence),
 		}
 		if len(gaps) == 1 {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
-	"github.com/cwviz/cwviz/vizserver/internal/output/digest"
 	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
@@ -41,13 +40,13 @@ func (p *profiler) largeContexts() (findings []api.ProfileFinding) {
 		found := p.finding(api.FindingLargeContext, b.Cost, large)
 		first, peak := largest.work.Turns[0].Context(), largest.peakContext()
 		who, it := p.subject(found.Steps), "It"
-		found.Message = fmt.Sprintf("%s grew to %s tokens of context", who, digest.Compact(peak))
+		found.Message = fmt.Sprintf("%s grew to %s tokens of context", who, textutil.Compact(peak))
 		if len(found.Steps) > 1 {
-			found.Message, it = fmt.Sprintf("%s grew past %s tokens of context, up to %s", who, digest.Compact(largeContext), digest.Compact(peak)), "The largest"
+			found.Message, it = fmt.Sprintf("%s grew past %s tokens of context, up to %s", who, textutil.Compact(largeContext), textutil.Compact(peak)), "The largest"
 		}
 		found.Evidence = []string{
-			fmt.Sprintf("%s began with %s and took %s.%s", it, digest.Compact(first), textutil.Count(len(largest.work.Turns), "turn"), whatFilled(largest.work)),
-			fmt.Sprintf("Each turn reads the whole context. The cost is that of the part above %s, in %s.", digest.Compact(usualContext), textutil.Count(turnsAbove, "turn")),
+			fmt.Sprintf("%s began with %s and took %s.%s", it, textutil.Compact(first), textutil.Count(len(largest.work.Turns), "turn"), whatFilled(largest.work)),
+			fmt.Sprintf("Each turn reads the whole context. The cost is that of the part above %s, in %s.", textutil.Compact(usualContext), textutil.Count(turnsAbove, "turn")),
 		}
 		found.Advice = "Split the task among agents that each start afresh, and hand on a short result instead of the whole conversation."
 		if first > peak/2 {
@@ -77,5 +76,5 @@ func whatFilled(work *run.Work) string {
 		return ""
 	}
 	tool := slices.MaxFunc(slices.Sorted(maps.Keys(bytes)), func(a, b string) int { return cmp.Compare(bytes[a], bytes[b]) })
-	return fmt.Sprintf(" Of its tools, %s returned the most: %sB in %s.", textutil.OneLine(tool, longestPath), digest.Compact(int64(bytes[tool])), textutil.Count(calls[tool], "call"))
+	return fmt.Sprintf(" Of its tools, %s returned the most: %sB in %s.", textutil.OneLine(tool, longestPath), textutil.Compact(int64(bytes[tool])), textutil.Count(calls[tool], "call"))
 }

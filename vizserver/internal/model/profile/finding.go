@@ -10,7 +10,6 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/price"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
-	"github.com/cwviz/cwviz/vizserver/internal/output/digest"
 	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
@@ -113,6 +112,6 @@ func howMany(some, all int) string {
 
 func percent(part, whole float64) string { return fmt.Sprintf("%.0f%%", 100*part/whole) }
 
-func duration(d run.Millis) string { return digest.Duration(time.Duration(d) * time.Millisecond) }
+func duration(d run.Millis) string { return textutil.Duration(time.Duration(d) * time.Millisecond) }
 
 func median[T cmp.Ordered](values []T) T { return slices.Sorted(slices.Values(values))[len(values)/2] }

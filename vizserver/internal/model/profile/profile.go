@@ -11,7 +11,6 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/price"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
-	"github.com/cwviz/cwviz/vizserver/internal/output/digest"
 )
 
 // Input is a run with all that profiling it takes.
@@ -102,7 +101,7 @@ func (p *profiler) agent(step *api.Step) api.AgentProfile {
 		Step: step.Index, Label: step.Title(), Phase: step.Phase, Node: step.Node, Cost: step.Cost,
 		QueuedMS: queueTime(step), Work: p.workOf(step), Models: []api.ModelCost{},
 	}
-	took, _ := digest.StepTime(step, p.Now.Time())
+	took, _ := step.TimeAtWork(p.Now.Time())
 	agent.DurationMS = took.Milliseconds()
 	for _, a := range p.ofStep[step.Index] {
 		for _, usage := range a.activity.Usage {

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
-	"github.com/cwviz/cwviz/vizserver/internal/output/digest"
 	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
@@ -89,7 +88,7 @@ func (p *profiler) sharedReads() []api.ProfileFinding {
 		}
 		readers = append(readers, attemptsIn(file.reads)...)
 		if i < mostFilesNamed {
-			evidence = append(evidence, fmt.Sprintf("%s: about %s tokens, read by %d agents.", p.fileName(file.path, i), digest.Compact(median(sizes)), file.readers))
+			evidence = append(evidence, fmt.Sprintf("%s: about %s tokens, read by %d agents.", p.fileName(file.path, i), textutil.Compact(median(sizes)), file.readers))
 		}
 	}
 	if !p.matters(b.Cost) {

@@ -19,7 +19,7 @@ func Briefing(rows []api.Summary, now time.Time) string {
 	for i := range rows {
 		switch row := &rows[i]; {
 		case row.Has(api.Unseen):
-			silence := Duration(now.Sub(row.UnseenSince.Time()))
+			silence := textutil.Duration(now.Sub(row.UnseenSince.Time()))
 			live = append(live, briefLine(row, "cannot be seen from here, and was last active "+silence+" ago", now))
 		case row.Has(api.WaitsForLimit) && !row.Has(api.WaitsForUser):
 			live = append(live, briefLine(row, "is waiting for a usage limit to reset", now))
@@ -46,7 +46,7 @@ func briefLine(row *api.Summary, state string, now time.Time) string {
 	const longestID = 64
 	var started string
 	if row.StartedAt != 0 {
-		started = "started " + Duration(now.Sub(row.StartedAt.Time())) + " ago"
+		started = "started " + textutil.Duration(now.Sub(row.StartedAt.Time())) + " ago"
 	}
 	if row.Phase != "" {
 		state += " at " + quoted(row.Phase)

@@ -83,13 +83,13 @@ func Note(step *api.Step, now time.Time) string {
 		parts = append(parts, "last call "+Join(": ", call.Name, call.Input))
 	}
 	if left := step.WaitsUntil.Time().Sub(now); step.WaitsUntil != 0 && left > 0 {
-		parts = append(parts, "resets in "+Duration(left))
+		parts = append(parts, "resets in "+textutil.Duration(left))
 	}
 	if repeat := step.Repeating; repeat != nil {
 		parts = append(parts, Join(": ", fmt.Sprintf("the same %s call has failed %d times", repeat.Tool, repeat.Times), repeat.Input, repeat.Error))
 	}
 	if step.Attention == api.AttentionQuiet {
-		parts = append(parts, "quiet for "+Duration(now.Sub(step.ActiveAt.Time())))
+		parts = append(parts, "quiet for "+textutil.Duration(now.Sub(step.ActiveAt.Time())))
 	}
 	if step.Attempts > 1 {
 		parts = append(parts, attempts(step))

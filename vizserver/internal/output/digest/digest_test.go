@@ -12,18 +12,6 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 )
 
-func TestFigures(t *testing.T) {
-	is := is.New(t)
-	for n, want := range map[int64]string{0: "0", 999: "999", 1000: "1k", 1250: "1.2k", 99_999: "100k", 999_499: "999k", 999_500: "1M", 2_500_000_000: "2.5B"} {
-		is.Equal(Compact(n), want)
-	}
-	for given, want := range map[string]string{"-1s": "0ms", "999ms": "999ms", "4s": "4s", "9999ms": "9.9s", "59s": "59s", "61s": "1m 01s", "47h5m": "47h 05m", "49h": "2d 1h"} {
-		d, err := time.ParseDuration(given)
-		is.NoErr(err)
-		is.Equal(Duration(d), want)
-	}
-}
-
 func TestTookIsEmptyWhenUnknown(t *testing.T) {
 	is := is.New(t)
 	is.Equal(Took(run.Interrupted, 5, 5, time.Now()), "")

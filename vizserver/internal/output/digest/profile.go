@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
 // Millis is Duration for milliseconds. It is empty for zero.
@@ -13,7 +14,7 @@ func Millis(ms int64) string {
 	if ms == 0 {
 		return ""
 	}
-	return Duration(time.Duration(ms) * time.Millisecond)
+	return textutil.Duration(time.Duration(ms) * time.Millisecond)
 }
 
 // FindingCost gives what a finding cost: its time if it is about time, else its dollars.

@@ -125,7 +125,7 @@ func workCells(work *api.AgentWork) []cell {
 	work = cmp.Or(work, new(api.AgentWork))
 	cells := []cell{count(work.Turns), {}, count(work.ToolCalls), count(work.ToolErrors)}
 	if work.PeakContext > 0 {
-		cells[1] = text(digest.Compact(work.PeakContext))
+		cells[1] = text(textutil.Compact(work.PeakContext))
 	}
 	for _, spent := range []int64{work.ModelMS, work.ToolMS, work.StalledMS, work.WaitingMS} {
 		cells = append(cells, text(digest.Millis(spent)))
