@@ -35,6 +35,8 @@ func (c Cost) USD() float64 {
 type ModelUse struct {
 	Model  string     `json:"model"`
 	Tokens run.Tokens `json:"tokens"`
+	// TokensAtLeast tells that some use is missing from the files, and may be this model's.
+	TokensAtLeast bool `json:"tokens_at_least,omitempty"`
 	Cost
 }
 

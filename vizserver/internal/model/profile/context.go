@@ -39,18 +39,20 @@ func (p *profiler) largeContexts() (findings []api.ProfileFinding) {
 		largest := slices.MaxFunc(large, func(a, b *attempt) int { return cmp.Compare(a.peakContext(), b.peakContext()) })
 		found := p.finding(api.FindingLargeContext, b.Cost, large)
 		first, peak := largest.work.Turns[0].Context(), largest.peakContext()
-		who, it := p.subject(found.Steps), "It"
-		found.Message = fmt.Sprintf("%s grew to %s tokens of context", who, textutil.Compact(peak))
+		who, it, verb := p.subject(found.Steps), "It", "grew to"
+		found.Advice = "Split the task among agents that each start afresh, and hand on a short result instead of the whole conversation."
+		if first > peak/2 {
+			verb = "had"
+			found.Advice = "Most of it was there before the first turn. Put less in the prompt: only the parts of earlier results that this agent needs."
+		}
+		found.Message = fmt.Sprintf("%s %s %s tokens of context", who, verb, textutil.Compact(peak))
 		if len(found.Steps) > 1 {
-			found.Message, it = fmt.Sprintf("%s grew past %s tokens of context, up to %s", who, textutil.Compact(largeContext), textutil.Compact(peak)), "The largest"
+			found.Message = fmt.Sprintf("%s %s between %s and %s tokens of context", who, verb, textutil.Compact(largeContext), textutil.Compact(peak))
+			it = "The largest"
 		}
 		found.Evidence = []string{
 			fmt.Sprintf("%s began with %s and took %s.%s", it, textutil.Compact(first), textutil.Count(len(largest.work.Turns), "turn"), whatFilled(largest.work)),
 			fmt.Sprintf("Each turn reads the whole context. The cost is that of the part above %s, in %s.", textutil.Compact(usualContext), textutil.Count(turnsAbove, "turn")),
-		}
-		found.Advice = "Split the task among agents that each start afresh, and hand on a short result instead of the whole conversation."
-		if first > peak/2 {
-			found.Advice = "Most of it was there before the first turn. Put less in the prompt: only the parts of earlier results that this agent needs."
 		}
 		findings = append(findings, found)
 	}

@@ -40,6 +40,7 @@ type sameError struct {
 func (p *profiler) sameErrors() (groups []sameError) {
 	type key struct {
 		tool, pattern, input string
+		rest                 uint64
 		attempt              *attempt
 	}
 	places := map[key]int{}
@@ -50,7 +51,7 @@ func (p *profiler) sameErrors() (groups []sameError) {
 				continue
 			}
 			for _, pattern := range call.Error.Patterns {
-				k := key{tool: call.Tool, pattern: pattern}
+				k := key{tool: call.Tool, pattern: pattern, rest: call.Error.Rest}
 				if pattern == "" {
 					// A command that fails in silence is mostly a test, as "grep -q" is. Only trying it again and again is a fault.
 					k.input, k.attempt = call.Error.Input, a
@@ -70,6 +71,27 @@ func (p *profiler) sameErrors() (groups []sameError) {
 }
 
 func (u use) failed() bool { return !u.call.Error.Masked }
+
+// mostRepeats returns how often one agent met an error without editing a file in between.
+// A build that fails again after an edit is work.
+func mostRepeats(uses []use) (most int) {
+	met := map[*run.Call]bool{}
+	for _, u := range uses {
+		met[u.call] = true
+	}
+	for _, a := range attemptsIn(uses) {
+		repeats := 0
+		for i := range a.work.Calls {
+			if call := &a.work.Calls[i]; call.Changes != "" {
+				repeats = 0
+			} else if met[call] {
+				repeats++
+			}
+			most = max(most, repeats)
+		}
+	}
+	return most
+}
 
 // repeatedErrors finds the errors that many agents met, or one agent many times.
 func (p *profiler) repeatedErrors() (findings []api.ProfileFinding) {
@@ -98,10 +120,8 @@ func (p *profiler) repeatedErrors() (findings []api.ProfileFinding) {
 }
 
 func (p *profiler) errorFinding(same sameError, cost price.Cost) (found api.ProfileFinding, isWorthIt bool) {
-	masked, most, counts := 0, 0, map[*attempt]int{}
+	masked := 0
 	for _, u := range same.uses {
-		counts[u.attempt]++
-		most = max(most, counts[u.attempt])
 		if !u.failed() {
 			masked++
 		}
@@ -112,7 +132,7 @@ func (p *profiler) errorFinding(same sameError, cost price.Cost) (found api.Prof
 	case agents >= leastAgents && (4*agents >= p.peers(found.Steps) || p.matters(cost)):
 		found.Message = fmt.Sprintf("%s hit the same %s error", howMany(agents, len(p.Run.Steps)), example.Tool)
 		found.Advice = "Each agent found this out by itself. Mend the cause before they start, or say in the prompt what to do instead."
-	case most >= leastRepeats && p.matters(cost):
+	case mostRepeats(same.uses) >= leastRepeats && p.matters(cost):
 		found.Message = fmt.Sprintf("%s hit the same %s error %s", p.subject(found.Steps), example.Tool, times(len(same.uses)))
 		found.Advice = "Mend the cause, or say in the prompt when to give up and report the failure."
 	default:

@@ -80,11 +80,15 @@ func (p *profiler) sharedReads() []api.ProfileFinding {
 		var sizes []int64
 		for _, u := range file.reads {
 			tokens := int64(u.call.Bytes / len(u.call.Reads) / bytesPerToken)
-			sizes = append(sizes, tokens)
 			p.chargeCall(&b, u.attempt, u.call, 1/float64(len(u.call.Reads)))
 			if turns, next := u.attempt.work.Turns, u.call.Turn+1; next < len(turns) {
+				// A picture has far more bytes than tokens.
+				if grown := turns[next].Context() - turns[next-1].Context(); grown > 0 {
+					tokens = min(tokens, grown)
+				}
 				p.charge(&b, u.attempt, next, p.priceAs(&turns[next].Usage, asWritten(&turns[next], tokens)))
 			}
+			sizes = append(sizes, tokens)
 		}
 		readers = append(readers, attemptsIn(file.reads)...)
 		if i < mostFilesNamed {

@@ -36,7 +36,7 @@ type Call struct {
 	Interval
 	// Bytes is the size of the result.
 	Bytes int
-	// Reads are the files that the call read whole or in part, and Changes the one that it edited or wrote.
+	// Reads are the files that the call read from their start, and Changes the one that it edited or wrote.
 	// Paths within the agent's working folder are relative to it, so that they are the same in every worktree.
 	Reads   []string
 	Changes string
@@ -49,6 +49,9 @@ type CallError struct {
 	// Patterns are the first few lines that tell of an error, with "…" for each path and number, so that the same
 	// fault gives the same line. A command that failed and printed nothing has one that is empty.
 	Patterns []string
+	// Rest is a hash of the whole output's patterns where no line names an error, and so Patterns has only a first or last
+	// line. That is often a summary, such as "FAIL", which unlike faults share.
+	Rest uint64
 	// Input is the call in one line.
 	Input string
 	// Masked tells that the call succeeded, as a shell command does when its last part does.

@@ -28,7 +28,7 @@ func Run(in *Input, graph api.Graph, now run.Millis) *api.Run {
 		full.TokensPerMinute = full.TokensPerMinute * int64(run.RateWindow) / int64(max(age, shortest))
 	}
 	if full.Tokens != nil {
-		full.Models, full.Prices = models(in), new(api.Prices)
+		full.Models, full.Prices = models(in, full.Steps), new(api.Prices)
 		full.Prices.Date, full.Prices.Own, full.Prices.Problem = in.Prices.Origin()
 	}
 	full.Phases = phases(in, full)

@@ -83,14 +83,18 @@ func WithTokens(graph api.Graph, steps []api.Step, slice string) api.Graph {
 	return graph
 }
 
-// models returns what a run used of each model, in the order of their names.
-func models(in *Input) []api.ModelUse {
+// models returns what a run used of each model, in the order of their names. Use that a step lacks is taken to be of
+// the models that it did use, or of any if it shows none.
+func models(in *Input, steps []api.Step) []api.ModelUse {
 	var usages []run.Usage
-	for _, step := range in.Run.Steps {
+	short, anyShort := map[string]bool{}, false
+	for i, step := range in.Run.Steps {
+		isShort := steps[i].TokensAtLeast
+		anyShort = anyShort || isShort && steps[i].Tokens.Total() == 0
 		for _, attempt := range step.Attempts {
 			if attempt.Activity != nil {
 				for _, usage := range attempt.Activity.Usage {
-					usages = run.AddUsage(usages, usage)
+					usages, short[usage.Model] = run.AddUsage(usages, usage), short[usage.Model] || isShort
 				}
 			}
 		}
@@ -98,9 +102,11 @@ func models(in *Input) []api.ModelUse {
 	slices.SortFunc(usages, func(a, b run.Usage) int { return cmp.Compare(a.Model, b.Model) })
 	all, sum := []api.ModelUse{}, useSum{}
 	for i, usage := range usages {
-		sum.add(useSum{tokens: usage.Tokens, cost: in.Prices.Sum(usages[i : i+1])})
+		sum.add(useSum{tokens: usage.Tokens, cost: in.Prices.Sum(usages[i : i+1]), atLeast: anyShort || short[usage.Model]})
 		if i+1 == len(usages) || usages[i+1].Model != usage.Model {
-			all, sum = append(all, api.ModelUse{Model: usage.Model, Tokens: sum.tokens, Cost: api.NewCost(sum.cost.USD, sum.cost.AtLeast)}), useSum{}
+			tokens, atLeast, cost := sum.value()
+			all = append(all, api.ModelUse{Model: usage.Model, Tokens: *tokens, TokensAtLeast: atLeast, Cost: cost})
+			sum = useSum{}
 		}
 	}
 	return all

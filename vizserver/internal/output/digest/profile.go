@@ -22,12 +22,17 @@ func FindingCost(found *api.ProfileFinding) string {
 	return cmp.Or(Millis(found.DurationMS), Dollars(found.Cost), "unknown")
 }
 
-// KindCosts gives "$0.25 in, $12.00 out, $23.10 cache read, $9.80 cache written", or nothing for nil.
-func KindCosts(k *api.KindCosts) string {
+// KindCosts gives "$0.25 in, $12.00 out, $23.10 cache read, $9.80 cache written", or nothing if no dollars are known.
+func KindCosts(p *api.Profile) string {
+	k := p.Kinds
 	if k == nil {
 		return ""
 	}
-	return USD(k.Input) + " in, " + USD(k.Output) + " out, " + USD(k.CacheRead) + " cache read, " + USD(k.CacheWrite) + " cache written"
+	words := USD(k.Input) + " in, " + USD(k.Output) + " out, " + USD(k.CacheRead) + " cache read, " + USD(k.CacheWrite) + " cache written"
+	if p.CostAtLeast {
+		return "at least " + words
+	}
+	return words
 }
 
 // Dearest returns the agents with the dearest first, and of those that cost the same, the slowest.

@@ -71,7 +71,7 @@ func (t *Tools) profileRun(ctx context.Context, args profileRunArgs) (any, error
 	}
 	const allOfThem = "cwviz-serve profile --json has all"
 	reply := &profileReply{runRow: newRunRow(shown.Summary), CriticalPathNote: digest.CriticalPathNote(made.CriticalPath), Prices: digest.Prices(shown.Prices)}
-	reply.ByKind = digest.KindCosts(made.Kinds)
+	reply.ByKind = digest.KindCosts(made)
 	reply.Findings = fit(made.Findings, longList, newProfileFindingRow)
 	reply.LeftOut.note(len(made.Findings)-len(reply.Findings), "finding", allOfThem)
 	reply.CriticalPath = fit(made.Steps, shortList, func(step int) int { return step })

@@ -17,8 +17,9 @@ func (s Screen) Profile(r *api.Run, p *api.Profile, all bool) []string {
 	if len(p.Agents) == 0 {
 		return paragraphs(s.heading(r), []string{s.line(styled(faint, "No agent has started."))})
 	}
-	total := digest.Join(", ", digest.RunDollars(&r.Summary), digest.Millis(p.DurationMS), textutil.Count(len(p.Agents), "agent"))
-	lines := paragraphs(slices.Concat(s.heading(r), s.wrap(0, styled(bold, total)), s.wrap(0, styled(faint, digest.KindCosts(p.Kinds)))), s.profileFindings(p))
+	agents := textutil.Count(len(p.Agents), "agent")
+	total := digest.Join(", ", digest.RunDollars(&r.Summary), digest.Join(" at work for ", agents, digest.Millis(p.DurationMS)))
+	lines := paragraphs(slices.Concat(s.heading(r), s.wrap(0, styled(bold, total)), s.wrap(0, styled(faint, digest.KindCosts(p)))), s.profileFindings(p))
 	lines = paragraphs(lines, s.profileGroups("PHASE", p.Phases, p), s.profileGroups("NODE", p.Nodes, p), s.profileModels(r), s.profileAgents(p, all))
 	notes := s.wrap(0, styled(faint, digest.CriticalPathNote(p.CriticalPath)+" Its agents have a *."))
 	return paragraphs(lines, append(notes, s.wrap(0, styled(faint, "Dollars are "+digest.Prices(r.Prices)+"."))...))
@@ -85,7 +86,7 @@ func (s Screen) profileModels(r *api.Run) []string {
 	}
 	rows := make([][]cell, len(r.Models))
 	for i, model := range r.Models {
-		rows[i] = []cell{text(model.Model), text(digest.Tokens(&model.Tokens, r.TokensAtLeast)), text(cmp.Or(digest.Dollars(model.Cost), "no price")), s.share(model.Cost, r.Cost)}
+		rows[i] = []cell{text(model.Model), text(digest.Tokens(&model.Tokens, model.TokensAtLeast)), text(cmp.Or(digest.Dollars(model.Cost), "no price")), s.share(model.Cost, r.Cost)}
 	}
 	return s.table([]column{{title: "MODEL", least: 14}, {title: "TOKENS", right: true}, {title: "COST", right: true}, {title: "SHARE", optional: true}}, rows)
 }

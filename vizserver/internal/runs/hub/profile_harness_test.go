@@ -80,6 +80,7 @@ type toolCall struct {
 	tool, field, input, output string
 	failed                     bool
 	took                       time.Duration
+	offset                     int
 }
 
 func bash(command, output string, failed bool) toolCall {
@@ -89,7 +90,7 @@ func bash(command, output string, failed bool) toolCall {
 func (a *profiledAgent) call(calls ...toolCall) *profiledAgent {
 	for _, c := range calls {
 		id := fmt.Sprint("t", a.turns)
-		a.answer(claudetest.Row{"type": "tool_use", "id": id, "name": c.tool, "input": claudetest.Row{c.field: c.input}})
+		a.answer(claudetest.Row{"type": "tool_use", "id": id, "name": c.tool, "input": claudetest.Row{c.field: c.input, "offset": c.offset}})
 		result := claudetest.Row{"type": "tool_result", "tool_use_id": id, "content": c.output, "is_error": c.failed}
 		a.write(claudetest.Message("user", "", []claudetest.Row{result}), cmp.Or(c.took, time.Second))
 		a.added += len(c.output) / 4

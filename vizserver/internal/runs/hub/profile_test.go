@@ -38,6 +38,13 @@ func each(count int, calls ...toolCall) func(*profiledRun) {
 	}
 }
 
+func summaryTaking(took time.Duration) func(*profiledRun) {
+	return func(r *profiledRun) {
+		each(4, slowCommand(time.Second))(r)
+		r.start("sum up", 6*time.Second).call(slowCommand(took)).finish()
+	}
+}
+
 func TestProfileFindings(t *testing.T) {
 	const untracked = "fatal: no such thing as src/f#.c"
 	for name, test := range map[string]struct {
@@ -71,6 +78,19 @@ func TestProfileFindings(t *testing.T) {
 		"an error in a log that is read": {each(6, bash("tail log#", untracked, false)), nil},
 		"tests that find nothing":        {each(6, bash("grep -q x notes", "Exit code 1", true)), nil},
 		"calls that the user refused":    {each(6, bash("rm f#", "The user doesn't want to proceed with this tool use.", true)), nil},
+		"unlike tests that end alike": {func(r *profiledRun) {
+			r.fanOut(4, func(i int, a *profiledAgent) {
+				name := []string{"Add", "Sub", "Mul", "Div"}[i]
+				a.call(bash("go test", "Exit code 1\n--- FAIL: Test"+name+" (0.00s)\nFAIL", true),
+					bash("pytest", "Exit code 1\ntest_"+name+"\n  except KeyError:\nE  AssertionError: assert 1 == 2\n1 failed in 0.1s", true),
+					toolCall{tool: "Edit", field: "file_path", input: name, output: "String to replace not found in file.\nString: " + name, failed: true})
+			})
+		}, nil},
+		"an error with no mark": {each(3, bash("npm run lint#", "Exit code 1\nnpm ERR! Missing script: lint#\nnpm ERR! See the log", true)),
+			[]string{"repeated-error [0 1 2] All 3 agents hit the same Bash error: “npm ERR! See the log”"}},
+		"a build that is being mended": {each(1, slices.Repeat([]toolCall{
+			bash("make", "Exit code 2\na.c:1: error: expected ';'", true), {tool: "Edit", field: "file_path", input: "a.c"},
+		}, 8)...), nil},
 		"one agent at one error": {each(1, slices.Repeat([]toolCall{bash("./deploy", "Exit code 1", true)}, 25)...),
 			[]string{"repeated-error [0] The agent “job:0” hit the same Bash error 25 times"}},
 
@@ -88,13 +108,34 @@ func TestProfileFindings(t *testing.T) {
 		"one file printed": {each(4, bash("cat ./docs/plan.md; echo ---", fileText, false)),
 			[]string{"shared-read [0 1 2 3] All 4 agents read the same file, plan.md"}},
 		"a file in another folder each": {each(4, bash("cd part# && cat plan.md", fileText, false)), nil},
-		"a file that three vote on":     {each(3, readFile("$TREE/plan.md")), nil},
-		"a file that all edit":          {each(5, readFile("$TREE/log.md"), toolCall{tool: "Edit", field: "file_path", input: "$TREE/log.md"}), nil},
+		"a part of one file each": {func(r *profiledRun) {
+			r.fanOut(6, func(i int, a *profiledAgent) {
+				call := readFile("/data/big.log")
+				call.offset = 1 + 500*i
+				a.call(call)
+			})
+		}, nil},
+		"a file that three vote on": {each(3, readFile("$TREE/plan.md")), nil},
+		"a file that all edit":      {each(5, readFile("$TREE/log.md"), toolCall{tool: "Edit", field: "file_path", input: "$TREE/log.md"}), nil},
 
 		"a context that grows": {func(r *profiledRun) {
 			r.start("survey", 0).call(slices.Repeat([]toolCall{bash("find .", strings.Repeat(fileText, 8), false)}, 8)...).finish()
 		}, []string{"large-context [0] The agent “survey” grew to 171k tokens of context"}},
 
+		"a prompt that is large": {func(r *profiledRun) {
+			a := r.start("sum up", 0)
+			a.added = 160_000
+			a.finish()
+		}, []string{"large-context [0] The agent “sum up” had 160k tokens of context"}},
+
+		"a chain with one long link": {func(r *profiledRun) {
+			for i, name := range []string{"plan", "check", "brief"} {
+				r.start(name, time.Duration(i)*time.Minute).call(slowCommand(30 * time.Second)).finish()
+			}
+			r.start("build", 3*time.Minute).call(slowCommand(20 * time.Minute)).finish()
+		}, nil},
+		"a summary after quick look-ups": {summaryTaking(time.Minute), nil},
+		"a summary that takes long":      {summaryTaking(20 * time.Minute), []string{"straggler [4] The agent “sum up” worked alone for 100% of the run's time"}},
 		"a straggler": {func(r *profiledRun) {
 			r.fanOut(4, func(i int, a *profiledAgent) {
 				a.call(slowCommand(time.Duration([]int{16, 16, 96, 16}[i]) * time.Second))
@@ -131,6 +172,19 @@ func TestProfileOfAnAgent(t *testing.T) {
 	is.Equal([]int64{made.Agents[0].DurationMS, made.Phases[0].DurationMS, made.DurationMS}, []int64{200_000, 200_000, 200_000})
 	is.Equal(made.Agents[0].QueuedMS, nil)
 	is.True(made.Findings[0].CostAtLeast) // the request that stalled is in no file
+}
+
+func TestOnlyTheModelsOfAShortStepAreLowerBounds(t *testing.T) {
+	is, r := is.New(t), newProfiledRun(t)
+	r.start("write", 0).call(bash("ls", "", false)).stall().finish()
+	r.model = "claude-haiku-4-5"
+	r.start("check", time.Hour).finish()
+	found, err := coldHub(t, r.Config).Find(r.ID)
+	is.NoErr(err)
+	shown, err := found.ViewWithTokens()
+	is.NoErr(err)
+	haiku, sonnet := shown.Models[0], shown.Models[1]
+	is.Equal([]bool{haiku.CostAtLeast, haiku.TokensAtLeast, sonnet.CostAtLeast, sonnet.TokensAtLeast}, []bool{false, false, true, true})
 }
 
 func TestAFindingWithNoPriceIsNotFree(t *testing.T) {

@@ -105,13 +105,13 @@ func (r *workReader) addCall(m *Message, block Block) {
 	input, turn := block.Input(), len(r.work.Turns)-1
 	call := run.Call{Tool: block.Tool(), Turn: turn, Interval: run.Interval{From: m.At}}
 	kept := input.Raw
-	switch call.Tool {
-	case "Read":
+	switch {
+	case call.Tool == "Read" && input.Get("offset").Int() <= 1:
 		call.Reads = []string{r.relative(input.Get("file_path").Str)}
-	case "Edit", "MultiEdit", "Write":
-		file := input.Get("file_path")
+	case changesFiles(call.Tool):
+		file := mainField(input)
 		call.Changes, kept = r.relative(file.Str), `{"file_path":`+file.Raw+`}`
-	case "Bash":
+	case call.Tool == "Bash":
 		for _, file := range printedFiles(input.Get("command").Str) {
 			call.Reads = append(call.Reads, r.relative(file))
 		}

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"hash/maphash"
 	"slices"
 	"strings"
 	"unicode"
@@ -28,7 +29,7 @@ func errorOf(tool string, result Block) *run.CallError {
 	}
 	line, output, _ := strings.Cut(text, "\n")
 	if failed && !strings.HasPrefix(line, "Exit code ") {
-		return &run.CallError{Patterns: []string{patternOf(line)}}
+		return &run.CallError{Patterns: []string{patternOf(line)}, Rest: hashOfPatterns(output)}
 	}
 	patterns := markedLines(text)
 	switch {
@@ -36,10 +37,25 @@ func errorOf(tool string, result Block) *run.CallError {
 		return &run.CallError{Patterns: patterns, Masked: !failed}
 	case failed:
 		// A command's standard error comes after its output.
-		return &run.CallError{Patterns: []string{patternOf(output[strings.LastIndexByte(output, '\n')+1:])}}
+		return &run.CallError{Patterns: []string{patternOf(output[strings.LastIndexByte(output, '\n')+1:])}, Rest: hashOfPatterns(output)}
 	default:
 		return nil
 	}
+}
+
+// hashOfPatterns is the same for texts that differ only in paths and numbers.
+func hashOfPatterns(text string) uint64 {
+	var hash maphash.Hash
+	hash.SetSeed(workSeed)
+	for line := range strings.Lines(text) {
+		hash.WriteString(patternOf(line))
+	}
+	return hash.Sum64()
+}
+
+// isOfTestOrSource tells a marked line that names no fault: a check that failed, or "except ValueError:".
+func isOfTestOrSource(line string) bool {
+	return strings.Contains(line, "AssertionError") || strings.HasSuffix(strings.TrimSpace(line), ":")
 }
 
 // markedLines returns the patterns of the first few lines that have one of errorMarks, each once.
@@ -52,7 +68,7 @@ func markedLines(text string) (patterns []string) {
 		}
 		var line string
 		line, text, _ = strings.Cut(text[strings.LastIndexByte(text[:mark], '\n')+1:], "\n")
-		if pattern := patternOf(line); !slices.Contains(patterns, pattern) {
+		if pattern := patternOf(line); !isOfTestOrSource(line) && !slices.Contains(patterns, pattern) {
 			patterns = append(patterns, pattern)
 		}
 	}
@@ -97,5 +113,5 @@ func patternOf(line string) string {
 	if !strings.ContainsFunc(pattern.String(), unicode.IsLetter) {
 		return ""
 	}
-	return intern(textutil.OneLine(pattern.String(), longest))
+	return textutil.OneLine(pattern.String(), longest)
 }
