@@ -87,7 +87,7 @@ func (e *evidence) shortReason() string {
 
 // ownLabel returns the label that a step's script gave it. A cause quotes no prompt, as notifications show it.
 func ownLabel(step *run.Step) string {
-	if step.IsUnlabelled() {
+	if step.MayBeUnlabelled() {
 		return ""
 	}
 	return step.Label
@@ -99,7 +99,7 @@ func subjectOf(step *run.Step) string {
 
 // waitOf leaves out why an unlabelled step is held, as that can name its node, which is named after the prompt too.
 func waitOf(waiting troubledStep) string {
-	if what, _, _ := strings.Cut(waiting.Cause, ", as "); waiting.step.IsUnlabelled() {
+	if what, _, _ := strings.Cut(waiting.Cause, ", as "); waiting.step.MayBeUnlabelled() {
 		return what
 	}
 	return waiting.Cause
