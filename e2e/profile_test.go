@@ -124,7 +124,7 @@ func TestPageCost(t *testing.T) {
 	scene, ids := newPageScene(t, "agent-error")
 	tab := scene.open(ids[0], "&view=tokens")
 	tab.shows("[data-tab=cost][aria-current]")
-	tab.shows(".tiles", "Tokens", "4.6k", "Cache written", "$")
+	tab.shows(".tiles", "4.6k tokens", "Cache written", "$")
 	tab.shows("[data-section='By phase'] tr", "Move", "50.0%", "200 100 0 2,000")
 	tab.shows("[data-section='By node'] tr", "summary", "25.0%", "100 50 0 1,000")
 	tab.shows("[data-section='By model'] tr", "claude-", "100.0%")

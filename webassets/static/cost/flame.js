@@ -13,10 +13,12 @@ import { AGENT_LEVEL, layFrames, sumOf, zoomOf } from './frames.js';
 /** @type {[Measure, string][]} */
 const MEASURES = [['dollars', 'Dollars'], ['time', 'Time']];
 
-/** From these widths on, a frame has room for one word, for its name and figure, and for how long it took as well. */
-const WORD_PX = 44;
+/** From these widths on, a frame has room for its name and figure, and for how long it took as well. */
 const FIGURE_PX = 120;
 const TOOK_PX = 300;
+
+const LETTER_PX = 7;
+const PADDING_PX = 9;
 
 /** The statuses that tint an agent's frame. */
 const TINTED = ['running', 'waiting', 'fail', 'error'];
@@ -29,9 +31,11 @@ function frameToward(frames, from, key) {
 
 /** @param {Frame} frame @param {number} pixels @param {Measure} measure */
 function frameText({ name, figure, step, took, agents }, pixels, measure) {
-  if (pixels < WORD_PX) return null;
-  // The first letters of a fan-out's names are all the same.
-  if (pixels < FIGURE_PX) return step && pixels >= 8 * figure.length + 6 ? html`<span>${figure}</span>` : html`<span class="clip">${name}</span>`;
+  if (pixels < FIGURE_PX) {
+    // The first letters of a fan-out's names are all the same, and a word that is cut short is only noise.
+    const word = step ? figure : name;
+    return pixels >= LETTER_PX * word.length + PADDING_PX ? html`<span class="clip">${word}</span>` : null;
+  }
   const sideBySide = took && agents.length > 1 && measure === 'time' && pixels >= TOOK_PX;
   return html`<span class="clip">${name}</span><b>${figure}</b>${sideBySide && html`<span class="took">of work, in ${duration(took)}</span>`}`;
 }
@@ -43,7 +47,7 @@ function describe(frame, whole, measure) {
     measure === 'time' && isGroup ? `${frame.figure} of agent time` : frame.figure,
     frame !== whole && `${((100 * frame.value) / whole.value).toFixed(1)}% of the run`,
     isGroup && plural(frame.agents.length, 'agent'),
-    frame.took && `took ${duration(frame.took)}`,
+    frame.took && `at work for ${duration(frame.took)}`,
     frame.step && attemptsWords(frame.step),
   );
 }

@@ -30,11 +30,9 @@ export function GroupTables({ run, profile, steps }) {
       rowsOf(profile.nodes, 'node', (id) => (id ? toNode(id) : undefined)),
     ];
   }, [profile, steps]);
-  const models = run.models.map((use) => {
-    const users = profile.agents.filter((agent) => agent.models.some(({ model }) => model === use.model));
-    const atLeast = users.some(({ step }) => steps[step].tokens_at_least);
-    return { ...use, label: use.model, agents: users.length, tokens_at_least: atLeast, cost_at_least: use.cost_at_least || atLeast };
-  });
+  const models = run.models.map((use) => (
+    { ...use, label: use.model, agents: profile.agents.filter((agent) => agent.models.some(({ model }) => model === use.model)).length }
+  ));
   const counted = Boolean(run.tokens);
   return html`
     <${GroupTable} by="Phase" rows=${phases} total=${profile.cost_usd} counted=${counted} />

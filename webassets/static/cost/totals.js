@@ -3,22 +3,25 @@ import { exact } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { rateWords, TOKEN_KINDS, tokenFigure, totalTokens } from '../lib/tokens.js';
 
-/** A run's cost, and its tokens by kind with what each kind cost. @param {{run: Run, kinds?: KindCosts}} props */
+/** A run's cost, and that of each kind of token. Dollars lead, as the tokens' shares mislead. @param {{run: Run, kinds?: KindCosts}} props */
 export function Totals({ run, kinds }) {
   const { tokens, tokens_at_least: atLeast } = run;
-  /** @param {string} label @param {number} n @param {number} [usd] */
-  const tile = (label, n, usd) => html`
-    <div key=${label} title=${`${tokenFigure(n, atLeast, exact)} tokens`}>
+  /** @param {string} label @param {string} figure @param {number} n @param {string} [why] */
+  const tile = (label, figure, n, why) => html`
+    <div key=${label}>
       <dt>${label}</dt>
-      <dd><b>${tokenFigure(n, atLeast)}</b><span class="muted">${usd ? shortCost({ cost_usd: usd, cost_at_least: run.cost_at_least }) : ''}</span></dd>
+      <dd>
+        <b title=${why}>${figure}</b> <span class="muted" title=${tokenFigure(n, atLeast, exact)}>${tokenFigure(n, atLeast)} tokens</span>
+      </dd>
     </div>
   `;
+  /** The kinds come with the profile, and a run that has no known cost has none. @param {keyof KindCosts} kind */
+  const costOf = (kind) => (kinds || !run.cost_usd ? shortCost({ cost_usd: kinds?.[kind] ?? 0, cost_at_least: run.cost_at_least }) : '…');
   return html`
     <dl class="tiles">
-      <div title=${whyCostAtLeast(run)}><dt>Cost</dt><dd><b>${shortCost(run)}</b></dd></div>
-      ${tile('Tokens', totalTokens(tokens))}
-      ${TOKEN_KINDS.map(([kind, label]) => tile(label, tokens?.[kind] ?? 0, kinds?.[kind]))}
-      ${rateWords(run) && tile('Rate a minute', run.tokens_per_minute)}
+      ${tile('Cost', shortCost(run), totalTokens(tokens), whyCostAtLeast(run))}
+      ${TOKEN_KINDS.map(([kind, label]) => tile(label, costOf(kind), tokens?.[kind] ?? 0))}
+      ${rateWords(run) && html`<div><dt>Rate a minute</dt><dd><b>${tokenFigure(run.tokens_per_minute, atLeast)}</b> <span class="muted">tokens</span></dd></div>`}
     </dl>
   `;
 }

@@ -1,4 +1,4 @@
-import { LIST_PRICES, whyCostAtLeast } from '../lib/dollars.js';
+import { whichPrices, whyCostAtLeast } from '../lib/dollars.js';
 import { useThrottled } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { isUseUnknown } from '../lib/tokens.js';
@@ -22,8 +22,7 @@ function whyNoUse(run) {
 function notes(run, profile, noUse) {
   if (noUse) return [criticalPathNote(profile)];
   const whyAtLeast = whyCostAtLeast(run);
-  const prices = run.prices?.own ? 'Dollars are at your own prices.' : LIST_PRICES;
-  return [criticalPathNote(profile), prices, whyAtLeast && `≥ means at least. ${whyAtLeast} Shares are of what is known.`];
+  return [criticalPathNote(profile), whichPrices(run), whyAtLeast && `≥ means at least. ${whyAtLeast} Shares are of what is known.`];
 }
 
 /** Where the dollars and the time went, under what to change. @param {{run: Run}} props */
