@@ -18,7 +18,7 @@ import (
 
 func (a *app) rehearseCommand() *ff.Command {
 	flags := newFlags("rehearse")
-	argsText := flags.StringLong("args", "", "the script's args, as `JSON`; without it they are inferred")
+	argsText := flags.StringLong("args", "", "the script's args, as `JSON`, or @FILE that holds them; without it they are inferred")
 	asJSON := flags.BoolLong("json", "print the whole report as JSON, with the prompts of one run")
 	open := flags.BoolLong("open", "also show it in the page, which rehearses again at each save")
 	return &ff.Command{
@@ -43,16 +43,6 @@ Examples:
 			return a.rehearse(ctx, names[0], args, *asJSON, *open)
 		},
 	}
-}
-
-func parseScriptArgs(text string) (args json.RawMessage, err error) {
-	if text == "" {
-		return nil, nil
-	}
-	if err := json.Unmarshal([]byte(text), &args); err != nil {
-		return nil, usageError(fmt.Sprintf(`--args is not JSON (%v); a plain text needs its own quotes, as in --args '"a topic"'`, err))
-	}
-	return args, nil
 }
 
 func (a *app) rehearse(ctx context.Context, name string, args json.RawMessage, asJSON, open bool) error {

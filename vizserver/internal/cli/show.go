@@ -7,6 +7,7 @@ import (
 	"github.com/peterbourgon/ff/v4"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/output/digest"
 	"github.com/cwviz/cwviz/vizserver/internal/output/terminal"
 	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
 )
@@ -14,6 +15,8 @@ import (
 type showOptions struct {
 	json, watch, all bool
 	unseenTimeout    time.Duration
+	// over, if set, is closed when the run's client is gone, after which a watch has nothing to wait for.
+	over <-chan struct{}
 }
 
 func (a *app) showCommand() *ff.Command {
@@ -82,5 +85,9 @@ func (a *app) printRun(found *hub.Run, shown *api.Run, options showOptions) (err
 	}
 	// A watch has already put every step in the pipe.
 	report.HeadOnly = options.watch && screen.IsPipe()
-	return terminal.Print(a.stdout, screen.Run(report, time.Now()))
+	err = terminal.Print(a.stdout, screen.Run(report, time.Now()))
+	if denials := digest.Denials(report.Details.Denied); denials != "" {
+		a.remark(denials + "\nAllow what they need in your settings, or after \"--\", as in: -- --allowedTools \"Bash(npm test)\"")
+	}
+	return err
 }

@@ -65,7 +65,7 @@ func (a *app) watch(ctx context.Context, runs *hub.Hub, found *hub.Run, options 
 	return exitError(exitCodeOf(&shown.Head))
 }
 
-// follow returns once the run has been over for long enough, is lost from sight, or the context is done.
+// follow returns once the run has been over for long enough, is lost from sight or has no client left, or the context is done.
 func (w *watcher) follow(ctx context.Context, runs *hub.Hub) error {
 	defer runs.Start()()
 	subscription := runs.Subscribe(w.id)
@@ -86,6 +86,8 @@ func (w *watcher) follow(ctx context.Context, runs *hub.Hub) error {
 		}
 		select {
 		case <-ctx.Done():
+			return nil
+		case <-w.options.over:
 			return nil
 		case <-subscription.Ready():
 		case <-time.After(redrawPause):

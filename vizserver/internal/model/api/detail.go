@@ -18,6 +18,8 @@ type Details struct {
 	// ErrorLine is the script line that threw.
 	ErrorLine int      `json:"error_line,omitempty"`
 	Logs      []string `json:"logs"`
+	// Denied counts, by tool, the agents' calls that lacked a permission. Only a run that cwviz started has it.
+	Denied map[string]int `json:"denied,omitempty"`
 	// Queue lists the agents that wait for their turn, the next one first.
 	Queue []QueuedAgent `json:"queue,omitempty"`
 	// Resume is the tool call that continues a stopped, failed or interrupted run. It works only in the run's own session.

@@ -21,6 +21,7 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/price"
 	"github.com/cwviz/cwviz/vizserver/internal/pricefile"
+	"github.com/cwviz/cwviz/vizserver/internal/runner/launches"
 	"github.com/cwviz/cwviz/vizserver/internal/runs/catalog"
 	"github.com/cwviz/cwviz/vizserver/internal/runs/feed"
 	"github.com/cwviz/cwviz/vizserver/internal/runs/watch"
@@ -157,6 +158,7 @@ func (h *Hub) Watched() bool { return h.subscribers.any() }
 func (h *Hub) runOf(entry *catalog.Entry) *Run {
 	return h.runs.getOrAdd(entry, func() *Run {
 		files := claudecode.NewSource(entry.ID(), &h.Catalog.Clients, entry.Sessions)
+		files.Started = launches.In(h.StateDir)
 		r := newRun(h, entry, files)
 		r.handleHook = files.HandleHook
 		return r

@@ -1,6 +1,7 @@
 package claudecode
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -32,9 +33,11 @@ func (r *Reader) allEvents() []run.Event {
 	}
 	switch {
 	case state.recordIsCurrent:
-		return append(events, state.record.end)
+		end := state.record.end
+		end.Summary = cmp.Or(state.cause, end.Summary)
+		return append(events, end)
 	case state.interruptedAt != 0:
-		cause := "Claude Code ended before the run did"
+		cause := cmp.Or(state.cause, "Claude Code ended before the run did")
 		if state.recordUnread {
 			cause = "its record could not be read"
 		}

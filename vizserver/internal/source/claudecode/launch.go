@@ -44,13 +44,14 @@ type launchFinder struct {
 	searched map[Session]int64
 }
 
-func (f *launchFinder) search(session Session, runID string) {
+// search reports whether it found a launch that it had not seen.
+func (f *launchFinder) search(session Session, runID string) (isNew bool) {
 	if f.searched == nil {
 		f.searched = map[Session]int64{}
 	}
 	file, err := jsonl.Open(session.transcript())
 	if err != nil {
-		return
+		return false
 	}
 	defer file.Close()
 	floor := f.searched[session]
@@ -64,11 +65,12 @@ func (f *launchFinder) search(session Session, runID string) {
 		found := parseLaunch(gjson.Get(row.Text, "toolUseResult"), callInput(file, row))
 		found.at = transcript.ParseTime(gjson.Get(row.Text, "timestamp").Str)
 		if found.at >= f.latest.at {
-			f.latest = found
+			f.latest, isNew = found, true
 		}
 		break
 	}
 	f.searched[session] = file.End
+	return isNew
 }
 
 // callInput finds the input of the tool call that a row answers.
@@ -147,7 +149,9 @@ func (s Session) Cwd() string { return firstText(s.transcript(), "cwd") }
 
 func (r *Reader) searchLaunches() {
 	for _, session := range r.sessions {
-		r.launches.search(session, r.id)
+		if r.launches.search(session, r.id) {
+			r.launches.latest = r.asPinned(r.launches.latest)
+		}
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/runner/launches"
 	"github.com/cwviz/cwviz/vizserver/internal/source"
 	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
 )
@@ -19,6 +20,7 @@ const launchGrace = 10 * time.Second
 type Reader struct {
 	id      string
 	clients *Clients
+	started launches.Store
 	// sessions are the session folders that hold files of the run, in the order in which the run went through them.
 	sessions []Session
 	// writers are the sessions less those that only link to another's folder, so that no file is read twice.

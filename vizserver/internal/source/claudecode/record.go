@@ -25,6 +25,7 @@ var errNotJSON = errors.New("not valid JSON")
 type record struct {
 	path      string
 	seen      stamp
+	taskID    string
 	name      string
 	script    string
 	phases    []string
@@ -71,6 +72,8 @@ func readRecord(path string, seen stamp) (*record, error) {
 	var written, duration run.Millis
 	document.ForEach(func(key, value gjson.Result) bool {
 		switch key.Str {
+		case "taskId":
+			rec.taskID = shortCopy(value.Str)
 		case "workflowName":
 			rec.name = shortCopy(value.Str)
 		case "script":

@@ -7,12 +7,16 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/model/view"
+	"github.com/cwviz/cwviz/vizserver/internal/runner/launches"
 	"github.com/cwviz/cwviz/vizserver/internal/source"
 )
 
 // Source is a run in Claude Code's files. It holds a Reader while it is open, and while it is closed only what
 // hooks have said and no file would tell again.
 type Source struct {
+	// Started has what cwviz stored of the runs that it started. It is set before the first use, if at all.
+	Started launches.Store
+
 	id      string
 	clients *Clients
 	// sessions returns the sessions in which files of the run have been seen.
@@ -34,6 +38,7 @@ func NewSource(runID string, clients *Clients, sessions func() []Session) *Sourc
 func (s *Source) open() *Reader {
 	if s.reader == nil {
 		s.reader = NewReader(s.id, s.clients, s.launcher)
+		s.reader.started = s.Started
 	}
 	return s.reader
 }
@@ -78,7 +83,11 @@ func (s *Source) Facts() source.Facts {
 func (s *Source) Script() source.Script { return s.reader.Script() }
 
 // Details implements source.Source.
-func (s *Source) Details() api.Details { return s.reader.Details() }
+func (s *Source) Details() api.Details {
+	details := s.reader.Details()
+	details.Denied = s.reader.deniedTools()
+	return details
+}
 
 // Step implements source.Source.
 func (s *Source) Step(step *run.Step) api.StepDetails {

@@ -23,6 +23,8 @@ type runState struct {
 	// interruptedAt is the last journal write of a run that has neither a current record nor a client.
 	interruptedAt run.Millis
 	recordUnread  bool
+	// cause is why a run that cwviz started was stopped or interrupted.
+	cause string
 	// journalDamaged tells that rows, and so perhaps steps, could not be read.
 	journalDamaged bool
 }
@@ -34,6 +36,9 @@ func (r *Reader) currentState() runState {
 	state.journalDamaged = r.journal.mayLackSteps()
 	if state.recordIsCurrent {
 		state.launchedAt = max(0, r.record.startedAt-1)
+		if r.record.end.Status == run.Stopped {
+			state.cause = r.storedCause(r.record.taskID)
+		}
 		return state
 	}
 	if r.record != nil && r.startedSince(r.record.end.At) {
@@ -47,6 +52,7 @@ func (r *Reader) currentState() runState {
 	switch {
 	case r.owner == nil && (r.hadFiles || r.hooked == nil || r.journal.lastWrite() != 0):
 		state.interruptedAt, state.recordUnread = max(1, r.lastWrite()), r.recordErr != nil
+		state.cause = r.storedCause(r.currentLaunch().taskID)
 	case r.owner != nil && r.agents.latestStart >= r.owner.startedAt:
 		state.launchedAt = max(state.launchedAt, r.owner.startedAt-1)
 	}

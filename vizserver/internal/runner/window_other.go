@@ -1,0 +1,7 @@
+//go:build !windows
+
+package runner
+
+import "syscall"
+
+func withoutWindow() *syscall.SysProcAttr { return nil }
