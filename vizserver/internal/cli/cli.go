@@ -16,6 +16,7 @@ import (
 	"github.com/peterbourgon/ff/v4/ffhelp"
 
 	"github.com/cwviz/cwviz/hookfwd/version"
+	"github.com/cwviz/cwviz/vizserver/internal/runner"
 	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
@@ -41,6 +42,9 @@ func Main(args []string) int {
 	defer stop()
 	// A second interrupt ends the process at once.
 	context.AfterFunc(ctx, stop)
+	if slices.Equal(args, []string{runner.SupervisorCommand}) {
+		return supervise(ctx)
+	}
 	return execute(ctx, args, os.Stdout, os.Stderr)
 }
 
@@ -49,7 +53,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root := a.serveCommand()
 	root.Subcommands = []*ff.Command{
 		a.demoCommand(), a.openCommand(), a.stopCommand(), a.runsCommand(), a.showCommand(), a.profileCommand(), a.resultsCommand(), a.exportCommand(),
-		a.filesCommand(), a.searchCommand(),
+		a.filesCommand(), a.searchCommand(), a.runCommand(), a.cancelCommand(),
 		a.graphCommand(), a.validateCommand(), a.rehearseCommand(), a.mcpCommand(), a.sessionStartCommand(), a.controlHookCommand(),
 	}
 	if len(args) > 0 && (args[0] == "help" || args[0] == "version") {
