@@ -34,7 +34,7 @@ func (r *Run) agent(call goja.FunctionCall) goja.Value {
 		c.Site, c.Trips = l.unwind()
 		c.after, c.WaitedFor = p.thread.after, r.direct(p.thread.after)
 		c.path, c.promise = l, p
-		c.entry = r.chainOf(l).add(chainEntry{call: c})
+		r.enter(c, l)
 		r.calls = append(r.calls, c)
 		if name, message := refusal(c); message != "" {
 			c.State, c.Error = Refused, message

@@ -85,6 +85,8 @@ type Call struct {
 	Reads []Read
 	// Child is the execution of a child workflow that made the call, or nil.
 	Child *Child
+	// ReusedKey and Note are what Options.Reuse gives the call: its key, or else the text that followed its prompt.
+	ReusedKey, Note string
 
 	after   callSet
 	path    *link

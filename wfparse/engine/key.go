@@ -114,7 +114,7 @@ func (k *Keys) After(previous string, c *Call) string {
 		}
 		options = append(append(options, `"`+name+`":`...), canonical...)
 	}
-	return "v2:" + k.hash(previous, c.Prompt, string(append(options, '}')))
+	return "v2:" + k.hash(previous, c.Prompt+c.Note, string(append(options, '}')))
 }
 
 // hash returns the hash of texts with a zero byte between them.

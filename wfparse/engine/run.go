@@ -42,6 +42,8 @@ type Options struct {
 	MaxTime time.Duration
 	// Holds, if set, picks jobs of parallel() and pipeline() that never start, for a caller that needs only the others.
 	Holds func(job Trip) bool
+	// Reuse is set for a run that a rewind made. It changes the keys of the calls, and nothing that the script sees.
+	Reuse *Reuse
 }
 
 // A Run is one execution of a script. It is not safe for concurrent use, and needs no closing.
@@ -67,6 +69,7 @@ type Run struct {
 	capped         bool
 	scopes         []*scope
 	childRuns      map[string]int
+	repeats        map[string]int // the calls with each prompt, counted only for Options.Reuse
 
 	// The event loop. A turn runs one task, and then the microtasks that follow from it.
 	tasks   []task

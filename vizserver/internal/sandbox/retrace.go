@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/cwviz/cwviz/vizgraph"
+	"github.com/cwviz/cwviz/wfparse/engine"
 	"github.com/cwviz/cwviz/wfparse/engine/retrace"
 )
 
@@ -20,6 +21,8 @@ type Script struct {
 	Children Children
 	// Verdicts extends the built-in rules for what passes. It may be nil.
 	Verdicts *vizgraph.Verdicts
+	// Reuse is set for a run that a rewind made.
+	Reuse *engine.Reuse
 }
 
 // A Retrace follows one run in a shared process. It is safe for concurrent use.
@@ -86,7 +89,7 @@ func (r *Retrace) send(ctx context.Context, alone bool) (shared bool, err error)
 		r.leave()
 		r.home, r.slot, r.sent = s.process, s, 0
 		workers.settle(s, r.id)
-		in.Script = &scriptRequest{Source: r.script.Source, Args: r.script.Args, Verdicts: r.script.Verdicts}
+		in.Script = &scriptRequest{Source: r.script.Source, Args: r.script.Args, Verdicts: r.script.Verdicts, Reuse: r.script.Reuse}
 	}
 	in.Rows, in.Forget = r.rows[r.sent:], workers.takeForgotten(s)
 	changes, err := s.process.call(ctx, retraceTime, in, r.script.Children)

@@ -22,6 +22,7 @@ type scriptRequest struct {
 	Source   string
 	Args     json.RawMessage
 	Verdicts *vizgraph.Verdicts
+	Reuse    *engine.Reuse
 }
 
 type retraceProcess = process[retraceRequest, traceChanges]
@@ -47,7 +48,7 @@ func (f followed) serve(in retraceRequest, s *server[retraceRequest, traceChange
 		}
 		rules := verdict.Default().Extend(in.Script.Verdicts)
 		f[in.ID] = &following{Retrace: retrace.New(script, retrace.Options{
-			Options: engine.Options{Args: in.Script.Args, Child: compiled(s.askParent)},
+			Options: engine.Options{Args: in.Script.Args, Child: compiled(s.askParent), Reuse: in.Script.Reuse},
 			Passes: func(result json.RawMessage) bool {
 				return rules.Read(verdict.Extract(string(result))).Outcome == verdict.Pass
 			},

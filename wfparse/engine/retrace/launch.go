@@ -83,16 +83,12 @@ func (l *launch) noteCalls() {
 func (l *launch) expect(c *engine.Call) {
 	p := &l.pairs[c.Index]
 	l.unexpect(p)
-	p.expected = [2]string{}
-	if l.chains != oneChain {
+	p.expected = [2]string{c.ReusedKey, c.ReusedKey}
+	if l.chains != oneChain && c.ReusedKey == "" {
 		p.expected[0] = l.keys.Of(c)
 	}
-	if l.chains != chainPerJob {
-		previous := ""
-		if c.Index > 0 {
-			previous = cmp.Or(l.pairs[c.Index-1].key, l.pairs[c.Index-1].expected[1])
-		}
-		p.expected[1] = l.keys.After(previous, c)
+	if l.chains != chainPerJob && c.ReusedKey == "" {
+		p.expected[1] = l.keys.After(l.keyBefore(c), c)
 	}
 	for _, key := range p.expected {
 		if _, cached := l.cache[key]; cached {
@@ -103,6 +99,16 @@ func (l *launch) expect(c *engine.Call) {
 			l.expected[key] = c
 		}
 	}
+}
+
+// keyBefore returns the key that a call follows where the run has one chain.
+func (l *launch) keyBefore(c *engine.Call) string {
+	for _, earlier := range slices.Backward(l.run.Calls()[:c.Index]) {
+		if p := &l.pairs[earlier.Index]; earlier.ReusedKey == "" {
+			return cmp.Or(p.key, p.expected[1])
+		}
+	}
+	return ""
 }
 
 func (l *launch) unexpect(p *pair) {
@@ -116,6 +122,9 @@ func (l *launch) pair(c *engine.Call, key string, proof Proof) {
 	l.unexpect(p)
 	p.key, p.proof = key, proof
 	l.calls[key] = c
+	if key == c.ReusedKey {
+		return
+	}
 	l.keys.Set(c, key)
 	l.remember(key)
 	if proof != ByKey {

@@ -43,11 +43,11 @@ func (l *launch) match(row Row) *engine.Call {
 		return c
 	}
 	named := l.unpairedFor(row)
-	if l.keyed || len(l.calls) < maxKeylessRows {
+	if l.keyed || len(l.recentKeys) < maxKeylessRows {
 		// Branches that run side by side can have called in another order, so that the key follows another one.
 		keyFits := func(c *engine.Call) bool {
 			fitsAfter := func(previous string) bool { return l.keys.After(previous, c) == row.Key }
-			return slices.ContainsFunc(l.recentKeys, fitsAfter) || len(l.calls) == 0 && fitsAfter("")
+			return slices.ContainsFunc(l.recentKeys, fitsAfter) || len(l.recentKeys) == 0 && fitsAfter("")
 		}
 		if c := l.choose(row, named[:min(len(named), maxReordered)], keyFits, ByKey); c != nil {
 			return c
@@ -94,7 +94,7 @@ func promptFits(row Row, c *engine.Call) bool {
 	if row.Prompt == c.Prompt {
 		return true
 	}
-	known, full := row.Prompt, c.Prompt
+	known, full := row.Prompt, c.Prompt+c.Note
 	for word := range strings.FieldsSeq(known) {
 		rest, ok := strings.CutPrefix(strings.TrimSpace(full), word)
 		if !ok {

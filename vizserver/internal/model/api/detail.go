@@ -59,6 +59,16 @@ type StepDetails struct {
 	WaitedFor []int `json:"waited_for"`
 	// RedoneBy is the index of the step that did this one's work again, if the retrace proved one.
 	RedoneBy *int `json:"redone_by,omitempty"`
+	// Reused is set for a step that a rewind answered without an agent. It has no transcript in this run.
+	Reused *ReusedStep `json:"reused,omitempty"`
+}
+
+// ReusedStep names the step of an earlier run at which an agent did the work.
+type ReusedStep struct {
+	Run  string `json:"run"`
+	Step int    `json:"step"`
+	// Given tells that the user put another result in the place of that agent's.
+	Given bool `json:"given,omitempty"`
 }
 
 // Hello opens a live stream.

@@ -41,6 +41,8 @@ type Event struct {
 	Phases []string
 	// StepsMissing tells, at the start, that the source could not read all of the run's steps.
 	StepsMissing bool
+	// RewoundFrom is, at the start, the id of the run that a rewind made this one from.
+	RewoundFrom string
 
 	// Call identifies an agent() call across its attempts. Posted events have none.
 	Call    string
@@ -80,7 +82,7 @@ type Report struct {
 	Finished bool
 	// ByUser tells that the user skipped the step.
 	ByUser bool
-	// Cached marks a step that a resume took from the earlier launch.
+	// Cached marks a step that a resume took from the earlier launch, or a rewind from the earlier run.
 	Cached bool
 	// Obsolete marks a step of an earlier launch that the resumed script no longer has.
 	Obsolete bool

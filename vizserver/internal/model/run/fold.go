@@ -13,7 +13,7 @@ func (r *Run) Apply(e *Event) *Step {
 	r.Name = cmp.Or(e.Workflow, r.Name)
 	switch e.Kind {
 	case RunStart:
-		r.Phases, r.StepsMissing = e.Phases, e.StepsMissing
+		r.Phases, r.StepsMissing, r.RewoundFrom = e.Phases, e.StepsMissing, e.RewoundFrom
 		r.noteTime(e.At)
 	case RunStop:
 		r.StartedAt = cmp.Or(r.StartedAt, e.At)

@@ -28,6 +28,8 @@ type Run struct {
 	UnkeptFailures int
 	// StepsMissing tells that some steps could not be read, so that totals are lower bounds.
 	StepsMissing bool
+	// RewoundFrom is the id of the run that a rewind made this one from.
+	RewoundFrom string
 
 	launchedAt Millis
 	lastAt     Millis

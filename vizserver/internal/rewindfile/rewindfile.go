@@ -1,0 +1,114 @@
+// Package rewindfile puts the script of a rewind on disk, with the results that do not fit in it.
+package rewindfile
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cwviz/cwviz/vizserver/internal/model/rewound"
+)
+
+// A Store is a folder with one folder for each rewind.
+type Store struct{ base, name string }
+
+// InState returns the store for rewinds that cwviz starts itself.
+func InState(stateDir string) Store { return Store{stateDir, "rewinds"} }
+
+// InProject returns the store for rewinds that a session starts, as a session loads no script from outside its folder.
+func InProject(cwd string) Store { return Store{cwd, ".cwviz-rewinds"} }
+
+// Files is the script of a rewind and its parts. Nothing is on disk until Save.
+type Files struct {
+	Script string
+	Parts  []rewound.Part
+
+	store Store
+	// folder is named after the contents, so that the same rewind is stored once.
+	folder string
+}
+
+// Make takes what rewound.Write does.
+func (s Store) Make(original string, children []rewound.Child, given *rewound.Run) (*Files, error) {
+	hash := sha256.New()
+	err := json.NewEncoder(hash).Encode([]any{original, children, given})
+	if err != nil {
+		return nil, err
+	}
+	f := &Files{store: s, folder: filepath.Join(s.name, fmt.Sprintf("%x", hash.Sum(nil)[:8]))}
+	f.Script, f.Parts, err = rewound.Write(original, children, given, func(part int) string {
+		return filepath.Join(f.Dir(), fmt.Sprintf("results-%d.js", part))
+	})
+	return f, err
+}
+
+// Dir is the folder that Save writes.
+func (f *Files) Dir() string { return filepath.Join(f.store.base, f.folder) }
+
+// Path is where Save puts the script.
+func (f *Files) Path() string { return filepath.Join(f.Dir(), "workflow.js") }
+
+// Save writes the files for their owner alone and out of git's sight, as they hold prompts and results.
+func (f *Files) Save() error {
+	if err := f.save(); err != nil {
+		return fmt.Errorf("save the rewind's script: %w", err)
+	}
+	return nil
+}
+
+func (f *Files) save() error {
+	if err := os.MkdirAll(f.store.base, 0o700); err != nil {
+		return err
+	}
+	// A repository could bring a link with the store's name.
+	root, err := os.OpenRoot(f.store.base)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	if err := root.MkdirAll(f.folder, 0o700); err != nil {
+		return err
+	}
+	for _, file := range append([]rewound.Part{{Path: ".gitignore", Text: "*\n"}, {Path: f.Path(), Text: f.Script}}, f.Parts...) {
+		name := filepath.Join(f.folder, filepath.Base(file.Path))
+		// An earlier run of the same rewind may be reading the file.
+		if there, _ := root.ReadFile(name); string(there) == file.Text {
+			continue
+		}
+		if err := root.WriteFile(name, []byte(file.Text), 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+const runMark = "run-"
+
+// NoteRun records that a run needs the saved files.
+func (f *Files) NoteRun(runID string) error {
+	return os.WriteFile(filepath.Join(f.Dir(), runMark+runID), nil, 0o600)
+}
+
+// Prune removes the folders that no run needs. One under a month old stays, as its run may be in another config folder.
+func (s Store) Prune(exists func(runID string) bool) {
+	const month = 30 * 24 * time.Hour
+	folders, _ := os.ReadDir(filepath.Join(s.base, s.name))
+	for _, folder := range folders {
+		dir := filepath.Join(s.base, s.name, folder.Name())
+		if info, err := folder.Info(); err != nil || time.Since(info.ModTime()) < month {
+			continue
+		}
+		files, err := os.ReadDir(dir)
+		if err == nil && !slices.ContainsFunc(files, func(file os.DirEntry) bool {
+			runID, isMark := strings.CutPrefix(file.Name(), runMark)
+			return isMark && exists(runID)
+		}) {
+			_ = os.RemoveAll(dir) // it is tried again at the next rewind
+		}
+	}
+}
