@@ -1,6 +1,7 @@
 package source
 
 import (
+	"github.com/cwviz/cwviz/vizserver/internal/model/rewound"
 	"github.com/cwviz/cwviz/wfparse/engine/retrace"
 )
 
@@ -10,6 +11,8 @@ type Journaled interface {
 	Args() (args string, known bool)
 	// Journal returns the rows so far. Prompts are left out unless they are asked for, and then are those already read.
 	Journal(withPrompts bool) Journal
+	// Rewound returns what the run was given from its parent, or nil if it is no rewind. That does not change.
+	Rewound() *rewound.Run
 }
 
 // Journal is the rows of a run. It stays valid, and can be read, while its source is in use or closed.

@@ -32,6 +32,8 @@ type Summary struct {
 	Provisional bool `json:"provisional,omitempty"`
 	// Verdict is the word in the run's own result, such as BLOCKED.
 	Verdict string `json:"verdict,omitempty"`
+	// RewoundFrom is the id of the run that a rewind made this one from. That run may be gone.
+	RewoundFrom string `json:"rewound_from,omitempty"`
 	// Source is "claude" or "posted".
 	Source string `json:"source"`
 	// Project is the repository root of the session's folder.

@@ -109,6 +109,6 @@ async function cwvizReplay(main) {
   }
 
   Object.assign(globalThis, { agent: call, workflow: startChild, setTimeout: setTimer, clearTimeout: clearTimer, args: run.args });
-  const result = main();
+  const result = main(run.args)();
   return await Promise.race([result, replay().then(() => result)]);
 }

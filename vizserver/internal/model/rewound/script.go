@@ -18,7 +18,7 @@ const (
 	MaxData = 24 << 20
 
 	// The original's body stands between opening, which is on the last line of its meta, and closing.
-	opening = ";return await cwvizReplay(async () => {"
+	opening = ";return await cwvizReplay((args) => async () => {"
 	closing = "\n}) // The workflow ends here. cwviz added the rest, to reuse the results of an earlier run.\n"
 	// The last line of the script, and of each part, is JSON between these.
 	beforeIndex, beforePart, afterJSON = "\nfunction cwvizIndex() { return ", "\nreturn /* results */ ", " }\n"

@@ -12,7 +12,7 @@ func Summary(in *Input) api.Summary {
 	r := in.Run
 	row := api.Summary{
 		ID: in.ID, Name: r.Name, Status: r.Status(), Source: in.Source, Project: in.Project, SessionID: in.SessionID,
-		StartedAt: r.StartedAt, EndedAt: r.EndedAt(), UnseenSince: in.UnseenSince, Counts: api.Counts{},
+		StartedAt: r.StartedAt, EndedAt: r.EndedAt(), UnseenSince: in.UnseenSince, Counts: api.Counts{}, RewoundFrom: r.RewoundFrom,
 	}
 	total := useSum{uncounted: in.Source != FromClaude, atLeast: r.StepsMissing}
 	var latest *run.Step

@@ -27,13 +27,15 @@ type runRow struct {
 	Counts   api.Counts    `json:"counts"`
 	// Provisional tells that a retrace may yet show that a failure was redone or accepted.
 	Provisional bool `json:"provisional,omitempty"`
+	// RewoundFrom is the run that a rewind made this one from.
+	RewoundFrom string `json:"rewound_from,omitempty"`
 }
 
 func newRunRow(r api.Summary) runRow {
 	r = digest.RowWithoutToolCalls(r)
 	return runRow{
 		line(r.ID, shortLine), line(r.Name, shortLine), r.Status, r.Outcome, line(r.Cause, longLine), r.Concerns, line(r.Project, longLine),
-		timestamp(r.StartedAt), digest.RunTook(&r, time.Now()), r.Counts, r.Provisional,
+		timestamp(r.StartedAt), digest.RunTook(&r, time.Now()), r.Counts, r.Provisional, line(r.RewoundFrom, shortLine),
 	}
 }
 

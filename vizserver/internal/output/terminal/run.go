@@ -112,6 +112,9 @@ func (s Screen) facts(r Report, now time.Time) (lines []string) {
 	}
 	add("About", text(r.Description))
 	add("Project", text(r.Project))
+	if r.RewoundFrom != "" {
+		add("Rewound", text("from "+r.RewoundFrom))
+	}
 	took := digest.RunTook(&r.Summary, now)
 	switch {
 	case took == "":

@@ -79,6 +79,7 @@ func (m *model) retraceSetup() retraceSetup {
 		setup.verdicts = choice.Graph.Verdicts
 	}
 	setup.args, setup.argsKnown = m.retrace.from.Args()
+	setup.rewound = m.retrace.from.Rewound()
 	return setup
 }
 

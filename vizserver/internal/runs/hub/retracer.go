@@ -11,6 +11,7 @@ import (
 
 	"github.com/cwviz/cwviz/vizgraph"
 	"github.com/cwviz/cwviz/vizserver/internal/graphs"
+	"github.com/cwviz/cwviz/vizserver/internal/model/rewound"
 	"github.com/cwviz/cwviz/vizserver/internal/model/trace"
 	"github.com/cwviz/cwviz/vizserver/internal/model/verdict"
 	"github.com/cwviz/cwviz/vizserver/internal/sandbox"
@@ -29,6 +30,7 @@ type retraceInput struct {
 type retraceSetup struct {
 	script, args string
 	argsKnown    bool
+	rewound      *rewound.Run
 	children     *graphs.Children
 	locator      *wfparse.Locator
 	rules        *verdict.Rules
@@ -115,23 +117,21 @@ func (t *retracer) feed(in retraceInput) (retrace.Trace, error) {
 	}
 	if !t.canGoOn(in) {
 		t.stop()
-		script := sandbox.Script{Source: in.script, Children: in.children.Find, Verdicts: in.verdicts}
+		script := sandbox.Script{Source: in.script, Children: in.children.Find, Verdicts: in.verdicts, Reuse: in.rewound.Reuse()}
 		if in.args != "" {
 			script.Args = json.RawMessage(in.args)
 		}
 		t.script, t.setup, t.failing = sandbox.NewRetrace(script), in.retraceSetup, map[string]string{}
 		t.lacksArgs = !in.argsKnown && mentionsArgs(in.script)
 	}
-	values, err := in.Values(len(t.fed))
+	rows, err := rowsWithValues(in.Journal, len(t.fed))
 	if err != nil {
 		return retrace.Trace{}, err
 	}
-	rows := slices.Clone(in.Rows[len(t.fed):])
 	for i := range rows {
 		row := &rows[i]
-		row.Value = json.RawMessage(values[i])
 		if row.Failing {
-			t.failing[row.Key] = values[i]
+			t.failing[row.Key] = string(row.Value)
 		} else {
 			delete(t.failing, row.Key)
 		}
@@ -142,6 +142,19 @@ func (t *retracer) feed(in retraceInput) (retrace.Trace, error) {
 		t.agreed = found.Parted.Row + 1
 	}
 	return found, err
+}
+
+// rowsWithValues returns a copy of the rows from an index on, with their results read.
+func rowsWithValues(journal source.Journal, from int) ([]retrace.Row, error) {
+	values, err := journal.Values(from)
+	if err != nil {
+		return nil, err
+	}
+	rows := slices.Clone(journal.Rows[from:])
+	for i := range rows {
+		rows[i].Value = json.RawMessage(values[i])
+	}
+	return rows, nil
 }
 
 // canGoOn reports whether the input only adds rows to those that were fed.

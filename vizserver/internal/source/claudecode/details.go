@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/rewound"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/source"
 	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
@@ -19,12 +20,21 @@ type scriptCache struct {
 	script source.Script
 }
 
-// Script returns the source as the run launched it. It prefers the current record's copy, then the one in the launch's
-// call, and last a file, which may have been edited since.
+// Script returns the workflow's source. Of a rewind that is the script within the one that was launched.
 func (r *Reader) Script() source.Script {
+	script := r.launchedScript(r.state.recordIsCurrent)
+	if r.state.rewound != nil {
+		script.Source = r.rewind.original
+	}
+	return script
+}
+
+// launchedScript returns the source as the run launched it. It prefers the current record's copy, then the one in the launch's
+// call, and last a file, which may have been edited since.
+func (r *Reader) launchedScript(recordIsCurrent bool) source.Script {
 	launched := r.currentLaunch()
 	switch {
-	case r.state.recordIsCurrent && r.record.script != "":
+	case recordIsCurrent && r.record.script != "":
 		return source.Script{Source: r.record.script}
 	case launched.script != "":
 		return source.Script{Source: launched.script}
@@ -63,7 +73,9 @@ func (r *Reader) Details() api.Details {
 			details.Error, details.ErrorLine = document.Get("error").String(), r.record.end.Line
 		}
 		for _, line := range document.Get("logs").Array() {
-			details.Logs = append(details.Logs, line.String())
+			if !rewound.IsAboutPart(line.Str) {
+				details.Logs = append(details.Logs, line.String())
+			}
 		}
 	}
 	details.ScriptPath = r.scriptPath(launched.scriptPath)
@@ -73,6 +85,10 @@ func (r *Reader) Details() api.Details {
 	if r.state.ended() && details.ScriptPath != "" && (!r.state.recordIsCurrent || r.record.end.Status != run.Completed) {
 		details.Resume = resumeCall(details.ScriptPath, r.id, string(details.Args))
 		details.ResumeSteps = r.resumeSteps(details.Resume)
+	}
+	if from := r.state.rewound; from != nil {
+		// The file that was launched is not the script that is shown.
+		details.Args, details.ScriptPath = from.Args, ""
 	}
 	return details
 }
@@ -86,6 +102,9 @@ func shorten(value string) (json.RawMessage, bool) {
 
 // Result returns an agent's whole result as JSON, or nothing if it has none.
 func (r *Reader) Result(agentID string) string {
+	if step := r.state.rewound.Step(agentID); step != nil {
+		return string(step.Value)
+	}
 	if known := r.agents.byID[agentID]; known != nil && known.stopped {
 		return known.resultRow.field("result")
 	}
@@ -94,6 +113,11 @@ func (r *Reader) Result(agentID string) string {
 
 // StepDetails returns the large texts of one agent.
 func (r *Reader) StepDetails(agentID string) (details api.StepDetails) {
+	if step := r.state.rewound.Step(agentID); step != nil {
+		details.Prompt, details.Reused = step.Prompt, &api.ReusedStep{Run: step.Origin.Run, Step: step.Origin.Step, Given: step.Given}
+		details.Result, details.ResultCut = shorten(string(step.Value))
+		return details
+	}
 	if r.agents.byID[agentID] == nil || !isID(agentID) {
 		return details
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/cwviz/cwviz/vizserver/internal/model/rewound"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 	"github.com/cwviz/cwviz/wfparse"
@@ -21,7 +22,7 @@ func (r *record) describeEnd(status, failure string, logs []gjson.Result) {
 	switch status {
 	case "completed":
 		end.Status = run.Completed
-		end.ThrownCauses, end.LogsFull = thrownInJobs(logs), len(logs) == mostLogLines && mayHaveJobs(r.script)
+		end.ThrownCauses, end.LogsFull = thrownInJobs(logs), len(logs) == mostLogLines && mayHaveJobs(rewound.Original(r.script))
 		if len(end.ThrownCauses) > 0 {
 			end.Summary = end.ThrownCauses[0]
 		}
@@ -79,8 +80,11 @@ func errorLine(stack, script string) int {
 	if line < wrappedFrom {
 		return 0
 	}
-	if body := wfparse.BodyLine(script); body > 0 {
-		return body + line - wrappedFrom
+	body := wfparse.BodyLine(script)
+	line += body - wrappedFrom
+	// A rewind has code of its own after the script's last line.
+	if original := rewound.Original(script); body == 0 || original != script && line > strings.Count(original, "\n")+1 {
+		return 0
 	}
-	return 0
+	return line
 }

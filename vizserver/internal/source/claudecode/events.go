@@ -18,7 +18,11 @@ func (r *Reader) allEvents() []run.Event {
 	if state.record != nil {
 		start.Phases = state.record.phases
 	}
+	if state.rewound != nil {
+		start.RewoundFrom = shortCopy(state.rewound.Parent)
+	}
 	events = append(events, start, run.Event{Kind: run.RunLaunch, At: state.launchedAt})
+	events = appendReused(events, state.rewound)
 	events = append(events, r.journal.events...)
 	if state.record != nil {
 		events = r.appendRecord(events)

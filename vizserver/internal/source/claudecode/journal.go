@@ -177,11 +177,16 @@ func journalEvent(text string) (event run.Event, ok bool) {
 	case kind == "result" && result.Raw == "null":
 		event.Kind, event.Status, event.Summary = run.StepStop, run.Error, "the agent gave no result"
 	case kind == "result":
-		event.Kind, event.Status, event.Result = run.StepStop, run.Done, run.ReadResult(result.Raw)
-		event.Result.Counts = tally.Read(result.Raw)
-		event.NoAnswer = result.Raw == `""`
+		setResult(&event, result.Raw)
 	}
 	return event, event.Kind != "" && event.Call != ""
+}
+
+// setResult makes an event the stop of a step that gave this JSON.
+func setResult(event *run.Event, result string) {
+	event.Kind, event.Status, event.Result = run.StepStop, run.Done, run.ReadResult(result)
+	event.Result.Counts = tally.Read(result)
+	event.NoAnswer = result == `""`
 }
 
 func shortCopy(text string) string { return strings.Clone(textutil.FirstBytes(text, maxLabel)) }

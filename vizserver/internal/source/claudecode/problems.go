@@ -23,6 +23,9 @@ func (r *Reader) Problems() (problems []string) {
 	case j.lastWrite() == 0 && r.ranAgents():
 		say("The journal is missing, so steps, results and tokens may be missing too.")
 	}
+	if r.rewind.err != nil {
+		say("The results that this rewind reused could not be read (%v), so those steps are missing.", r.rewind.err)
+	}
 	// A record is often caught half written while its client lives.
 	if r.recordErr != nil && (r.owner == nil || !errors.Is(r.recordErr, errNotJSON)) {
 		say("The record could not be read (%s), so how the run ended is not known.", reason(r.recordErr))

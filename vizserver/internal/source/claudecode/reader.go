@@ -45,6 +45,7 @@ type Reader struct {
 	ending      endNotice
 	lastSign    signOfLife
 	script      scriptCache
+	rewind      rewind
 	permissions permissions
 
 	// state is what the events that were given out so far rest on, and pending is what has not been given out yet.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/cwviz/cwviz/vizserver/internal/model/rewound"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
 	"github.com/cwviz/cwviz/vizserver/internal/source/transcript"
@@ -96,7 +97,9 @@ func readRecord(path string, seen stamp) (*record, error) {
 			written = transcript.ParseTime(value.Str)
 		case "phases":
 			for _, title := range value.Get("#.title").Array() {
-				rec.phases = append(rec.phases, shortCopy(title.Str))
+				if !rewound.IsAboutPart(title.Str) {
+					rec.phases = append(rec.phases, shortCopy(title.Str))
+				}
 			}
 		case "workflowProgress":
 			rec.agents, rec.hasProgress = recordedAgents(value), value.IsArray()

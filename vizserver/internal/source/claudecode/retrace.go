@@ -18,6 +18,9 @@ import (
 // Args implements source.Journaled.
 func (s *Source) Args() (args string, known bool) {
 	r := s.reader
+	if r.state.rewound != nil {
+		return string(r.state.rewound.Args), r.rewind.err == nil
+	}
 	if r.state.recordIsCurrent {
 		return r.record.args, true
 	}
@@ -28,7 +31,8 @@ func (s *Source) Args() (args string, known bool) {
 // Journal implements source.Journaled.
 func (s *Source) Journal(withPrompts bool) source.Journal {
 	r := s.reader
-	rows, places := make([]retrace.Row, 0, len(r.journal.events)+1), make([]place, 0, len(r.journal.events)+1)
+	rows, reused := reusedRows(r.state.rewound)
+	rows, places := slices.Grow(rows, len(r.journal.events)+1), make([]place, len(rows), len(rows)+len(r.journal.events)+1)
 	reports := sync.OnceValue(r.record.reportsByAgent)
 	for i := range r.journal.events {
 		event := &r.journal.events[i]
@@ -61,7 +65,11 @@ func (s *Source) Journal(withPrompts bool) source.Journal {
 	if r.scriptHasEnded() {
 		rows, places = append(rows, retrace.Row{Kind: retrace.Ended, Error: r.record.failure}), append(places, place{})
 	}
-	return source.Journal{Rows: rows, Values: func(from int) ([]string, error) { return readResults(places[from:]) }}
+	return source.Journal{Rows: rows, Values: func(from int) ([]string, error) {
+		results, err := readResults(places[from:])
+		copy(results, reused[min(from, len(reused)):])
+		return results, err
+	}}
 }
 
 func (r *record) reportsByAgent() map[string]run.Report {

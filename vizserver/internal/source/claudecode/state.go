@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/cwviz/cwviz/vizserver/internal/model/rewound"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 )
 
@@ -27,13 +28,16 @@ type runState struct {
 	cause string
 	// journalDamaged tells that rows, and so perhaps steps, could not be read.
 	journalDamaged bool
+	// rewound is nil unless a rewind made the run.
+	rewound *rewound.Run
 }
 
 func (state runState) ended() bool { return state.recordIsCurrent || state.interruptedAt != 0 }
 
 func (r *Reader) currentState() runState {
 	state := runState{polled: true, record: r.record, recordIsCurrent: r.recordIsCurrent(), startedAt: r.startedAt(), name: r.name()}
-	state.journalDamaged = r.journal.mayLackSteps()
+	rewind := r.readRewind(state.recordIsCurrent)
+	state.rewound, state.journalDamaged = rewind.run, r.journal.mayLackSteps() || rewind.err != nil
 	if state.recordIsCurrent {
 		state.launchedAt = max(0, r.record.startedAt-1)
 		if r.record.end.Status == run.Stopped {
