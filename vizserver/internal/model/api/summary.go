@@ -52,6 +52,9 @@ type Summary struct {
 	Unpriced []string `json:"unpriced,omitempty"`
 	// UnseenSince is the last sign of life of a running run whose Claude Code cannot be seen from here.
 	UnseenSince run.Millis `json:"unseen_since,omitempty"`
+	// Kept tells that cwviz has a whole copy of the run, and KeptEarlier that the run has gone on since its copy was made.
+	Kept        bool `json:"kept,omitempty"`
+	KeptEarlier bool `json:"kept_earlier,omitempty"`
 	// Phase is the phase of the step that started last. It is number PhaseNumber, from 1, of PhaseCount.
 	Phase       string `json:"phase,omitempty"`
 	PhaseNumber int    `json:"phase_number,omitempty"`
