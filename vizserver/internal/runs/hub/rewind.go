@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"runtime"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/redo"
@@ -21,7 +20,7 @@ import (
 type Rewind struct {
 	Plan api.RewindPlan
 	// Old is the run that it is made from, and Cwd the folder in which that worked.
-	Old *api.Run
+	Old *redo.Old
 	Cwd string
 	// Script, Children and Given are what rewound.Write takes.
 	Script   string
@@ -101,7 +100,7 @@ func (in *rewindInput) plan(ctx context.Context, request *api.RewindRequest) (*R
 	case found.Parted != nil && found.Proved == 0:
 		return nil, fmt.Errorf("it cannot be retraced, so no step is proved reusable: %s", found.Parted.Reason)
 	}
-	planned := &Rewind{Old: in.Run, Cwd: in.cwd, Script: job.Source, Children: found.Children}
+	planned := &Rewind{Old: &in.Old, Cwd: in.cwd, Script: job.Source, Children: found.Children}
 	planned.Given, planned.Plan, err = in.Apply(request, job.Change, &found.Plan)
 	if err != nil {
 		return nil, err
@@ -120,7 +119,6 @@ func (in *rewindInput) plan(ctx context.Context, request *api.RewindRequest) (*R
 	if in.doubt != "" {
 		planned.Plan.Warnings = append(planned.Plan.Warnings, in.doubt)
 	}
-	planned.Plan.Command = in.Command(request, runtime.GOOS)
 	return planned, nil
 }
 
