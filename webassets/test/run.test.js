@@ -55,7 +55,7 @@ test('an export shows its latest frame up to a moment', () => {
 
 test("the margin shows a line's failure among its other calls, and takes no line from a graph file", () => {
   const nodes = ['fail', 'running', 'pass'].map((status) => ({ id: status, kind: 'agent', line: 4, status }));
-  const steps = [{ index: 0, line: 7, status: 'fail', superseded: true }, { index: 1, line: 7, status: 'pass' }];
+  const steps = [{ index: 0, line: 7, status: 'fail', superseded: true }, { index: 1, label: 'test', line: 7, status: 'pass' }];
   const margin = (origin) => [...callsByLine({ graph: { nodes }, steps, ...origin })].map(([line, calls]) => [line, calls[0].status]);
   assert.deepEqual(margin({ graph_source: 'script' }), [[4, 'fail']]);
   assert.deepEqual(margin({ graph_source: 'script', graph_file: 'old.viz.yaml' }), [[7, 'pass']]);

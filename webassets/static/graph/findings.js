@@ -2,9 +2,9 @@ import { html } from '../lib/html.js';
 import { toLine } from '../state/route.js';
 import { Link } from '../ui/link.js';
 
-/** The findings about a run's graph, less the refusals that the rehearsal's banner lists. @param {Run} run */
+/** The findings about a run's graph, less those that the rehearsal's banner or the attention list has. @param {Run} run */
 export const graphFindings = ({ findings = [], rehearsal }) => findings.filter(
-  ({ code, line = 0 }) => !rehearsal?.findings?.some((listed) => listed.code === code && listed.line === line),
+  ({ code, line = 0, file }) => !file && !rehearsal?.findings?.some((listed) => listed.code === code && listed.line === line),
 );
 
 /** What could not be known of a script, or is wrong in a graph file. @param {{findings?: Finding[]}} props */

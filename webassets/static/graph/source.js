@@ -18,7 +18,8 @@ export function GraphSource({ run }) {
   const findings = graphFindings(run);
   // The note of a refused script repeats what the rehearsal's banner says.
   const notes = [run.rehearsal?.state !== 'refused' && run.graph_note, run.retrace?.note].filter(Boolean);
-  const [note] = notes;
+  // The attention list has that file's faults in full.
+  const note = run.findings?.some((finding) => finding.file) ? 'The graph file is not in use' : notes[0];
   const button = html`
     <${Icon} name=${icon} />
     <span data-graph-source=${run.graph_source}>${file ? `From ${baseName(file)}` : title}</span>

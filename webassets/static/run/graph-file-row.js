@@ -6,7 +6,10 @@ import { Icon } from '../ui/icon.js';
 export function graphFileRows({ findings = [] }) {
   return [...Map.groupBy(findings.filter(({ file }) => file), ({ file = '' }) => file)].map(([file, faults]) => html`
     <li key=${file} class="graph-file-faults" data-attention="graph-file" data-look="fail">
-      <p><${Icon} name="file" /><b title=${file}>${baseName(file)} is not in use</b> It has ${plural(faults.length, 'fault')}. Its graph, gates and verdict rules are left out.</p>
+      <p>
+        <${Icon} name="file" /><b title=${file}>${baseName(file)} is not in use.</b>
+        ${` It has ${plural(faults.length, 'fault')}, so the run is shown without its graph and its verdict rules.`}
+      </p>
       ${faults.map(({ line, message, code }) => html`<p>${!!line && html`<b>Line ${line}</b>`} ${message} <code class="muted">${code}</code></p>`)}
     </li>
   `);

@@ -69,7 +69,8 @@ export function Scrubber({ run, at, slice, error }) {
           onInput=${(/** @type {Event} */ event) => seek(Number(fieldValue(event)) / POSITIONS)} />
       </span>
       ${failures.length > 0 && html`
-        <button class="button quiet" data-next-failure aria-label=${`Next failure, of ${exact(failures.length)}`} title="Next failure (>)" onClick=${toNextFailure}>
+        <button class="button quiet" data-next-failure aria-label=${`Next failure, of ${exact(failures.length)}`}
+          title="Next failure (>)" onClick=${toNextFailure}>
           <${StatusIcon} status="fail" label="" />${exact(failures.length)}
         </button>
       `}

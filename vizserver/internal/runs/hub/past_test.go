@@ -252,3 +252,33 @@ func TestMomentsOfRecordings(t *testing.T) {
 		}
 	})
 }
+
+// BenchmarkPast times one moment with its JSON, and all the frames of an export.
+func BenchmarkPast(b *testing.B) {
+	for _, agents := range []int{40, 1000} {
+		config := newConfig(b)
+		r := claudetest.NewRun(b, config, "wf_large")
+		for range agents {
+			r.Do(claudetest.Row{"verdict": "PASS"})
+			time.Sleep(time.Millisecond)
+		}
+		r.End("completed", nil)
+		h := coldHub(b, config)
+		late := viewWithTokens(b, h, r.ID).Steps[agents*9/10].StartedAt
+		found, _ := h.Find(r.ID)
+		b.Run(fmt.Sprint("moment/", agents), func(b *testing.B) {
+			for b.Loop() {
+				moment, err := found.Moment(late, "")
+				is.New(b).NoErr(err)
+				encode(moment)
+			}
+		})
+		b.Run(fmt.Sprint("frames/", agents), func(b *testing.B) {
+			for b.Loop() {
+				snapshot, err := found.Snapshot(hub.Parts{Slices: true})
+				is.New(b).NoErr(err)
+				b.ReportMetric(float64(len(encode(snapshot.Replays))>>10), "KiB")
+			}
+		})
+	}
+}
