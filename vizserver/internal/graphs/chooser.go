@@ -41,6 +41,8 @@ type Subject struct {
 	LaunchedAt              time.Time
 	// Posted marks a run that a runner feeds with events.
 	Posted bool
+	// Kept is set for a run that is read from its kept copy, and then stands for every file of its project.
+	Kept *Kept
 }
 
 // Choice is a graph and where it came from. What it points to is shared, and must not be changed.

@@ -49,6 +49,8 @@ func (c *Chooser) configured(s Subject) Choice {
 	}
 	choice := noGraph("")
 	switch {
+	case s.Kept != nil:
+		choice = c.loadKept(s.Kept)
 	case s.Name == "":
 	case s.Posted && c.stateDir != "":
 		choice = c.loadEitherSuffix(filepath.Join(c.stateDir, graphsFolder, fileName(s.Name)), openInFolder)
