@@ -14,6 +14,8 @@ type Head struct {
 	Waiting string `json:"waiting,omitempty"`
 	// Controls tells that the run takes actions now.
 	Controls bool `json:"controls,omitempty"`
+	// ExpiresAt is when Claude Code may delete the run. It is given in the last week before that, unless the run is kept.
+	ExpiresAt run.Millis `json:"expires_at,omitempty"`
 	// Cap is absent for a run that has none.
 	Cap *Cap `json:"cap,omitempty"`
 	// Problems say what could not be read.
