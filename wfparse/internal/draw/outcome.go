@@ -2,9 +2,9 @@ package draw
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/cwviz/cwviz/wfparse/internal/flow"
 	"github.com/cwviz/cwviz/wfparse/internal/textutil"
@@ -39,14 +39,20 @@ func outcomeOf(e *flow.Ending, label string, endings []*flow.Ending) (words stri
 }
 
 // isOutcome tells whether a constant is a boolean or a word, and not a number, a path or a sentence.
-func isOutcome(constant string) bool { return constant != "null" && oneWord.MatchString(constant) }
-
-var (
-	oneWord   = regexp.MustCompile(`^\pL[\pL_-]*$`)
-	wordStart = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
-)
+func isOutcome(constant string) bool {
+	rest := strings.TrimLeftFunc(constant, unicode.IsLetter)
+	isOther := func(c rune) bool { return !unicode.IsLetter(c) && c != '_' && c != '-' }
+	return constant != "null" && rest != constant && !strings.ContainsFunc(rest, isOther)
+}
 
 // spaced writes a name such as prOpened or PR_OPENED as words in lower case.
 func spaced(name string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToLower(wordStart.ReplaceAllString(name, "$1 $2")), textutil.IsNotWord), " ")
+	var parted []rune
+	for _, c := range name {
+		if len(parted) > 0 && unicode.IsLower(parted[len(parted)-1]) && unicode.IsUpper(c) {
+			parted = append(parted, ' ')
+		}
+		parted = append(parted, c)
+	}
+	return strings.Join(strings.FieldsFunc(strings.ToLower(string(parted)), textutil.IsNotWord), " ")
 }
