@@ -7,7 +7,6 @@ import (
 
 	"github.com/cwviz/cwviz/hookfwd/project"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
-	"github.com/cwviz/cwviz/vizserver/internal/source"
 )
 
 // projectFilter returns a test for the runs of a project, under any spelling of its path. With no project all pass.
@@ -28,7 +27,7 @@ func (c *Catalog) projectOf(entry *Entry, since time.Time) string {
 		return row.Project
 	}
 	if known == "" && len(sessions) > 0 {
-		known = source.ProjectOf(sessions[0].Cwd())
+		known = sessions[0].Repository()
 		c.mu.Lock()
 		entry.sessionProject = known
 		c.mu.Unlock()

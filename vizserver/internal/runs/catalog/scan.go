@@ -57,6 +57,22 @@ func (c *Catalog) Discover(done <-chan struct{}) {
 	}
 }
 
+// Rescan looks in every folder now, for a caller that knows of a change.
+func (c *Catalog) Rescan() { c.scan(0) }
+
+// WrittenSince returns the runs whose files were written after a time. It reads none of them.
+func (c *Catalog) WrittenSince(since time.Time) (entries []*Entry) {
+	c.scan(listPauseFactor)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, entry := range c.entries {
+		if entry.files.LastWrite.Time().After(since) {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
+
 // ScanSession looks at one session's folder now, and returns its runs.
 func (c *Catalog) ScanSession(session claudecode.Session) (entries []*Entry) {
 	found := claudecode.ScanSessions([]claudecode.Session{session})
@@ -101,6 +117,7 @@ func (c *Catalog) scanIfDue(pauseFactor int) (changes Changes, scanned bool) {
 	}
 	began := time.Now()
 	found := claudecode.Scan(slices.Sorted(slices.Values(dirs)))
+	claudecode.AddKept(found, c.options.StateDir)
 	c.scannedAt, c.scanCost, c.scannedDirs = began, time.Since(began), dirs
 	changes = c.merge(found, c.clientsSince(began.Add(c.scanCost)), true)
 	changes.Costly = c.scanCost >= cheapScan

@@ -12,6 +12,7 @@ import (
 	"github.com/cwviz/cwviz/hookfwd/controldir"
 	"github.com/cwviz/cwviz/hookfwd/project"
 	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
+	"github.com/cwviz/cwviz/vizserver/internal/source/runfs"
 )
 
 const separator = string(filepath.Separator)
@@ -57,7 +58,7 @@ func projects(config string) string { return config + separator + "projects" }
 func isID(id string) bool { return controldir.IsName(id) }
 
 func exists(path string) bool {
-	_, err := os.Lstat(path)
+	_, err := runfs.Lstat(path)
 	return err == nil
 }
 
@@ -71,7 +72,7 @@ func readFile(path string, limit int64) (string, error) {
 	if info.Size() > limit {
 		return "", &fs.PathError{Op: "read", Path: path, Err: errTooLarge}
 	}
-	data, err := os.ReadFile(path)
+	data, err := runfs.ReadFile(path)
 	return jsonl.AsString(data), err
 }
 

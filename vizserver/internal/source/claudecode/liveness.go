@@ -1,11 +1,11 @@
 package claudecode
 
 import (
-	"os"
 	"runtime"
 	"time"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/source/runfs"
 )
 
 // recheckWindow is how lately a run must have been written to for a missing client to be looked for a second time.
@@ -16,6 +16,10 @@ const recheckWindow = time.Minute
 // written the run's record in a folder that is not known yet.
 func (r *Reader) findOwner(since time.Time) {
 	r.searchLaunches()
+	if r.Session().isKept() {
+		// Only a run that had ended is kept, and no client can take up the copy.
+		return
+	}
 	r.owner = r.evidence().owner(r.clientsSince(since))
 	wasRunning := r.state.polled && !r.state.ended()
 	if r.owner == nil && (wasRunning || r.recordErr != nil || time.Since(r.lastWrite().Time()) < recheckWindow) {
@@ -48,7 +52,7 @@ func (r *Reader) lastWrite() run.Millis {
 	if written := r.journal.lastWrite(); written != 0 {
 		return written
 	}
-	if info, err := os.Lstat(r.sessions[0].run(r.id)); err == nil {
+	if info, err := runfs.Lstat(r.sessions[0].run(r.id)); err == nil {
 		return run.MillisOf(info.ModTime())
 	}
 	return r.currentLaunch().at
@@ -59,7 +63,7 @@ func (r *Reader) lastActivity() run.Millis {
 	latest := r.lastWrite()
 	for _, open := range r.agents.open {
 		for _, path := range r.transcriptPaths(open.id) {
-			if info, err := os.Lstat(path); err == nil {
+			if info, err := runfs.Lstat(path); err == nil {
 				latest = max(latest, run.MillisOf(info.ModTime()))
 			}
 		}

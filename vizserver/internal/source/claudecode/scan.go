@@ -12,6 +12,7 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/parallel"
 	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
+	"github.com/cwviz/cwviz/vizserver/internal/source/runfs"
 )
 
 // RunFiles is what the names, sizes and times of a run's files tell. Finding that opens no file.
@@ -71,6 +72,7 @@ func (s *RunFiles) Merge(other *RunFiles) {
 // It is for when file times say too little, as in a folder that was copied.
 func (s *RunFiles) RecordedStart() (start run.Millis) {
 	for _, session := range s.Sessions {
+		start = max(start, session.keptHeader().StartedAt)
 		jsonl.Peek(session.record(s.ID), func(head string) {
 			// A number at the very end of what was read may be cut short.
 			if found := gjson.Get(head, "startTime"); found.Index+len(found.Raw) < len(head) {
@@ -140,14 +142,7 @@ func search(runID string, known []Session) (found []Session) {
 }
 
 // namesIn lists a folder. One that cannot be read is empty.
-func namesIn(folder string) []string {
-	entries, _ := os.ReadDir(folder)
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = entry.Name()
-	}
-	return names
-}
+func namesIn(folder string) []string { return runfs.NamesIn(folder) }
 
 // foldersIn returns the paths of the folders in a folder, and of the links, which may lead to folders.
 func foldersIn(parent string) (paths []string) {

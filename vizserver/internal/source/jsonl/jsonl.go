@@ -10,13 +10,13 @@ import (
 	"io"
 	"io/fs"
 	"iter"
-	"os"
 	"strings"
-	"syscall"
 	"time"
 	"unsafe"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/cwviz/cwviz/vizserver/internal/source/runfs"
 )
 
 // MaxRowBytes is the longest row that is read.
@@ -50,7 +50,7 @@ type File struct {
 
 // Stat describes a regular file. It refuses links, which could lead anywhere, and pipes, which would block.
 func Stat(path string) (fs.FileInfo, error) {
-	info, err := os.Lstat(path)
+	info, err := runfs.Lstat(path)
 	if err == nil && !info.Mode().IsRegular() {
 		return nil, &fs.PathError{Op: "read", Path: path, Err: errNotRegular}
 	}
@@ -67,8 +67,7 @@ func Open(path string) (*File, error) {
 }
 
 func open(path string, info fs.FileInfo) (*File, error) {
-	// The flag means nothing for a regular file, and saves Go four system calls to set it and clear it again.
-	data, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	data, err := runfs.Open(path)
 	if err != nil {
 		return nil, err
 	}

@@ -4,11 +4,12 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/source/runfs"
 	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
@@ -37,8 +38,7 @@ func savedOutput(text string, sessions []string, limit int) *api.SavedOutput {
 	saved := &api.SavedOutput{Path: strings.Clone(path)}
 	err := errNotInSession
 	for _, session := range sessions {
-		// The path goes by the session's id alone, because its folder may have moved since, even to another system.
-		if _, name, within := strings.Cut(strings.ReplaceAll(path, `\`, "/"), "/"+filepath.Base(session)+"/"); within {
+		if name, within := NameInSession(path, session); within {
 			if saved.Excerpt, err = readWithin(session, name, limit); err == nil {
 				return saved
 			}
@@ -56,27 +56,40 @@ func savedOutput(text string, sessions []string, limit int) *api.SavedOutput {
 	return saved
 }
 
-// readWithin reads the start of a regular file in a folder. Any tool can print such a notice, so the name is not trusted:
-// neither ".." nor a link leads out of the folder.
+// NameInSession returns the name within a session's folder that a notice's path stands for. It goes by the session's
+// id alone, because its folder may have moved since, even to another system.
+func NameInSession(savedPath, session string) (name string, within bool) {
+	_, name, within = strings.Cut(strings.ReplaceAll(savedPath, `\`, "/"), "/"+filepath.Base(session)+"/")
+	return path.Clean(name), within
+}
+
+// SavedPaths returns the paths that a transcript's notices name. They are not to be trusted.
+func SavedPaths(r *Reading) (paths []string) {
+	for row := range r.Rows() {
+		if !strings.Contains(row.Text, "persisted-output") {
+			continue
+		}
+		message := Decode(row)
+		for block := range message.Blocks() {
+			if block.Kind != ToolResult {
+				continue
+			}
+			if named, _, ok := savedNotice(block.Text()); ok {
+				paths = append(paths, strings.Clone(named))
+			}
+		}
+	}
+	return paths
+}
+
+// readWithin reads the start of a regular file in a folder. Any tool can print such a notice, so the name is not trusted.
 func readWithin(folder, name string, limit int) (api.Excerpt, error) {
-	root, err := os.OpenRoot(folder)
-	if err != nil {
-		return api.Excerpt{}, err
-	}
-	defer root.Close()
-	info, err := root.Lstat(name)
-	if err != nil {
-		return api.Excerpt{}, err
-	}
-	if !info.Mode().IsRegular() {
-		return api.Excerpt{}, errNotInSession
-	}
-	file, err := root.Open(name)
+	file, info, err := runfs.OpenWithin(folder, name)
 	if err != nil {
 		return api.Excerpt{}, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
+	data, err := io.ReadAll(io.NewSectionReader(file, 0, int64(limit)+1))
 	read := api.Excerpt{Text: textutil.FirstBytes(string(data), limit)}
 	if len(data) > limit {
 		read.Size = max(len(data), int(info.Size()))
