@@ -34,6 +34,8 @@ func (r *Reader) Script() source.Script {
 func (r *Reader) launchedScript(recordIsCurrent bool) source.Script {
 	launched := r.currentLaunch()
 	switch {
+	case r.kept != nil:
+		return source.Script{Source: string(r.kept.Script), Doubt: r.kept.ScriptDoubt}
 	case recordIsCurrent && r.record.script != "":
 		return source.Script{Source: r.record.script}
 	case launched.script != "":
@@ -52,6 +54,10 @@ func (r *Reader) launchedScript(recordIsCurrent bool) source.Script {
 
 // scriptPath returns the path that the launch named, or the session's saved copy if that path is gone, as after a move.
 func (r *Reader) scriptPath(named string) string {
+	// In a kept run the path is of another time, and perhaps of another machine.
+	if r.kept != nil {
+		return ""
+	}
 	if named != "" && exists(named) {
 		return named
 	}

@@ -1,7 +1,6 @@
 package claudecode
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -128,21 +127,13 @@ func (k *Keepable) Facts() source.Facts {
 	return source.Facts{Site: site, Problems: k.reader.Problems()}
 }
 
-// Script implements source.Source.
-func (k *Keepable) Script() source.Script {
-	if k.copy == nil {
-		return k.Source.Script()
-	}
-	return source.Script{Source: string(k.copy.Script), Doubt: k.copy.ScriptDoubt}
-}
-
 // Details implements source.Source.
 func (k *Keepable) Details() api.Details {
 	details := k.Source.Details()
 	if k.copy == nil {
 		return details
 	}
-	details.Script, details.ScriptPath = cmp.Or(string(k.copy.Script), details.Script), k.copy.ScriptPath
+	details.ScriptPath = k.copy.ScriptPath
 	if k.copy.WasResumable {
 		details.ResumeSteps = []api.ResumeStep{{Text: "This is a kept copy, which Claude Code cannot resume. \"cwviz-serve rewind " + k.id + " --failed\" goes on from it."}}
 	}

@@ -3,6 +3,7 @@ package claudecode
 import (
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -14,6 +15,7 @@ import (
 	"github.com/cwviz/cwviz/vizgraph"
 	"github.com/cwviz/cwviz/vizserver/internal/graphs"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
+	"github.com/cwviz/cwviz/vizserver/internal/runner/launches"
 	"github.com/cwviz/cwviz/vizserver/internal/source"
 	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
 	"github.com/cwviz/cwviz/vizserver/internal/source/kept"
@@ -36,13 +38,61 @@ const (
 type runContext struct {
 	// Sessions are in the order in which the run went through them.
 	Sessions []keptSession `json:"sessions"`
-	// Script is what Reader.Script gave, which may have come from any file.
+	// Script is what Reader.launchedScript gave, which may have come from any file.
 	Script       []byte      `json:"script,omitempty"`
 	ScriptDoubt  string      `json:"script_doubt,omitempty"`
 	ScriptPath   string      `json:"script_path,omitempty"`
 	WasResumable bool        `json:"was_resumable,omitempty"`
 	Graph        graphs.Kept `json:"graph"`
 	ControlLog   []byte      `json:"control_log,omitempty"`
+	Started      keptLaunch  `json:"started,omitzero"`
+	// RewindParts are the paths of the files that hold what a rewind reused. Number N is kept as rewind/N.
+	RewindParts []string `json:"rewind_parts,omitempty"`
+}
+
+// startedRuns is what cwviz stored of the runs that it started: a launches.Store, or what was kept of one.
+type startedRuns interface {
+	Read(runID string) (launches.Launch, error)
+	Args(runID string, launch *launches.Launch) (args string, known bool)
+}
+
+type keptLaunch struct {
+	Launch    *launches.Launch `json:"launch,omitempty"`
+	ArgsText  []byte           `json:"args,omitempty"`
+	ArgsKnown bool             `json:"args_known,omitempty"`
+}
+
+func keptLaunchOf(started startedRuns, runID string) keptLaunch {
+	launch, err := started.Read(runID)
+	if err != nil {
+		return keptLaunch{}
+	}
+	args, known := started.Args(runID, &launch)
+	return keptLaunch{&launches.Launch{TaskID: launch.TaskID, Cause: launch.Cause, Denied: launch.Denied}, []byte(args), known}
+}
+
+func (k keptLaunch) Read(string) (launches.Launch, error) {
+	if k.Launch == nil {
+		return launches.Launch{}, fs.ErrNotExist
+	}
+	return *k.Launch, nil
+}
+
+func (k keptLaunch) Args(string, *launches.Launch) (args string, known bool) {
+	return string(k.ArgsText), k.ArgsKnown
+}
+
+func rewindPartName(number int) string { return "rewind/" + strconv.Itoa(number) }
+
+// takeRewindPart returns the path in the copy that stands for one in a rewind's script. It gives each only once, so that
+// a script cannot fill the memory by naming one again and again.
+func (c *keptCopy) takeRewindPart(path string) string {
+	i := slices.Index(c.RewindParts, path)
+	if i < 0 || path == "" {
+		return runfs.Nowhere
+	}
+	c.RewindParts[i] = ""
+	return c.root + "/" + rewindPartName(i)
 }
 
 type keptSession struct {
@@ -95,7 +145,7 @@ func readContext(archive *kept.Archive) (context runContext, err error) {
 }
 
 func (c *runContext) isValid() bool {
-	return len(c.Sessions) > 0 && len(c.Sessions) <= mostSessions && len(c.Graph.Children) <= mostChildren &&
+	return len(c.Sessions) > 0 && len(c.Sessions) <= mostSessions && len(c.Graph.Children) <= mostChildren && len(c.RewindParts) <= mostChildren &&
 		len(c.Graph.Text) <= vizgraph.MaxFileBytes &&
 		!slices.ContainsFunc(c.Sessions, func(s keptSession) bool { return !isID(s.ID) }) &&
 		!slices.ContainsFunc(c.Graph.Children, func(child graphs.KeptChild) bool { return len(child.Text) > wfparse.MaxScriptBytes })
@@ -103,6 +153,7 @@ func (c *runContext) isValid() bool {
 
 func (c *keptCopy) newReader(runID string, clients *Clients) *Reader {
 	r := NewReader(runID, clients, nil)
+	r.kept, r.started = c, c.Started
 	for i, session := range c.Sessions {
 		r.sessions = append(r.sessions, keptSessionIn(c.root, i, session.ID))
 		if !session.Links {

@@ -9,7 +9,6 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
 	"github.com/cwviz/cwviz/vizserver/internal/source"
 	"github.com/cwviz/cwviz/vizserver/internal/source/kept"
-	"github.com/cwviz/cwviz/vizserver/internal/source/runfs"
 )
 
 // A scan opens no kept run, so it cannot know its sessions. One that only cwviz still has gets a stand-in for them: a
@@ -31,9 +30,6 @@ func (s Session) keptHeader() (header kept.Header) {
 	}
 	return header
 }
-
-// isKept reports whether the session lies inside a kept run.
-func (s Session) isKept() bool { return runfs.IsKept(string(s)) }
 
 // Repository returns the root of the repository that the session worked in, or nothing if that is not known.
 func (s Session) Repository() string {

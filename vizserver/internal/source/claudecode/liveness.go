@@ -16,7 +16,7 @@ const recheckWindow = time.Minute
 // written the run's record in a folder that is not known yet.
 func (r *Reader) findOwner(since time.Time) {
 	r.searchLaunches()
-	if r.Session().isKept() {
+	if r.kept != nil {
 		// Only a run that had ended is kept, and no client can take up the copy.
 		return
 	}

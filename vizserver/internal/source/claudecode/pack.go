@@ -1,6 +1,7 @@
 package claudecode
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,11 +16,13 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/cwviz/cwviz/vizserver/internal/graphs"
+	"github.com/cwviz/cwviz/vizserver/internal/model/rewound"
 	"github.com/cwviz/cwviz/vizserver/internal/source"
 	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
 	"github.com/cwviz/cwviz/vizserver/internal/source/kept"
 	"github.com/cwviz/cwviz/vizserver/internal/source/runfs"
 	"github.com/cwviz/cwviz/vizserver/internal/source/transcript"
+	"github.com/cwviz/cwviz/wfparse"
 )
 
 // Packing is a run that is about to be kept. It holds only names and small texts, so it can be used outside the run's lock.
@@ -43,17 +46,22 @@ func (k *Keepable) MayHaveForks() bool {
 
 // Pack returns the run as of the last Poll, which read it from Claude Code's files.
 func (k *Keepable) Pack(graph *graphs.Kept, controlLog []byte) *Packing {
-	r, site, script, details := k.reader, k.Facts().Site, k.Script(), k.Details()
+	r, site, details := k.reader, k.Facts().Site, k.Details()
+	script := r.launchedScript(r.state.recordIsCurrent)
 	p := &Packing{
 		header: kept.Header{ID: k.id, StartedAt: r.state.startedAt, Cwd: site.Cwd, Project: site.Project, Extent: extentOf(k.id, r.sessions)},
 		context: runContext{
 			Script: []byte(script.Source), ScriptDoubt: script.Doubt, ScriptPath: details.ScriptPath, WasResumable: details.Resume != "",
-			Graph: *graph, ControlLog: controlLog,
+			Graph: *graph, ControlLog: controlLog, Started: keptLaunchOf(r.started, k.id),
 		},
 		sessions: slices.Clone(r.sessions), agents: r.AgentFiles(), added: map[string]bool{},
 	}
 	for _, session := range r.sessions {
 		p.context.Sessions = append(p.context.Sessions, keptSession{session.ID(), !slices.Contains(r.writers, session)})
+	}
+	// A script that only poses as a rewind must not get other files into the copy.
+	if r.rewind.err == nil {
+		p.context.RewindParts = rewound.Parts(script.Source)
 	}
 	return p
 }
@@ -67,6 +75,10 @@ func (p *Packing) Write(ctx context.Context, to io.Writer) error {
 	p.head = append(p.head, kept.TextPart(contextName, string(text), 0))
 	for i := range p.sessions {
 		p.addSession(i)
+	}
+	for i, path := range p.context.RewindParts {
+		text, err := readFile(path, wfparse.MaxLaunchBytes)
+		p.head, p.err = append(p.head, kept.TextPart(rewindPartName(i), text, 0)), cmp.Or(p.err, err)
 	}
 	p.addForks()
 	p.addSavedOutputs(ctx)

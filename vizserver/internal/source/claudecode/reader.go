@@ -20,7 +20,9 @@ const launchGrace = 10 * time.Second
 type Reader struct {
 	id      string
 	clients *Clients
-	started launches.Store
+	started startedRuns
+	// kept is set for a run that is read from its copy, which then stands for every file outside its sessions.
+	kept *keptCopy
 	// sessions are the session folders that hold files of the run, in the order in which the run went through them.
 	sessions []Session
 	// writers are the sessions less those that only link to another's folder, so that no file is read twice.
@@ -55,7 +57,7 @@ type Reader struct {
 
 // NewReader returns a reader that has read nothing yet. The launcher is what an earlier reader's Launcher gave, or nil.
 func NewReader(runID string, clients *Clients, launcher *Client) *Reader {
-	return &Reader{id: runID, clients: clients, launcher: launcher, pending: source.Update{Reset: true}}
+	return &Reader{id: runID, clients: clients, launcher: launcher, started: launches.Store(""), pending: source.Update{Reset: true}}
 }
 
 // Include adds sessions that hold files of the run.

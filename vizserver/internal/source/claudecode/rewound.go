@@ -29,13 +29,17 @@ type rewind struct {
 func (r *Reader) readRewind(recordIsCurrent bool) *rewind {
 	if launched := r.launchedScript(recordIsCurrent).Source; launched != r.rewind.launched {
 		r.rewind = rewind{launched: launched, original: rewound.Original(launched)}
-		r.rewind.run, r.rewind.err = rewound.Read(launched, readPart)
+		r.rewind.run, r.rewind.err = rewound.Read(launched, r.readPart)
 	}
 	return &r.rewind
 }
 
-func readPart(path string) (string, error) {
-	text, err := readFile(path, wfparse.MaxLaunchBytes)
+func (r *Reader) readPart(path string) (string, error) {
+	file := path
+	if r.kept != nil {
+		file = r.kept.takeRewindPart(path)
+	}
+	text, err := readFile(file, wfparse.MaxLaunchBytes)
 	if err != nil {
 		return "", fmt.Errorf("%s: %s", path, reason(err))
 	}
