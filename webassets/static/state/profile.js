@@ -21,4 +21,4 @@ export const useCriticalPath = (run) => useResource(['runs', run.id, 'critical-p
 /** How a critical path is known. @param {CriticalPath} path */
 export const criticalPathNote = (path) => (path.critical_path_inferred
   ? 'The critical path is inferred from the order of starts and ends, as no retrace proves what each agent waited for.'
-  : 'The critical path is the chain of agents that the script waited for.');
+  : 'The critical path is the chain of agents that decided when the run ended: each waited for the one before.');

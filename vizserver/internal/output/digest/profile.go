@@ -47,5 +47,5 @@ func CriticalPathNote(path api.CriticalPath) string {
 	if path.Inferred {
 		return "The critical path is inferred from the order of starts and ends, as no retrace proves what each agent waited for."
 	}
-	return "The critical path is the chain of agents that the script waited for."
+	return "The critical path is the chain of agents that decided when the run ended: each waited for the one before."
 }
