@@ -35,12 +35,20 @@ func TestEachEventIsToldOnce(t *testing.T) {
 	state := func(status run.Status, endedAt run.Millis, concerns ...api.Concern) *api.Run {
 		return &api.Run{Head: api.Head{Summary: api.Summary{Status: status, EndedAt: endedAt, Concerns: concerns}}}
 	}
+	atCap := func(usd float64) *api.Run {
+		shown := state(run.Running, 0)
+		shown.Cap = &api.Cap{USD: usd, Reached: true}
+		return shown
+	}
 	var known told
 	for i, c := range []struct {
 		shown *api.Run
 		want  string
 	}{
 		{state(run.Running, 0), ""},
+		{atCap(2), "cap"},
+		{atCap(1), ""},
+		{atCap(3), "cap"},
 		{waiting("a"), "waiting"},
 		{waiting("a", "b"), ""},
 		{waiting("b"), ""},

@@ -18,8 +18,9 @@ type told struct {
 	WaitsForUser  bool     `json:"waits_for_user,omitempty"`
 	Waiting       []string `json:"waiting,omitempty"`
 	WaitsForLimit bool     `json:"waits_for_limit,omitempty"`
-	// Cap is what was last said of the cap, while that holds.
-	Cap string `json:"cap,omitempty"`
+	// Cap is what was last said of the cap, while that holds, and CapUSD the cap then.
+	Cap    string  `json:"cap,omitempty"`
+	CapUSD float64 `json:"cap_usd,omitempty"`
 }
 
 // update takes the run as it is now, and returns the events that are new.
@@ -31,11 +32,9 @@ func (t *told) update(shown *api.Run) (events []Event) {
 	if what := firstFailure(&shown.Summary); what != "" && !t.Failure {
 		t.Failure, events = true, append(events, newEvent(Failure, shown, what))
 	}
-	what := capWords(shown.Cap)
-	if what != "" && what != t.Cap {
-		events = append(events, newEvent(AtCap, shown, what))
+	if t.updateCap(shown.Cap) {
+		events = append(events, newEvent(AtCap, shown, t.Cap))
 	}
-	t.Cap = what
 	if !running {
 		*t = told{EndedAt: shown.EndedAt, Failure: t.Failure}
 		return append(events, newEvent(Ended, shown, endWords(&shown.Summary)))
@@ -56,6 +55,17 @@ func (t *told) update(shown *api.Run) (events []Event) {
 // the end of an interrupted run is its last sign of life, which moves as its transcripts are read.
 func (t *told) isNewEnd(row *api.Summary) bool {
 	return t.Running || t.EndedAt == 0 || row.Status != run.Interrupted && row.EndedAt > t.EndedAt
+}
+
+// updateCap reports whether the cap has begun to hold. Lowering one that holds already lets no agent go on, and is no news.
+func (t *told) updateCap(c *api.Cap) (began bool) {
+	if !c.Holds() {
+		t.Cap, t.CapUSD = "", 0
+		return false
+	}
+	began = capWords(c) != t.Cap && c.USD >= t.CapUSD
+	t.Cap, t.CapUSD = capWords(c), c.USD
+	return began
 }
 
 // updateWait reports whether a wait for the user has begun. Agents that join one are no news, as a fan-out can have
@@ -90,16 +100,12 @@ func firstFailure(row *api.Summary) string {
 	}
 }
 
-// capWords says why a cap holds, or gives nothing.
+// capWords says why a cap holds.
 func capWords(c *api.Cap) string {
-	switch {
-	case !c.Holds():
-		return ""
-	case c.Reached:
+	if c.Reached {
 		return "has reached its cap of " + api.CapWords(c.USD)
-	default:
-		return "is held by its cap, as its cost cannot be counted"
 	}
+	return "is held by its cap, as its cost cannot be counted"
 }
 
 func endWords(row *api.Summary) string {
