@@ -47,7 +47,8 @@ func TestRepeating(t *testing.T) {
 		"once":                   {[]string{"!a"}, run.Repeat{}},
 		"in a row":               {[]string{"ok", "!a", "!a", "!a"}, repeat(3)},
 		"between other failures": {[]string{"!a", "!b", "!a", "!b", "!a", "!c"}, repeat(3)},
-		"with work between":      {[]string{"!a", "ok", "!a", "ok", "!a"}, run.Repeat{}},
+		"with work between":      {[]string{"!a", "edit 1", "!a", "edit 2", "!a"}, run.Repeat{}},
+		"in a loop":              {[]string{"!a", "sleep", "look", "!a", "sleep", "look", "!a", "sleep", "look", "!a", "sleep"}, repeat(3)},
 		"and then got on":        {[]string{"!a", "!a", "!a", "ok"}, run.Repeat{}},
 	} {
 		if got := activityOf(write(t, lines(commands(test.commands...)...))).Repeating; got != test.want {

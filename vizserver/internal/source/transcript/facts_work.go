@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"hash/maphash"
+	"slices"
 	"strings"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
@@ -21,8 +22,10 @@ var workSeed = maphash.MakeSeed()
 type workCounter struct {
 	// turn is a hash of the newest message's id, which each of the message's rows repeats.
 	turn uint64
-	// failures counts, by Call.key, the calls that have failed since the last one that succeeded.
+	// failures counts, by Call.key, the calls that have failed since the agent last got on.
 	failures map[uint64]int
+	// succeeded has the keys of the last few calls that succeeded.
+	succeeded [4]uint64
 }
 
 func (c *workCounter) addReply(m *Message, activity *run.Activity) {
@@ -43,8 +46,12 @@ func (c *workCounter) startsTurn(m *Message) bool {
 
 func (c *workCounter) addResult(call Call, result Block, failed bool, activity *run.Activity) {
 	if !failed {
-		// A test that fails again after an edit is work, and no repeat.
-		c.failures, activity.Repeating = nil, run.Repeat{}
+		// A test that fails again after an edit is work. One that fails again after the same "sleep 5" is not.
+		if !slices.Contains(c.succeeded[:], call.key) || c.failures[call.key] > 0 {
+			c.failures, activity.Repeating = nil, run.Repeat{}
+			copy(c.succeeded[1:], c.succeeded[:])
+			c.succeeded[0] = call.key
+		}
 		return
 	}
 	activity.ToolErrors++
