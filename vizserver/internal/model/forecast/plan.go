@@ -104,10 +104,7 @@ func (p *plan) stagesOf(r *api.Run, pastRuns []PastRun, now run.Millis) []*stage
 	for i := range r.Steps {
 		step := &r.Steps[i]
 		if at, found := p.routes.index[step.Node]; found && step.Status.Open() {
-			took := time.Duration(step.DurationMS) * time.Millisecond
-			if since := max(step.ActiveAt, step.StartedAt); since != 0 {
-				took += max(0, now.Time().Sub(since.Time()))
-			}
+			took, _ := step.TimeAtWork(now.Time())
 			stages[at].running = append(stages[at].running, agent{took.Seconds(), step.USD()})
 		} else {
 			unplaced = unplaced || step.Status.Open() && !step.Placing
