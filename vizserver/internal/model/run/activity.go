@@ -29,7 +29,7 @@ type Activity struct {
 	Last LastAction
 	// LastCall is its newest call, answered or not.
 	LastCall ToolCall
-	// Repeating is the call that has failed most often since the last one that succeeded.
+	// Repeating is the call that has failed most often since a new one last succeeded.
 	Repeating Repeat
 	// Edited are the paths of the files that the agent, or one that it forked, has changed with its edit tools.
 	Edited []string
