@@ -17,7 +17,7 @@ const MEASURES = [['dollars', 'Dollars'], ['time', 'Time']];
 const FIGURE_PX = 120;
 const TOOK_PX = 300;
 
-const LETTER_PX = 7;
+const LETTER_PX = 7.8;
 const PADDING_PX = 9;
 
 /** The statuses that tint an agent's frame. */
@@ -55,15 +55,15 @@ function describe(frame, whole, measure) {
 /**
  * The run as a flame graph that hangs from its total: phases, nodes, agents, and under each agent its models or its time.
  * It is one stop for Tab, and arrows move within it.
- * @param {{profile: Profile, steps: Step[], marked: number[]}} props
+ * @param {{profile: Profile, steps: Step[], marked: number[], first: Measure}} props `first` is the measure until one is chosen.
  */
-export function Flame({ profile, steps, marked }) {
-  const [chosen, choose] = useState(/** @type {Measure} */ ('dollars'));
+export function Flame({ profile, steps, marked, first }) {
+  const [chosen, choose] = useState(/** @type {Measure | null} */ (null));
   const [zoom, setZoom] = useState(/** @type {string[]} */ ([]));
   const [pointedId, point] = useState('');
   const track = useElement();
   const { width: pixels } = useSize(track);
-  const measure = profile.cost_usd ? chosen : 'time';
+  const measure = profile.cost_usd ? chosen ?? first : 'time';
   const frames = useMemo(() => layFrames({ profile, steps, measure }, zoom, pixels), [profile, steps, measure, zoom, pixels]);
   const pointed = frames.find(({ id }) => id === pointedId) ?? frames[0];
   const markedSteps = useMemo(() => new Set(marked), [marked]);

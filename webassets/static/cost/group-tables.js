@@ -34,10 +34,12 @@ export function GroupTables({ run, profile, steps }) {
     { ...use, label: use.model, agents: profile.agents.filter((agent) => agent.models.some(({ model }) => model === use.model)).length }
   ));
   const counted = Boolean(run.tokens);
+  // Where a model has no price, a share of the rest would mislead.
+  const total = run.unpriced ? null : profile.cost_usd;
   return html`
-    <${GroupTable} by="Phase" rows=${phases} total=${profile.cost_usd} counted=${counted} />
-    <${GroupTable} by="Node" rows=${nodes} total=${profile.cost_usd} counted=${counted} />
-    ${models.length > 0 && html`<${GroupTable} by="Model" rows=${models} total=${run.cost_usd} counted />`}
+    <${GroupTable} by="Phase" rows=${phases} total=${total} counted=${counted} />
+    <${GroupTable} by="Node" rows=${nodes} total=${total} counted=${counted} />
+    ${models.length > 0 && html`<${GroupTable} by="Model" rows=${models} total=${total} counted />`}
   `;
 }
 

@@ -42,7 +42,7 @@ export function CostView({ run }) {
       ${error && html`<${Pending} what="the profile" error=${error} />`}
       ${profile ? html`
         <${ProfileFindings} run=${run} profile=${profile} onMark=${mark} />
-        <${Flame} profile=${profile} steps=${steps} marked=${marked} />
+        <${Flame} profile=${profile} steps=${steps} marked=${marked} first=${run.unpriced ? 'time' : 'dollars'} />
         <${AgentTable} profile=${profile} steps=${steps} />
         <${GroupTables} run=${run} profile=${profile} steps=${steps} />
         <p class="note">

@@ -55,6 +55,8 @@ func Tokens(tokens *run.Tokens, atLeast bool) string {
 	}
 }
 
+var kindNames = [...]string{"in", "out", "cache read", "cache written"}
+
 // TokensByKind spells a total out: "at least 2k in, 300 out, 1M cache read, 0 cache written".
 func TokensByKind(tokens *run.Tokens, atLeast bool) string {
 	if !TokensAreKnown(tokens, atLeast) {
@@ -64,7 +66,7 @@ func TokensByKind(tokens *run.Tokens, atLeast bool) string {
 	for i, count := range []int64{tokens.Input, tokens.Output, tokens.CacheRead, tokens.CacheWrite} {
 		// Where use is missing, a zero says nothing.
 		if count > 0 || !atLeast {
-			parts = append(parts, textutil.Compact(count)+" "+[]string{"in", "out", "cache read", "cache written"}[i])
+			parts = append(parts, textutil.Compact(count)+" "+kindNames[i])
 		}
 	}
 	if atLeast {

@@ -28,11 +28,13 @@ func KindCosts(p *api.Profile) string {
 	if k == nil {
 		return ""
 	}
-	words := USD(k.Input) + " in, " + USD(k.Output) + " out, " + USD(k.CacheRead) + " cache read, " + USD(k.CacheWrite) + " cache written"
-	if p.CostAtLeast {
-		return "at least " + words
+	var parts []string
+	for i, usd := range []float64{k.Input, k.Output, k.CacheRead, k.CacheWrite} {
+		if figure := Dollars(api.NewCost(usd, p.CostAtLeast)); figure != "" {
+			parts = append(parts, figure+" "+kindNames[i])
+		}
 	}
-	return words
+	return Join(", ", parts...)
 }
 
 // Dearest returns the agents with the dearest first, and of those that cost the same, the slowest.

@@ -14,6 +14,8 @@ type profileRunArgs struct {
 
 type profileReply struct {
 	runRow
+	api.Cost
+	Unpriced         []string            `json:"unpriced,omitempty"`
 	ScriptPath       string              `json:"script_path,omitempty"`
 	ByKind           string              `json:"cost_by_kind,omitempty"`
 	Findings         []profileFindingRow `json:"findings"`
@@ -71,7 +73,7 @@ func (t *Tools) profileRun(ctx context.Context, args profileRunArgs) (any, error
 	}
 	const allOfThem = "cwviz-serve profile --json has all"
 	reply := &profileReply{runRow: newRunRow(shown.Summary), CriticalPathNote: digest.CriticalPathNote(made.CriticalPath), Prices: digest.Prices(shown.Prices)}
-	reply.ByKind = digest.KindCosts(made)
+	reply.Cost, reply.Unpriced, reply.ByKind = rounded(made.Cost), fit(shown.Unpriced, shortList, toLongLine), digest.KindCosts(made)
 	reply.Findings = fit(made.Findings, longList, newProfileFindingRow)
 	reply.LeftOut.note(len(made.Findings)-len(reply.Findings), "finding", allOfThem)
 	reply.CriticalPath = fit(made.Steps, shortList, func(step int) int { return step })

@@ -27,6 +27,20 @@ func TestAProfileIsBoundedAndQuotesOnlyTheErrorsPattern(t *testing.T) {
 	s.call("profile_run", nil, `"code":"repeated-error"`, "All 300 agents hit the same Bash error: “fatal: bad key …”", `"more_steps":290`, "290 more agents")
 }
 
+func TestAProfileGivesTheTotalAndNamesWhatHasNoPrice(t *testing.T) {
+	s := newSession(t)
+	for i, model := range []string{"claude-haiku-4-5", "my-model"} {
+		agent := fmt.Sprint("a", i)
+		s.Start(agent, model)
+		s.Append(s.Transcript(agent), object{"type": "assistant", "message": object{
+			"id": agent, "model": model, "stop_reason": "end_turn", "usage": object{"input_tokens": 1_500_000},
+		}})
+		s.Finish(agent, model, "ok")
+	}
+	s.End("completed", nil)
+	s.call("profile_run", nil, `"cost_usd":1.5,"cost_at_least":true,"unpriced":[`, `"my-model"]`, `"cost_by_kind":"≥$1.50 in"`)
+}
+
 func TestAnAgentThatRepeatsAFailingCallComesFirst(t *testing.T) {
 	s := newSession(t)
 	s.Own(nil)

@@ -20,7 +20,7 @@ func (s Screen) Profile(r *api.Run, p *api.Profile, all bool) []string {
 	agents := textutil.Count(len(p.Agents), "agent")
 	total := digest.Join(", ", digest.RunDollars(&r.Summary), digest.Join(" at work for ", agents, digest.Millis(p.DurationMS)))
 	lines := paragraphs(slices.Concat(s.heading(r), s.wrap(0, styled(bold, total)), s.wrap(0, styled(faint, digest.KindCosts(p)))), s.profileFindings(p))
-	lines = paragraphs(lines, s.profileGroups("PHASE", p.Phases, p), s.profileGroups("NODE", p.Nodes, p), s.profileModels(r), s.profileAgents(p, all))
+	lines = paragraphs(lines, s.profileGroups("PHASE", p.Phases, r), s.profileGroups("NODE", p.Nodes, r), s.profileModels(r), s.profileAgents(p, all))
 	notes := s.wrap(0, styled(faint, digest.CriticalPathNote(p.CriticalPath)+" Its agents have a *."))
 	return paragraphs(lines, append(notes, s.wrap(0, styled(faint, "Dollars are "+digest.Prices(r.Prices)+"."))...))
 }
@@ -50,13 +50,13 @@ func (s Screen) profileFindings(p *api.Profile) (lines []string) {
 	return lines
 }
 
-// share gives "22%", and on a terminal a bar after it.
-func (s Screen) share(part, whole api.Cost) cell {
+// share gives "22%", and on a terminal a bar after it. Where a model has no price, a share of the rest would mislead.
+func (s Screen) share(part api.Cost, r *api.Run) cell {
 	const widest = 20
-	if part.CostUSD == nil || whole.USD() == 0 {
+	if part.CostUSD == nil || r.USD() == 0 || len(r.Unpriced) > 0 {
 		return cell{}
 	}
-	share := min(1, part.USD()/whole.USD())
+	share := min(1, part.USD()/r.USD())
 	words := fmt.Sprintf("%3.0f%%", 100*share)
 	if bar := strings.Repeat("■", int(share*widest+0.5)); !s.IsPipe() && bar != "" {
 		words += " " + bar
@@ -64,14 +64,14 @@ func (s Screen) share(part, whole api.Cost) cell {
 	return cell{words, faint}
 }
 
-func (s Screen) profileGroups(title string, groups []api.ProfileGroup, p *api.Profile) []string {
+func (s Screen) profileGroups(title string, groups []api.ProfileGroup, r *api.Run) []string {
 	if len(groups) < 2 {
 		return nil
 	}
 	rows := make([][]cell, len(groups))
 	for i, group := range groups {
 		rows[i] = []cell{
-			text(group.Label), count(group.Line), count(group.Agents), text(digest.Millis(group.DurationMS)), text(digest.Dollars(group.Cost)), s.share(group.Cost, p.Cost),
+			text(group.Label), count(group.Line), count(group.Agents), text(digest.Millis(group.DurationMS)), costCell(group.Cost), s.share(group.Cost, r),
 		}
 	}
 	return s.table([]column{
@@ -86,7 +86,7 @@ func (s Screen) profileModels(r *api.Run) []string {
 	}
 	rows := make([][]cell, len(r.Models))
 	for i, model := range r.Models {
-		rows[i] = []cell{text(model.Model), text(digest.Tokens(&model.Tokens, model.TokensAtLeast)), text(cmp.Or(digest.Dollars(model.Cost), "no price")), s.share(model.Cost, r.Cost)}
+		rows[i] = []cell{text(model.Model), text(digest.Tokens(&model.Tokens, model.TokensAtLeast)), text(cmp.Or(digest.Dollars(model.Cost), "no price")), s.share(model.Cost, r)}
 	}
 	return s.table([]column{{title: "MODEL", least: 14}, {title: "TOKENS", right: true}, {title: "COST", right: true}, {title: "SHARE", optional: true}}, rows)
 }
@@ -108,7 +108,7 @@ func (s Screen) profileAgents(p *api.Profile, all bool) []string {
 			mark = text("*")
 		}
 		rows = append(rows, slices.Concat(
-			[]cell{text(strconv.Itoa(agent.Step)), mark, text(agent.Label), text(digest.Dollars(agent.Cost)), text(digest.Millis(agent.DurationMS))},
+			[]cell{text(strconv.Itoa(agent.Step)), mark, text(agent.Label), costCell(agent.Cost), text(digest.Millis(agent.DurationMS))},
 			workCells(agent.Work), []cell{text(digest.Millis(*cmp.Or(agent.QueuedMS, new(int64))))}))
 	}
 	columns := []column{{title: "STEP", right: true}, {}, {title: "AGENT", least: 14}, {title: "COST", right: true}, {title: "TOOK", right: true}}
@@ -132,6 +132,13 @@ func workCells(work *api.AgentWork) []cell {
 		cells = append(cells, text(digest.Millis(spent)))
 	}
 	return cells
+}
+
+func costCell(cost api.Cost) cell {
+	if cost.CostUSD == nil && cost.CostAtLeast {
+		return styled(faint, "unknown")
+	}
+	return text(digest.Dollars(cost))
 }
 
 // count is empty for zero.
