@@ -28,6 +28,8 @@ type runReply struct {
 	ResumeSteps []string `json:"resume_steps,omitempty"`
 	Resume      string   `json:"resume,omitempty"`
 	Problems    []string `json:"problems,omitempty"`
+	Kept        bool     `json:"kept,omitempty"`
+	Expiry      string   `json:"expiry,omitempty"`
 	Overlap     string   `json:"overlap,omitempty"`
 	// Tokens is left out when the use is not known. TokensAtLeast tells that some or all of it is missing from the files.
 	Tokens        *run.Tokens `json:"tokens,omitempty"`
@@ -91,6 +93,7 @@ func (t *Tools) inspectRun(_ context.Context, args inspectRunArgs) (any, error) 
 	}
 	reply.addCost(&shown.Head)
 	reply.Overlap = toLongLine(digest.Overlaps(shown.Overlaps, shown.Project))
+	reply.Kept, reply.Expiry = shown.Kept, digest.Expiry(shown, time.Now())
 	reply.Problems = fit(shown.Problems, shortList, toLongLine)
 	reply.LeftOut.note(len(shown.Problems)-len(reply.Problems), "problem", "cwviz-serve show lists all")
 	reply.Phases = fit(shown.Phases, shortList, func(p api.Phase) phaseRow {
