@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cwviz/cwviz/hookfwd/controldir"
 	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
 )
 
@@ -21,7 +22,7 @@ const (
 // CleanUp removes the control state of deleted runs, now and then, until the context ends.
 func (s *Store) CleanUp(ctx context.Context) {
 	for ticker := time.Tick(cleanupPause); ; {
-		s.RemoveLogsOfDeletedRuns()
+		s.removeLogsOfDeletedRuns()
 		removeOld(func(string) bool { return true }, s.folders.Cleared(), s.folders.Held(), s.folders.Faults())
 		removeOld(s.namesNoLog, s.folders.Agents(), s.folders.Armed())
 		select {
@@ -32,13 +33,24 @@ func (s *Store) CleanUp(ctx context.Context) {
 	}
 }
 
-// RemoveLogsOfDeletedRuns removes the logs, and the counts of use, of the runs that Claude Code no longer has.
-func (s *Store) RemoveLogsOfDeletedRuns() {
+// Remove removes the log, the count of use and the markers of a run that Claude Code no longer has.
+func (s *Store) Remove(runID string) error {
+	// Most runs have none of them.
+	_ = errors.Join(s.markCapped(runID, false), os.Remove(s.meterFile(runID)))
+	err := os.Remove(s.folders.Log(runID))
+	_ = s.markRun(runID, false)
+	if controldir.IsAbsent(err) {
+		return nil
+	}
+	return err
+}
+
+func (s *Store) removeLogsOfDeletedRuns() {
 	files, _ := os.ReadDir(s.folders.Logs())
 	for _, file := range files {
 		runID := strings.TrimSuffix(file.Name(), filepath.Ext(file.Name()))
 		if log, err := s.read(runID); err == nil && log.Session != "" && claudecode.IsDeleted(runID, log.Session) {
-			_ = errors.Join(s.markCapped(runID, false), os.Remove(s.meterFile(runID)), os.Remove(s.folders.Log(runID)), s.markRun(runID, false))
+			_ = s.Remove(runID)
 		}
 	}
 }

@@ -58,12 +58,13 @@ func (s *Store) Open(runID string) *Follower {
 	return &Follower{store: s, runID: runID, log: newRunLog(), held: map[string]*heldAgent{}, outsideLog: map[string]bool{}}
 }
 
-// OpenKept returns the follower of a log that was kept with its run. It never changes, and reads no file.
-func (s *Store) OpenKept(text []byte) *Follower {
-	f := s.Open("")
-	f.isKept, f.size = true, int64(len(text))
-	f.log, f.readErr = parseLog("the kept log", text)
-	return f
+// UseKept starts afresh. With isKept the follower goes by the text of a log that was kept with its run, and reads no file.
+func (f *Follower) UseKept(text []byte, isKept bool) {
+	*f = *f.store.Open(f.runID)
+	if isKept {
+		f.isKept, f.size = true, int64(len(text))
+		f.log, f.readErr = parseLog("the kept log", text)
+	}
 }
 
 // Poll reads what has changed, and reports whether Events or State would now say something else.

@@ -40,5 +40,8 @@ func (c *Children) Find(reference string, isPath bool) (string, bool) {
 }
 
 func newChildren(s Subject) *Children {
+	if s.Kept != nil {
+		return s.Kept.children()
+	}
 	return &Children{finder: newChildFinder(s.Cwd, s.ConfigDir, s.LaunchedAt), texts: map[wfparse.Ref]string{}}
 }

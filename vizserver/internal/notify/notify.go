@@ -203,7 +203,8 @@ func (n *Notifier) viewUnlessHistory(runID string, wasRunning bool, launchedAt t
 		}
 	} else {
 		known, endedAt := n.ledger.read(runID), row.EndedAt.Time()
-		isRecent := endedAt.After(n.since) || !launchedAt.IsZero() && launchedAt.Sub(endedAt) < launchDelay ||
+		// A run that is first seen when it is kept already has been imported.
+		isRecent := endedAt.After(n.since) && !row.Kept || !launchedAt.IsZero() && launchedAt.Sub(endedAt) < launchDelay ||
 			known.Running && time.Since(endedAt) < missedEndLife
 		if !wasRunning && !isRecent || !known.isNewEnd(row) {
 			return nil

@@ -16,7 +16,7 @@ import (
 func (m *model) subject() graphs.Subject {
 	return graphs.Subject{
 		Name: m.run.Name, Project: m.facts.Project, Cwd: m.facts.Cwd, ConfigDir: m.facts.ConfigDir,
-		LaunchedAt: m.run.StartedAt.Time(), Posted: m.source.Traits().Kind == view.FromPosts,
+		LaunchedAt: m.run.StartedAt.Time(), Posted: m.source.Traits().Kind == view.FromPosts, Kept: m.keeping().Graph,
 	}
 }
 

@@ -23,6 +23,8 @@ type ControlLog interface {
 	Events() []run.Event
 	// State is the rest, for a run at a site.
 	State(site source.Site, running bool) view.Controls
+	// UseKept starts afresh: with isKept from the text of a log that was kept with the run, and else from the state folder.
+	UseKept(text []byte, isKept bool)
 }
 
 // model is an open run: the fold of its source's events, and what has been worked out from that since it last changed.
@@ -32,7 +34,9 @@ type model struct {
 	graphs *graphs.Chooser
 	// controls is nil for a run that cannot be controlled.
 	controls ControlLog
-	prices   *price.Table
+	// copy tells which kept copy the controls go by, and is nil for none.
+	copy   *graphs.Kept
+	prices *price.Table
 
 	run    *run.Run
 	facts  source.Facts
@@ -80,6 +84,7 @@ func (m *model) refresh(since time.Time) (changed, exists bool) {
 	if update.Gone {
 		return false, false
 	}
+	m.followCopy()
 	changed = m.fold(update)
 	if m.counting && m.source.Uncounted() > 0 {
 		changed = m.fold(m.source.Count(countBatch)) || changed
@@ -178,7 +183,9 @@ func (m *model) summary() api.Summary {
 	if m.shown != nil {
 		return m.shown.Summary
 	}
-	return view.Summary(m.input())
+	row := view.Summary(m.input())
+	m.markKept(&row)
+	return row
 }
 
 // view returns the run in full. revision is used only if the run has changed since the last call.
@@ -192,6 +199,8 @@ func (m *model) view(revision int64) *api.Run {
 	}
 	m.shownAt = run.MillisOf(time.Now())
 	m.shown = view.Run(in, graph, m.shownAt)
+	m.markKept(&m.shown.Summary)
+	m.shown.ExpiresAt = m.expiry(&m.shown.Summary)
 	m.shown.Queued = len(m.overlay().Queue)
 	if m.forecaster != nil {
 		m.shown.Forecast = m.forecaster.Update(m.shown, m.shownAt)

@@ -48,7 +48,7 @@ func (f *follower) publish(m *model) {
 // A past run's graph does not replace one that is there, which may be that of a newer script.
 func (f *follower) saveGraph(m *model) {
 	h, wasLive := f.run.hub, m.unpublished.wasLive
-	if !wasLive && m.choice == nil {
+	if !wasLive && m.choice == nil || m.keeping().Graph != nil {
 		return
 	}
 	choice := m.chosen()
