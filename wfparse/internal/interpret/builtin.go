@@ -86,6 +86,10 @@ func (ip *interpreter) callBack(v value.Value, site ast.Expression, args ...valu
 	if !value.HoldsCode(v, 0) && !value.IsBuiltin(v) {
 		return value.Anything
 	}
+	// In return pipeline(…), what a stage returns goes to the next stage, and does not end the run.
+	if ip.finalCall == site {
+		ip.finalCall = nil
+	}
 	return ip.call(v, args, value.Undefined{}, site)
 }
 
