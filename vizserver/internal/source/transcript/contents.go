@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/textdiff"
 	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
 )
 
@@ -70,7 +71,7 @@ func (c contents) apply(path string, change *Change, m *Message, result Block) a
 	if hasPatch := len(diff.Hunks) > 0 && diff.Hunks[0].OldStart > 0; hasPatch || diff.Created || !known {
 		return diff
 	}
-	return wholeDiff(before, after)
+	return textdiff.Of(before, after)
 }
 
 // applyTo returns the file's text after the change, if that can be told.
@@ -96,37 +97,6 @@ func (c Change) applyTo(text string, known bool) (after string, ok bool) {
 		text = strings.ReplaceAll(text, old, replacement)
 	}
 	return text, true
-}
-
-// wholeDiff compares two texts of a file, and keeps a few lines around each change.
-func wholeDiff(before, after string) api.Diff {
-	const context = 3
-	lines := compare(splitLines(before), splitLines(after))
-	kept := make([]bool, len(lines))
-	for i, line := range lines {
-		for near := max(0, i-context); line[0] != ' ' && near <= min(len(lines)-1, i+context); near++ {
-			kept[near] = true
-		}
-	}
-	diff := api.Diff{Hunks: []api.Hunk{}}
-	hunk := api.Hunk{OldStart: 1, NewStart: 1}
-	oldNext, newNext := 1, 1
-	for i, line := range lines {
-		if line[0] != '+' {
-			oldNext++
-		}
-		if line[0] != '-' {
-			newNext++
-		}
-		if kept[i] {
-			hunk.Lines = append(hunk.Lines, line)
-			continue
-		}
-		addHunk(&diff, hunk)
-		hunk = api.Hunk{OldStart: oldNext, NewStart: newNext}
-	}
-	addHunk(&diff, hunk)
-	return diff
 }
 
 // wholeFile reads the result's row again, and returns the file's text if the result is sure to have all of it.

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff/lcs"
 	"github.com/tidwall/gjson"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/textdiff"
 )
 
 // Change is a call of a tool that changes a file. It shares no memory with its row, so it can be kept until its result comes.
@@ -37,12 +37,12 @@ func (c Change) Asked() api.Diff {
 	switch c.Tool {
 	case "Write":
 		diff.OldUnknown = true
-		addHunk(&diff, api.Hunk{NewStart: 1, Lines: compare(nil, splitLines(c.input.Get("content").Str))})
+		textdiff.AddHunk(&diff, api.Hunk{NewStart: 1, Lines: textdiff.Lines(nil, textdiff.Split(c.input.Get("content").Str))})
 	case "NotebookEdit":
 		mode := c.input.Get("edit_mode").Str
 		diff.OldUnknown = mode != "insert"
 		if mode != "delete" {
-			addHunk(&diff, api.Hunk{Lines: compare(nil, splitLines(c.input.Get("new_source").Str))})
+			textdiff.AddHunk(&diff, api.Hunk{Lines: textdiff.Lines(nil, textdiff.Split(c.input.Get("new_source").Str))})
 		}
 	case "MultiEdit":
 		for _, edit := range c.input.Get("edits").Array() {
@@ -85,7 +85,7 @@ func fromPatch(patch []gjson.Result) api.Diff {
 				hunk.Lines = append(hunk.Lines, strings.Clone(text))
 			}
 		}
-		addHunk(&diff, hunk)
+		textdiff.AddHunk(&diff, hunk)
 	}
 	return diff
 }
@@ -98,68 +98,5 @@ func addEdit(diff *api.Diff, edit gjson.Result) {
 		before, after = before+"\n", after+"\n"
 	}
 	diff.Everywhere = diff.Everywhere || edit.Get("replace_all").Bool()
-	addHunk(diff, api.Hunk{Lines: compare(splitLines(before), splitLines(after))})
-}
-
-func addHunk(diff *api.Diff, hunk api.Hunk) {
-	for _, line := range hunk.Lines {
-		switch line[0] {
-		case '+':
-			diff.Added++
-		case '-':
-			diff.Removed++
-		}
-	}
-	if len(hunk.Lines) > 0 {
-		diff.Hunks = append(diff.Hunks, hunk)
-	}
-}
-
-func splitLines(text string) (lines []string) {
-	for line := range strings.Lines(text) {
-		lines = append(lines, strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"))
-	}
-	return lines
-}
-
-// compare returns all lines of two texts, each after its sign.
-func compare(before, after []string) (lines []string) {
-	add := func(sign string, texts []string) {
-		for _, text := range texts {
-			lines = append(lines, sign+text)
-		}
-	}
-	if len(before) == 0 {
-		add("+", after)
-		return lines
-	}
-	done := 0
-	for _, edit := range lcs.DiffLines(before, after) {
-		add(" ", before[done:edit.Start])
-		add("-", before[edit.Start:edit.End])
-		add("+", after[edit.ReplStart:edit.ReplEnd])
-		done = edit.End
-	}
-	add(" ", before[done:])
-	return lines
-}
-
-// CutDiff returns the start of a diff: as many whole lines as fit in limit bytes. The hunks that it is given stay as they are.
-func CutDiff(diff api.Diff, limit int) api.Diff {
-	hunks := diff.Hunks
-	diff.Hunks = []api.Hunk{}
-	for _, hunk := range hunks {
-		kept := 0
-		for _, line := range hunk.Lines {
-			if limit -= len(line); limit < 0 {
-				break
-			}
-			kept++
-		}
-		diff.Cut += len(hunk.Lines) - kept
-		if hunk.Lines = hunk.Lines[:kept]; kept > 0 {
-			diff.Hunks = append(diff.Hunks, hunk)
-		}
-	}
-	return diff
+	textdiff.AddHunk(diff, api.Hunk{Lines: textdiff.Lines(textdiff.Split(before), textdiff.Split(after))})
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/matryer/is"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/textdiff"
 	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode/claudetest"
 	"github.com/cwviz/cwviz/vizserver/internal/source/jsonl"
 )
@@ -87,7 +88,7 @@ func TestADiffHoldsBothTextsAndCutsByLines(t *testing.T) {
 		is.Equal(without('+'), before)
 		is.Equal(without('-'), after)
 		is.Equal(diff.Added-diff.Removed, strings.Count(after, "\n")-strings.Count(before, "\n"))
-		cut := CutDiff(diff, 100)
+		cut := textdiff.Cut(diff, 100)
 		is.Equal(len(cut.Hunks[0].Lines)+cut.Cut, len(diff.Hunks[0].Lines))
 	}
 }

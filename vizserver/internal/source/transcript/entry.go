@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/textdiff"
 	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
@@ -73,7 +74,7 @@ func (p Pages) describe(entry *api.Entry, m *Message, block Block, limit int) {
 		entry.Images = block.images(p.uncut)
 	}
 	if change, ok := ChangeOf(block); ok {
-		entry.Diff = new(CutDiff(change.Asked(), limit))
+		entry.Diff = new(textdiff.Cut(change.Asked(), limit))
 	}
 	if entry.Tool == "Bash" || entry.Tool == "PowerShell" {
 		entry.Command = new(excerpt(block.Input().Get("command").Str, limit))
@@ -86,6 +87,6 @@ func (p Pages) describe(entry *api.Entry, m *Message, block Block, limit int) {
 	entry.Created = saysCreated(outcome, entry.Text)
 	entry.AgentID = strings.Clone(outcome.Get("agentId").Str)
 	if patch := outcome.Get("structuredPatch").Array(); len(patch) > 0 {
-		entry.Diff = new(CutDiff(fromPatch(patch), limit))
+		entry.Diff = new(textdiff.Cut(fromPatch(patch), limit))
 	}
 }
