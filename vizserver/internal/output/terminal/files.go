@@ -49,7 +49,7 @@ func (s Screen) Files(files []api.ChangedFile) (lines []string) {
 func (s Screen) fileName(file *api.ChangedFile) cell {
 	name := text(file.Name)
 	if excess := name.width() - s.Width/2; excess > 0 && !s.IsPipe() {
-		_, rest := split(name.text, excess+1)
+		_, rest := textutil.SplitColumns(name.text, excess+1)
 		name.text = "…" + rest
 	}
 	return name
@@ -122,7 +122,11 @@ func (s Screen) change(change *api.FileChange, now time.Time) []string {
 	if change.Diff == nil {
 		return lines
 	}
-	for _, hunk := range change.Diff.Hunks {
+	return append(lines, s.hunks(change.Diff)...)
+}
+
+func (s Screen) hunks(diff *api.Diff) (lines []string) {
+	for _, hunk := range diff.Hunks {
 		lines = append(lines, s.uncut(cyan, hunkHead(hunk)))
 		for _, line := range hunk.Lines {
 			lines = append(lines, s.uncut(map[byte]style{'+': green, '-': red}[line[0]], line))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/phrase"
+	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
 // Hits draws the hits of whole runs: on a terminal under their run and agent, and in a pipe each on one line.
@@ -61,7 +62,7 @@ func marked(line string, sought *phrase.Phrase, columns int) []cell {
 	}
 	before, match := cell{text: line[:start]}, cell{line[start:end], bold + ";" + yellow}
 	if excess := min(before.width(), before.width()+match.width()-columns*2/3); excess > 0 {
-		_, rest := split(before.text, excess)
+		_, rest := textutil.SplitColumns(before.text, excess)
 		before.text = "…" + strings.TrimLeft(rest, " ")
 	}
 	return []cell{before, match, {text: line[end:]}}

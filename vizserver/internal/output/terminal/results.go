@@ -5,6 +5,7 @@ import (
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/output/sheet"
+	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
 // Results draws each node's tallies and table.
@@ -64,8 +65,8 @@ func (c cell) within(columns int) cell {
 	if len(c.text) <= columns {
 		return c
 	}
-	if _, rest := split(c.text, columns); rest != "" {
-		head, _ := split(c.text, columns-1)
+	if _, rest := textutil.SplitColumns(c.text, columns); rest != "" {
+		head, _ := textutil.SplitColumns(c.text, columns-1)
 		c.text = head + "…"
 	}
 	return c

@@ -103,25 +103,12 @@ func (c cell) cut(columns int) cell {
 	if c.width() <= columns {
 		return c
 	}
-	head, _ := split(c.text, columns-1)
+	head, _ := textutil.SplitColumns(c.text, columns-1)
 	c.text = head
 	if columns > 0 {
 		c.text += "…"
 	}
 	return c
-}
-
-// split parts text after as much as fits in a number of columns.
-func split(text string, columns int) (head, rest string) {
-	for rest, state := text, -1; rest != ""; {
-		_, after, width, next := uniseg.FirstGraphemeClusterInString(rest, state)
-		columns -= width
-		if columns < 0 {
-			return text[:len(text)-len(rest)], rest
-		}
-		rest, state = after, next
-	}
-	return text, ""
 }
 
 // line joins cells, and cuts what is past the screen's edge.
@@ -144,7 +131,7 @@ func (s Screen) line(cells ...cell) string {
 // wrap breaks a cell into indented lines that fit, at spaces where it can. An empty cell gives none.
 func (s Screen) wrap(indent int, c cell) (lines []string) {
 	for rest := c.text; rest != ""; {
-		head, tail := split(rest, max(2, s.Width-indent))
+		head, tail := textutil.SplitColumns(rest, max(2, s.Width-indent))
 		space := strings.LastIndexByte(head, ' ')
 		if s.IsPipe() || head == "" {
 			head = rest
