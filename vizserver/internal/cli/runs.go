@@ -24,6 +24,7 @@ func (a *app) runsCommand() *ff.Command {
 	flags.IntVar(&query.Limit, 0, "limit", 50, "list at most `N` runs; 0 is all")
 	flags.StringVar(&query.Cursor, 0, "cursor", "", "go on from the `NEXT` of an earlier --json list")
 	flags.StringVar(&a.graphFile, 0, "graph", "", graphHelp)
+	totals := flags.BoolLong("totals", "count each listed run's tokens and dollars, which reads its transcripts")
 	asJSON := flags.BoolLong("json", "print what GET /api/runs returns")
 	return &ff.Command{
 		Name: "runs", Usage: "cwviz-serve runs [WORD...] [FLAGS]", Flags: flags,
@@ -33,8 +34,9 @@ It needs no server.
 
 Examples:
   cwviz-serve runs --project . --outcome error
+  cwviz-serve runs --name review --totals
   cwviz-serve runs review --json | jq -r '.runs[].id'`,
-		Exec: func(_ context.Context, args []string) error {
+		Exec: func(ctx context.Context, args []string) error {
 			query.Words = strings.Join(args, " ")
 			if err := completeQuery(&query); err != nil {
 				return err
@@ -44,6 +46,9 @@ Examples:
 				return err
 			}
 			list, err := runs.Catalog.List(query)
+			if err == nil && *totals {
+				err = runs.AddTotals(ctx, list.Runs)
+			}
 			fault, isBadFilter := errors.AsType[*api.Fault](err)
 			switch {
 			case isBadFilter:
@@ -55,7 +60,7 @@ Examples:
 			case *asJSON:
 				return a.printJSON(list)
 			default:
-				return a.printRuns(list, query, f)
+				return a.printRuns(list, query, f, *totals)
 			}
 		},
 	}
@@ -75,10 +80,14 @@ func completeQuery(query *catalog.Query) error {
 }
 
 // printRuns keeps its remarks out of standard output, where a program counts lines.
-func (a *app) printRuns(list api.List, query catalog.Query, f folders) error {
+func (a *app) printRuns(list api.List, query catalog.Query, f folders, totals bool) error {
 	switch {
 	case len(list.Runs) > 0:
-		if err := terminal.Print(a.stdout, terminal.ScreenOf(a.stdout).Runs(list.Runs, time.Now())); err != nil {
+		draw := terminal.ScreenOf(a.stdout).Runs
+		if totals {
+			draw = terminal.ScreenOf(a.stdout).RunsWithTotals
+		}
+		if err := terminal.Print(a.stdout, draw(list.Runs, time.Now())); err != nil {
 			return err
 		}
 	case query == catalog.Query{Limit: query.Limit}:

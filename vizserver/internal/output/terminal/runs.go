@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"cmp"
 	"path/filepath"
 	"strconv"
 	"time"
@@ -11,18 +12,29 @@ import (
 )
 
 // Runs draws a list. What went wrong stands under its run on a terminal, and on the run's own line in a pipe.
-func (s Screen) Runs(runs []api.Summary, now time.Time) []string {
+func (s Screen) Runs(runs []api.Summary, now time.Time) []string { return s.runs(runs, now, false) }
+
+// RunsWithTotals is Runs with each run's tokens and dollars.
+func (s Screen) RunsWithTotals(runs []api.Summary, now time.Time) []string {
+	return s.runs(runs, now, true)
+}
+
+func (s Screen) runs(runs []api.Summary, now time.Time, totals bool) []string {
 	columns := []column{
 		{title: "RUN"}, {title: "NAME", least: 14}, {title: "STATUS"}, {title: "AGENTS", right: true, optional: true},
 		{title: "PROJECT", least: 7, optional: true}, {title: "STARTED", optional: true}, {title: "TOOK", right: true, optional: true},
-		{title: "NOTE"},
+		{title: "TOKENS", right: true}, {title: "COST", right: true}, {title: "NOTE"},
 	}
 	rows := make([][]cell, len(runs))
 	for i := range runs {
 		r := &runs[i]
+		var tokens, cost cell
+		if totals && r.Tokens != nil {
+			tokens, cost = text(cmp.Or(digest.Tokens(r.Tokens, r.TokensAtLeast), "unknown")), text(cmp.Or(digest.Dollars(r.Cost), "unknown"))
+		}
 		rows[i] = []cell{
 			text(r.ID), styled(bold, r.Name), s.status(r.Outcome, digest.Status(r)), text(strconv.Itoa(digest.Total(r.Counts))),
-			text(s.project(r.Project)), text(s.moment(r.StartedAt, now)), text(digest.RunTook(r, now)),
+			text(s.project(r.Project)), text(s.moment(r.StartedAt, now)), text(digest.RunTook(r, now)), tokens, cost,
 		}
 		if s.IsPipe() {
 			rows[i] = append(rows[i], text(runNote(r)))

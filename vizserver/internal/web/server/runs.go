@@ -40,6 +40,9 @@ func (s *Server) listRuns(w http.ResponseWriter, r *http.Request) {
 		Words: q.Get("q"), Status: q.Get("status"), Outcome: q.Get("outcome"), Project: q.Get("project"), Name: q.Get("name"),
 		Cursor: q.Get("cursor"), Limit: limit,
 	})
+	if err == nil && q.Get("totals") == "true" {
+		err = s.Hub.AddTotals(r.Context(), list.Runs)
+	}
 	answer(w, list, err)
 }
 
@@ -77,9 +80,13 @@ func runGraph(found *hub.Run, r *http.Request) (any, error) {
 }
 
 func stepDetails(found *hub.Run, r *http.Request) (any, error) {
-	index, err := strconv.Atoi(param(r, "index"))
+	return stepAt(found, param(r, "index"))
+}
+
+func stepAt(found *hub.Run, given string) (api.StepDetails, error) {
+	index, err := strconv.Atoi(given)
 	if err != nil {
-		return nil, fmt.Errorf("step %q: %w", param(r, "index"), api.ErrNotFound)
+		return api.StepDetails{}, fmt.Errorf("step %q: %w", given, api.ErrNotFound)
 	}
 	return found.Step(index)
 }
