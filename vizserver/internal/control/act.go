@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -26,6 +27,22 @@ const (
 
 // Act stores what the user does to a run. Doing the same again returns the first action and changes nothing.
 func (s *Store) Act(found Run, asked api.ActionRequest) (api.Action, error) {
+	return s.act(found, asked, nil)
+}
+
+// AnswerHold approves or refuses an agent, but only if it is still held as in the step that the user was shown.
+func (s *Store) AnswerHold(found Run, seen *api.Step, kind api.ActionKind, text string) (api.Action, error) {
+	return s.act(found, api.ActionRequest{Kind: kind, AgentID: seen.AgentID, Text: text}, func(log *runLog, shown *api.Run) error {
+		now := stepOf(shown, seen.AgentID)
+		if !log.agents[seen.AgentID].waits() || now.AgentID != seen.AgentID || now.Cause != seen.Cause || !reflect.DeepEqual(now.Hold, seen.Hold) {
+			return conflict("hold_changed", "the agent is no longer held as it was shown, so the answer was not applied")
+		}
+		return nil
+	})
+}
+
+// act calls guard, unless it is nil, under the log's lock. An error from it keeps the action from being stored.
+func (s *Store) act(found Run, asked api.ActionRequest, guard func(*runLog, *api.Run) error) (api.Action, error) {
 	placed, site, err := found.ViewWithPlacement(nil)
 	if err != nil {
 		return api.Action{}, err
@@ -37,7 +54,12 @@ func (s *Store) Act(found Run, asked api.ActionRequest) (api.Action, error) {
 	}
 	var action *api.Action
 	err = s.update(shown.ID, claudecode.Session(site.SessionDir), func(log *runLog) (err error) {
-		action, err = s.addAction(log, shown, asked)
+		if guard != nil {
+			err = guard(log, shown)
+		}
+		if err == nil {
+			action, err = s.addAction(log, shown, asked)
+		}
 		return err
 	}, func(log *runLog) error {
 		if asked.Kind == api.ActionUncap {
@@ -125,7 +147,7 @@ func check(shown *api.Run, site source.Site, asked api.ActionRequest) error {
 	onAgent := isAnswer(asked.Kind) || asked.Kind == api.ActionStop
 	onNode := asked.Kind == api.ActionGate || asked.Kind == api.ActionUngate
 	switch {
-	case site.SessionDir == "" || !shown.Controls && !isInstalled(site):
+	case site.SessionDir == "" || !shown.Controls && !IsInstalled(site):
 		return &api.Fault{Status: http.StatusForbidden, Code: "controls_off", Message: "controls are not installed for this run; see cwviz-install --control"}
 	case asked.Kind != api.ActionCap && asked.USD != 0:
 		return invalid("usd", "only cap takes usd")
@@ -231,7 +253,8 @@ func stepOf(shown *api.Run, agentID string) *api.Step {
 	return nil
 }
 
-func isInstalled(site source.Site) bool {
+// IsInstalled reports whether the control hook is in the settings of a session.
+func IsInstalled(site source.Site) bool {
 	return len(controlHooks(site.ConfigDir, site.Project, site.Cwd)) > 0
 }
 

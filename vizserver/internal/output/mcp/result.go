@@ -62,12 +62,22 @@ func (t *Tools) readResult(_ context.Context, args readResultArgs) (any, error) 
 	return reply, nil
 }
 
-// stepOf finds the index of the step with an agent id or label. Of several, it takes the only one that is not superseded.
+// stepOf finds the index of the step with an agent id or label.
 func stepOf(found *hub.Run, agent string) (*int, error) {
 	shown, err := found.View()
 	if err != nil {
 		return nil, err
 	}
+	step, matches := namedStep(shown, agent)
+	if step == nil {
+		return nil, fmt.Errorf("%d steps have the id or label %q; give a step's number from inspect_run", matches, agent)
+	}
+	return &step.Index, nil
+}
+
+// namedStep returns the step with an agent id or label, or nil and how many have it. Of several, it takes the only one
+// that is not superseded.
+func namedStep(shown *api.Run, agent string) (step *api.Step, count int) {
 	matches := slices.DeleteFunc(slices.Clone(shown.Steps), func(step api.Step) bool {
 		return step.AgentID != agent && step.Label != agent && digest.Label(&step) != agent
 	})
@@ -75,9 +85,9 @@ func stepOf(found *hub.Run, agent string) (*int, error) {
 		matches = current
 	}
 	if len(matches) != 1 {
-		return nil, fmt.Errorf("%d steps have the id or label %q; give a step's number from inspect_run", len(matches), agent)
+		return nil, len(matches)
 	}
-	return &matches[0].Index, nil
+	return &matches[0], 1
 }
 
 // setResult gives a small result as the JSON that it is, and a large one as text, a page at a time.
