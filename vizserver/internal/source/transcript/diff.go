@@ -18,17 +18,12 @@ type Change struct {
 
 // ChangeOf returns the change that a block asks for, if it is a call of Edit, MultiEdit, Write or NotebookEdit.
 func ChangeOf(call Block) (Change, bool) {
-	if call.Kind != ToolCall {
+	if call.Kind != ToolCall || !changesFiles(call.Tool()) {
 		return Change{}, false
 	}
-	switch tool := call.Tool(); tool {
-	case "Edit", "MultiEdit", "Write", "NotebookEdit":
-		input := gjson.Parse(strings.Clone(call.Input().Raw))
-		path := strings.Clone(cmp.Or(input.Get("file_path").Str, input.Get("notebook_path").Str))
-		return Change{path, tool, input}, path != ""
-	default:
-		return Change{}, false
-	}
+	input := gjson.Parse(strings.Clone(call.Input().Raw))
+	path := strings.Clone(cmp.Or(input.Get("file_path").Str, input.Get("notebook_path").Str))
+	return Change{path, call.Tool(), input}, path != ""
 }
 
 // Asked returns the diff that the call asks for, which is all that is known until its result has come.
