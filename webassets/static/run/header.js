@@ -1,6 +1,6 @@
 import { CapButton } from '../controls/cap.js';
 import { shortCost, whichPrices, whyCostAtLeast } from '../lib/dollars.js';
-import { baseName, duration, exact, moment } from '../lib/format.js';
+import { baseName, duration, exact, moment, timeOfDay } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { countAll, runLook, runWords } from '../lib/status.js';
 import { elapsed } from '../lib/times.js';
@@ -57,7 +57,8 @@ export function RunHeader({ run }) {
     ['Phase', run.phase && html`
       <span class="clip">${run.phase}</span>${!!run.phase_count && html`<span class="muted">${run.phase_number} of ${run.phase_count}</span>`}
     `],
-    [running ? 'Elapsed' : 'Duration', duration(elapsed(run, now))],
+    ['As it was at', !!run.at && html`<span class="past-time">${timeOfDay(run.at)}</span>`],
+    [running ? 'Elapsed' : 'Duration', !run.at && duration(elapsed(run, now))],
     ['Tokens', run.source === 'claude' && html`
       ${run.tokens ? html`<span title=${run.tokens_at_least && WHY_AT_LEAST}>${shortTokens(run)}</span>` : html`<span class="muted">counting…</span>`}
       ${rateWords(run) && html`<span class="muted">${rateWords(run)} a minute</span>`}
