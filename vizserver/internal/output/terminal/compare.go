@@ -25,7 +25,7 @@ func asTime(ms float64) string {
 	if ms == 0 {
 		return "0s"
 	}
-	return digest.Duration(time.Duration(ms) * time.Millisecond)
+	return digest.Millis(int64(ms))
 }
 
 func (u unit) figure(f *api.Figure) string {
