@@ -18,6 +18,7 @@ import (
 
 	"github.com/cwviz/cwviz/hookfwd/proc"
 	"github.com/cwviz/cwviz/hookfwd/state"
+	"github.com/cwviz/cwviz/vizserver/internal/keeper"
 	"github.com/cwviz/cwviz/vizserver/internal/notify"
 	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
 	"github.com/cwviz/cwviz/vizserver/internal/web/server"
@@ -72,6 +73,7 @@ type Daemon struct {
 
 	listeners []net.Listener
 	handler   *server.Server
+	keeper    *keeper.Keeper
 	stop      context.CancelFunc
 	// expectsTabs tells that tabs of the last server may be about to reconnect.
 	expectsTabs bool
@@ -148,7 +150,11 @@ func (d *Daemon) Serve(ctx context.Context) error {
 	const drainTimeout = time.Second
 	ctx, d.stop = context.WithCancel(ctx)
 	defer d.stop()
+	d.keeper = keeper.New(d.Hub, d.Log)
 	defer d.Hub.Start()()
+	var keeping sync.WaitGroup
+	keeping.Go(func() { d.keeper.Run(ctx) })
+	defer keeping.Wait()
 	if d.Notifier != nil {
 		var notifying sync.WaitGroup
 		notifying.Go(func() { d.Notifier.Run(ctx) })

@@ -60,7 +60,7 @@ func (d *Daemon) stopIfUnneeded() (reason string) {
 		d.neededAt = time.Now()
 		return ""
 	}
-	if d.Notifier != nil && d.Notifier.Busy() {
+	if d.Notifier != nil && d.Notifier.Busy() || d.keeper.Busy() {
 		return ""
 	}
 	switch unused := min(time.Since(d.neededAt), time.Since(d.handler.UsedAt())); {
@@ -110,6 +110,9 @@ func (d *Daemon) handleHook(hook *claudecode.Hook) bool {
 		return false
 	}
 	d.Hub.HandleHook(hook)
+	if isNewLaunch {
+		d.keeper.Launched(hook.RunID)
+	}
 	if isNewLaunch && d.Notifier != nil {
 		d.Notifier.Launched(hook.RunID)
 	}
