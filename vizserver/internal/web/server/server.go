@@ -75,6 +75,7 @@ func New(options Options) *Server {
 		read.Get("/api/runs/{id}/profile", s.onRun(runProfile))
 		read.Get("/api/runs/{id}/critical-path", s.onRun(criticalPath))
 		read.Get("/api/runs/{id}/files", s.onRun(runFiles))
+		read.Get("/api/runs/{id}/rewind", s.onRun(runRewind))
 		read.Get("/api/runs/{id}/export", s.exportRun)
 		read.Get("/api/runs/{id}/steps/{index}", s.onRun(stepDetails))
 		read.Get("/api/runs/{id}/agents/{agent}/transcript", s.onRun(transcriptPage))
