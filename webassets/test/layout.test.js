@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { seeded } from './browser.js';
 import { Camera, READABLE, scaleToFit } from '../static/graph/camera.js';
+import { Folder } from '../static/graph/folder.js';
 import { foldables, foldToFit, scalesFor } from '../static/graph/folding.js';
 import { layOut } from '../static/graph/layout.js';
 
@@ -85,6 +86,7 @@ test('the spine is one straight line down, and a band holds its own rows only', 
 function phases(count) {
   const ids = Array.from({ length: 3 * count }, (_, i) => `n${i}`);
   return {
+    shape: String(count),
     rows: ids.map((id) => [id]),
     spine: ids,
     nodes: ids.map((id) => ({ id, label: id, kind: 'agent' })),
@@ -105,6 +107,34 @@ test('as much is unfolded as can be read whole, the urgent first', () => {
     const fit = (some) => scaleToFit(layOut(graph, some, scale, true), room);
     assert.ok(!closed.has('fold:8') && fit(closed) >= READABLE);
     for (const id of closed) assert.ok(fit(new Set([...closed].filter((other) => other !== id))) < READABLE, `${id} would fit`);
+  }
+});
+
+/** A scene with ten phases, in which one node is running. */
+function sceneAt(running, more) {
+  const graph = phases(more?.phases ?? 10);
+  graph.nodes.find(({ id }) => id === running).status = 'running';
+  return { graph, room: ROOM, selected: '', moved: false, pointed: false, ...more };
+}
+
+test('folds follow the run, but not while the user reads', () => {
+  for (const reading of [{ pointed: true }, { moved: true }, { selected: 'n1', room: { ...ROOM, width: 500 } }]) {
+    const folder = new Folder();
+    const first = folder.update(sceneAt('n0'));
+    assert.equal(folder.update(sceneAt('n28', reading)), first);
+    assert.ok(folder.update(sceneAt('n28')).boxes.has('n28'));
+  }
+});
+
+test("the user's folds outlast the run's progress, a graph that grows and a narrower window", () => {
+  const folder = new Folder();
+  folder.update(sceneAt('n0'));
+  folder.toggle('fold:0');
+  folder.toggle('fold:7');
+  for (const scene of [sceneAt('n1'), sceneAt('n1', { phases: 11 }), sceneAt('n1', { room: PHONE })]) {
+    const layout = folder.update(scene);
+    assert.ok(layout.boxes.has('fold:0') && layout.boxes.has('n22'));
+    assert.equal(layout.scale.narrow, scene.room === PHONE);
   }
 });
 

@@ -89,6 +89,14 @@ export class Camera {
     this.place(x, offset(box.y + box.height / 2, this.drawing.height, this.viewport.height), scale, glide);
   }
 
+  /** Moves up just enough to show the foot of a box, but not its head out of sight. @param {Box | undefined} box */
+  raise(box) {
+    if (!box) return;
+    const top = this.y + box.y * this.scale;
+    const rise = Math.min(top + box.height * this.scale - (this.viewport.height - CONTROLS.height), top - MARGIN);
+    if (rise > 0) this.pan(0, -rise, true);
+  }
+
   /** Moves only if a box is not wholly in sight. @param {Box} box */
   reveal(box) {
     const left = this.x + box.x * this.scale;

@@ -5,11 +5,11 @@ import { useLayoutEffect, useMemo, useRef, useState } from '../third_party/preac
 import { Camera } from './camera.js';
 import { GraphControls } from './controls.js';
 import { Drawing } from './drawing.js';
+import { Folder } from './folder.js';
 import { foldsAround } from './folding.js';
 import { listenToGestures } from './gestures.js';
 import { Minimap, markViewOnMinimap } from './minimap.js';
 import { hasSteps } from './nodes.js';
-import { useFolding } from './use-folding.js';
 
 /** The node where the run is: one that waits, else the furthest that runs. @param {Graph} graph */
 function activeNode(graph) {
@@ -20,8 +20,11 @@ function activeNode(graph) {
 /** The node that most needs a look in a graph where nothing runs. @param {Graph} graph */
 const troubledNode = (graph) => ['error', 'fail', 'interrupted'].map((status) => graph.nodes.find((node) => node.status === status)).find(Boolean);
 
+/** A fold's card, or its band. @param {import('./layout.js').Layout} layout @param {string} id */
+const foldBox = (layout, id) => layout.boxes.get(id) ?? layout.bands.find(({ fold }) => fold.id === id)?.box;
+
 /** Where the spine meets the top of a fold, closed or open. @param {import('./layout.js').Layout} layout @param {string} id */
-const topOf = (layout, id) => ({ x: layout.spine, y: (layout.boxes.get(id) ?? layout.bands.find(({ fold }) => fold.id === id)?.box)?.y ?? 0 });
+const topOf = (layout, id) => ({ x: layout.spine, y: foldBox(layout, id)?.y ?? 0 });
 
 /**
  * The graph in a viewport that pans and zooms. It is laid out only when its shape or its folds change.
@@ -41,9 +44,10 @@ export function Canvas({ graph, steps, at, selected = '', live, inset = false, r
   const stopFollowing = () => setFollowing(false);
   useLayoutEffect(() => listenToGestures(viewport.current, camera, stopFollowing), []);
 
-  const { layout, foldable, isFolded, toggle, toggleAll } = useFolding({
-    graph, room: size, selected, rehearsal,
-    held: Boolean(selected) || camera.moved,
+  const folder = useMemo(() => new Folder(), []);
+  const [, render] = useState({});
+  const layout = folder.update({
+    graph, room: size, selected, rehearsal, moved: camera.moved,
     pointed: pointed || !following || at > 0 || Boolean(viewport.current?.querySelector(':focus-visible')),
   });
   /** The fold that the user has just opened or closed, and where the spine met its top in the viewport. */
@@ -52,12 +56,16 @@ export function Canvas({ graph, steps, at, selected = '', live, inset = false, r
   const onToggle = (id) => {
     const top = layout && topOf(layout, id);
     toggled.current = top ? { id, x: camera.x + top.x * camera.scale, y: camera.y + top.y * camera.scale } : null;
-    toggle(id);
+    folder.toggle(id);
+    render({});
   };
   const onToggleAll = () => {
     camera.moved = false;
-    toggleAll();
+    folder.toggleAll(graph);
+    render({});
   };
+
+  const canFold = folder.isFolded || layout?.bands.some(({ fold }) => folder.foldable.includes(fold.id));
 
   const active = activeNode(graph)?.id ?? '';
   /** A node's box, or that of the closed fold that it is in. @param {string} id */
@@ -71,9 +79,10 @@ export function Canvas({ graph, steps, at, selected = '', live, inset = false, r
     const kept = toggled.current;
     toggled.current = null;
     if (kept) {
-      // What was clicked stays where it is, and keeps the focus.
+      // What was clicked stays where it is, unless what it unfolds would be out of sight, and keeps the focus.
       const top = topOf(layout, kept.id);
       camera.pan(kept.x - camera.x - top.x * camera.scale, kept.y - camera.y - top.y * camera.scale, false);
+      camera.raise(foldBox(layout, kept.id));
       /** @type {HTMLElement | null} */ (stage.current.querySelector(`[data-fold="${CSS.escape(kept.id)}"]`))?.focus({ preventScroll: true });
     } else if (camera.moved) {
       camera.pan(0, 0, false);
@@ -94,14 +103,14 @@ export function Canvas({ graph, steps, at, selected = '', live, inset = false, r
         onPointerEnter=${() => setPointed(true)} onPointerLeave=${() => setPointed(false)}>
         ${layout && html`
           <${Drawing} graph=${graph} layout=${layout} steps=${steps} at=${at} selected=${selected} live=${live} rehearsal=${rehearsal}
-            foldable=${foldable} onToggle=${onToggle} />
+            foldable=${folder.foldable} onToggle=${onToggle} />
         `}
       </div>
     </div>
     ${!inset && layout && html`<${Minimap} graph=${graph} layout=${layout} room=${size} camera=${camera} onPan=${stopFollowing} rehearsal=${rehearsal} />`}
     ${!inset && html`
       <${GraphControls} camera=${camera} following=${following} onFollow=${setFollowing} rehearsed=${Boolean(rehearsal)}
-        folded=${isFolded} onFold=${foldable.length ? onToggleAll : undefined} />
+        folded=${folder.isFolded} onFold=${canFold ? onToggleAll : undefined} />
     `}
   `;
 }

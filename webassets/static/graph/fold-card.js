@@ -32,7 +32,7 @@ export function foldLook(calls, rehearsal) {
   return marked ? nodeLook(marked, rehearsal) : foldStatus(calls);
 }
 
-/** The steps of all calls by status. A call that has none counted, as in a replay, counts once if it went wrong or waits. @param {GraphNode[]} calls */
+/** The steps of all calls by status. A call that went wrong or waits counts even where no step of it says so. @param {GraphNode[]} calls */
 function countsOf(calls) {
   /** @type {Record<string, number>} */
   const sum = {};
