@@ -11,7 +11,7 @@ type Arrangement struct {
 	// Rows hold node ids from left to right. Every Line that is not a back edge leads to a later row.
 	// A terminal that only Exits lead to is in no row; every other node is in one.
 	Rows [][]string
-	// Spine is the main path from the entry to its end, with at most one node of a row.
+	// Spine is the main path from the entry to its end, with the bodies of the loops on it. It has at most one node of a row.
 	Spine []string
 	// Forms has the form of each of [Graph.Edges].
 	Forms []Form
@@ -54,7 +54,7 @@ func (f *flow) arrange() Arrangement {
 	sections := f.sections()
 	spine := f.mainPath(sections)
 	rows := f.rows(sections)
-	arranged := Arrangement{Spine: f.ids(spine), Forms: f.forms(spine, rows), Folds: f.folds(rows)}
+	arranged := Arrangement{Spine: f.ids(f.withLoopBodies(spine, rows)), Forms: f.forms(spine, rows), Folds: f.folds(rows)}
 	for _, r := range rows {
 		arranged.Rows = append(arranged.Rows, f.ids(r.nodes))
 	}

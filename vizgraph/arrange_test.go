@@ -44,7 +44,7 @@ func TestArrange(t *testing.T) {
 		},
 		"a loop of two calls": {
 			[]Node{{ID: "a", OnPass: "done", OnFail: "fix"}, call("fix", "", to("a"), Route{To: "threw", Exhausted: true}), threw, done},
-			"[[a] [fix] [done]]; spine a done; exit fix>threw",
+			"[[a] [fix] [done]]; spine a fix done; exit fix>threw",
 		},
 		"an early return, and a last call that can be skipped": {
 			[]Node{call("a", "", to("done"), to("b")), call("b", "", to("c"), to("done")), call("c", "", to("done")), done},

@@ -61,6 +61,30 @@ func (f *flow) bestWayOn(node int, worth []int) (next, most int) {
 	return best[(len(best)-1)/2], most
 }
 
+// withLoopBodies adds to a path the calls that lead only back into a loop, where the path has no node in their rows.
+// They are often the bulk of the work, and beside the path they would step sideways.
+func (f *flow) withLoopBodies(path []int, rows []row) (spine []int) {
+	leadsBack := make([]bool, len(f.graph.Nodes))
+	for _, r := range slices.Backward(rows) {
+		for _, node := range r.nodes {
+			leadsBack[node] = !slices.Contains(path, node) && slices.ContainsFunc(f.out[node], func(i int) bool {
+				return f.edges[i].Back && f.target(i) != node || leadsBack[f.target(i)]
+			})
+		}
+	}
+	for _, r := range rows {
+		if len(path) > 0 && slices.Contains(r.nodes, path[0]) {
+			spine, path = append(spine, path[0]), path[1:]
+			continue
+		}
+		follows := func(i int) bool { return !f.edges[i].Back && f.index[f.edges[i].From] == spine[len(spine)-1] }
+		if node := r.nodes[0]; len(r.nodes) == 1 && len(spine) > 0 && leadsBack[node] && slices.ContainsFunc(f.in[node], follows) {
+			spine = append(spine, node)
+		}
+	}
+	return append(spine, path...)
+}
+
 // isFailure tells whether an edge ends the run because something went wrong.
 func (f *flow) isFailure(edge int) bool {
 	e := f.edges[edge]

@@ -20,8 +20,8 @@ const WIDEST_ROW = 1100;
 const LEAST_ROW_HEIGHT = 24;
 /** Bounds the work on a huge graph. */
 const MOST_TRIES = 60;
-/** A drawing that takes this share of the room's height looks full. */
-const FULL = 0.6;
+/** A drawing that takes less than this share of the room's height says too little. */
+const SPARSE = 0.33;
 
 /** The scales to try, the roomiest first. @param {Room} room @returns {Scale[]} */
 export function scalesFor(room) {
@@ -90,9 +90,10 @@ function unfoldToFit(graph, room, scale, urgent) {
   /** A fold with all that is in it. @param {Fold} fold @returns {Fold[]} */
   const wholeOf = (fold) => [fold, ...(inner.get(fold.id) ?? []).flatMap(wholeOf)];
   const need = new Map(folds.map((fold) => [fold, idsIn(graph, fold).reduce((most, id) => Math.max(most, urgent.get(id) ?? 0), 0)]));
-  // After the urgent ones come parts, since a phase's name says more than a part's; then the smallest, so that most are open.
-  const inOrder = folds.toSorted((a, b) => (need.get(b) ?? 0) - (need.get(a) ?? 0)
-    || Number(Boolean(a.group)) - Number(Boolean(b.group)) || (a.to - a.from) - (b.to - b.from));
+  // After the urgent ones come parts, the longest first, so that no end of the graph is favoured. Then phases, the shortest
+  // first, so that most are open.
+  const rank = (/** @type {Fold} */ { group, from, to }) => (group ? to - from : from - to);
+  const inOrder = folds.toSorted((a, b) => (need.get(b) ?? 0) - (need.get(a) ?? 0) || rank(a) - rank(b));
 
   let closed = new Set(folds.map(({ id }) => id));
   let layout = layOut(graph, closed, scale, true);
@@ -123,7 +124,7 @@ function unfoldToFit(graph, room, scale, urgent) {
 
   // A phase that is cut into parts is harder to read than its one card. It is opened so only to show what is urgent, or to fill an empty room.
   sweep((fold) => (fold.group ? open(wholeOf(fold)) || (need.get(fold) && inner.has(fold.id) && open([fold])) : open([fold])));
-  if (layout.height < FULL * room.height) sweep((fold) => open([fold]));
+  if (layout.height < SPARSE * room.height) sweep((fold) => open([fold]));
   const shown = layout.items.filter(({ item }) => item.node).length;
   return { folding: { scale, closed, crowded: true }, fit: least, shown, wasTooWide };
 }

@@ -25,8 +25,9 @@ export const Routes = memo((/** @type {{edges: Edge[], layout: import('./layout.
   `;
 });
 
-/** A band's detail needs this height. */
-const DETAIL_FROM = 60;
+/** graph.css gives a band's title this much air, and each of its lines this height. A longer label takes two lines. */
+const TITLE = { air: 19, line: 15, lettersInLine: 13 };
+const MOST_DETAIL_LINES = 4;
 
 /** An unfolded phase, or the bracket of an unfolded part. @param {{fold: Fold, group?: Group, box: Box}} props */
 export function Band({ fold, group, box }) {
@@ -39,12 +40,13 @@ export function Band({ fold, group, box }) {
 /** A band's title, which folds it where there is something to fold. @param {{fold: Fold, group?: Group, box: Box, onToggle?: (id: string) => void}} props */
 export function BandTitle({ fold, group, box, onToggle }) {
   const detail = fold.label === group?.label ? group.detail : '';
+  const lines = Math.min(MOST_DETAIL_LINES, Math.floor((box.height - TITLE.air) / TITLE.line) - (fold.label.length > TITLE.lettersInLine ? 2 : 1));
   const button = onToggle && { 'data-fold': fold.id, 'aria-expanded': 'true', 'aria-label': fold.label, onClick: () => onToggle(fold.id) };
   return html`
     <${button ? 'button' : 'div'} ...${button} class=${group ? 'band-title' : 'bracket-title'} title=${dotted(fold.label, detail)}
       style=${{ left: `${box.x}px`, top: `${box.y}px`, maxHeight: `${box.height}px` }}>
       <span>${group && html`<b>${fold.label}</b>`}${button && html`<${Icon} name="up" />`}</span>
-      ${detail && box.height >= DETAIL_FROM && html`<small style=${{ WebkitLineClamp: Math.min(4, Math.floor((box.height - DETAIL_FROM) / 15) + 1) }}>${detail}</small>`}
+      ${detail && lines > 0 && html`<small style=${{ WebkitLineClamp: lines }}>${detail}</small>`}
     <//>
   `;
 }
