@@ -66,17 +66,18 @@ func TestPageFoldsAndUnfoldsByKeyboard(t *testing.T) {
 	scene, step := phasedScene(t)
 	step("p0-0", "step_start", "running")
 	tab := scene.open("session:long", "")
-	const top = `Math.round(document.querySelector('[data-node=p0-0]').getBoundingClientRect().top)`
+	const top = `Math.round(document.querySelector("[data-fold='fold:p2']").getBoundingClientRect().top)`
 	tab.shows("[data-node='fold:p2']")
-	before := harness.Eval[int](tab.Page, top)
-
 	tab.run(`document.querySelector("[data-node='fold:p2']").focus()`)
 	tab.Type(kb.Enter)
-	tab.shows("[data-node=p2-4]")
 	tab.shows("[data-fold='fold:p2'][aria-expanded=true]:focus")
-	is.True(max(before-harness.Eval[int](tab.Page, top), harness.Eval[int](tab.Page, top)-before) <= 8) // what is above stays
+	tab.WaitFor(nodeInSight("[data-node=p2-4]") + ` && !document.querySelector('.graph-stage').getAnimations().length`)
+
+	before := harness.Eval[int](tab.Page, top)
 	tab.Type(kb.Enter)
 	tab.shows("[data-fold='fold:p2'][aria-expanded=false]:focus")
+	moved := harness.Eval[int](tab.Page, top) - before
+	is.True(max(moved, -moved) <= 1) // the card is where the band's title was
 
 	tab.Type("u")
 	tab.WaitFor(`document.querySelectorAll('.card').length === 30`)

@@ -55,10 +55,10 @@ export function ExitTag({ tag, edges, endOf, selected, onUnfold }) {
   return html`
     <button class="node exit" data-node=${!isSummary && owner && edges.includes(owner) ? node.id : undefined} data-from=${tag.link.from}
       data-to=${isSummary ? undefined : node.id} data-status=${status} data-look=${status} data-taken=${String(Boolean(lit) && !isUnsure)}
-      data-under=${tag.under ? '' : undefined} aria-current=${!isSummary && node.id === selected} title=${words} aria-label=${words}
+      data-under=${tag.under ? '' : undefined} aria-current=${!isSummary && node.id === selected} title=${words}
       style=${boxStyle(tag.box)} onClick=${isSummary ? onUnfold : () => navigate(toNode(node.id))}>
       ${!tag.terse && tag.link.label && html`<span class="clip exit-when">${tag.link.label}</span>`}
-      ${lit ? html`<${StatusIcon} status=${status} label="" />` : html`<${Icon} name="exit" />`}
+      ${lit ? html`<${StatusIcon} status=${status} />` : html`<${Icon} name="exit" />`}
       <span class="clip node-label">${isSummary ? exitsWords(ends.size) : node.label}</span>
     </button>
   `;
