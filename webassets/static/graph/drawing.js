@@ -6,6 +6,7 @@ import { AgentCard } from './agent-card.js';
 import { FlowMark } from './flow-mark.js';
 import { callsIn, FoldCard } from './fold-card.js';
 import { hasSteps } from './nodes.js';
+import { RedoMark } from './redo-mark.js';
 import { RehearsalCard } from './rehearsal-card.js';
 import { Band, BandTitle, Routes } from './routes.js';
 import { ExitTag, LoopBadge } from './tags.js';
@@ -55,6 +56,7 @@ export function Drawing({ graph, layout, steps, at, selected, live, rehearsal, f
             now=${isOpen(node.status) ? at || now : 0} rehearsal=${rehearsal} badged=${Boolean(badge)} />
         `
         : html`<${FlowMark} key=${id} node=${node} box=${box} selected=${id === selected} />`),
+      (fold || node) && html`<${RedoMark} key=${`redo ${id}`} nodes=${fold ? callsIn(graph, fold, nodes) : [node]} box=${box} />`,
       badge && html`<${LoopBadge} key=${`badge ${id}`} node=${node} edges=${edgesOf(badge)} box=${box} rehearsed=${Boolean(rehearsal)} />`,
       ...tags.map((tag) => html`
         <${ExitTag} key=${`exit ${tag.link.id}`} tag=${tag} edges=${edgesOf(tag.link)} endOf=${endOf} selected=${selected} onUnfold=${() => onToggle(id)} />
