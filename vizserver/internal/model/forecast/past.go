@@ -39,7 +39,10 @@ type PastStep struct {
 func PastRunOf(shown *api.Run) PastRun {
 	past := PastRun{Completed: shown.Status == run.Completed, Unpriced: shown.Unpriced}
 	for i := range shown.Steps {
-		if step := &shown.Steps[i]; step.Status != run.Error && step.Status != run.Interrupted && !step.Status.Open() && !step.Replaced {
+		step := &shown.Steps[i]
+		// A step that a rewind reused took no time and cost nothing, which says nothing of the next one on its node.
+		isReused := step.Cached && shown.RewoundFrom != ""
+		if !isReused && step.Status != run.Error && step.Status != run.Interrupted && !step.Status.Open() && !step.Replaced {
 			past.Steps = append(past.Steps, PastStep{
 				Node: step.Node, Model: step.Model, Round: step.Round, USD: step.USD(), Took: time.Duration(step.DurationMS) * time.Millisecond,
 				UseMissing: step.TokensAtLeast, EndedAt: step.EndedAt,

@@ -82,15 +82,18 @@ func (o *Old) labels() string {
 	if len(labels) == 0 {
 		return "none"
 	}
-	return Some(labels, 8)
+	return Some(labels)
 }
 
-// Some lists the first few of some names, and counts the rest.
-func Some(names []string, most int) string {
-	if len(names) <= most {
-		return strings.Join(names, ", ")
+// Some lists as many names as fill about two lines, and counts the rest.
+func Some(names []string) string {
+	room := 160
+	for i, name := range names {
+		if room -= len(name) + len(", "); room < 0 && i > 0 {
+			return fmt.Sprintf("%s and %d more", strings.Join(names[:i], ", "), len(names)-i)
+		}
 	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	return strings.Join(names, ", ")
 }
 
 // Plainest returns the most readable name for the very steps that a name stands for.
@@ -153,7 +156,7 @@ func (o *Old) checkIsOneStep(steps []int) error {
 	for i, index := range steps {
 		names[i] = fmt.Sprintf("%s%d (%s)", stepPrefix, index, o.Steps[index].Label)
 	}
-	return fmt.Errorf("a result is for one step, and --from names %d: choose among %s", len(steps), Some(names, 8))
+	return fmt.Errorf("a result is for one step, and --from names %d: choose among %s", len(steps), Some(names))
 }
 
 // resultJSON takes a text that is no JSON for itself, as most results are plain words.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
@@ -165,6 +166,9 @@ func (o *Old) addFiles(shown *api.RewindPlan, work []rewound.Step) {
 	}
 	slices.Sort(shown.Files)
 	shown.Files = slices.Compact(shown.Files)
+	// Those outside the project are mostly scratch files, and come last.
+	outside := slices.DeleteFunc(slices.Clone(shown.Files), filepath.IsLocal)
+	shown.Files = append(slices.DeleteFunc(shown.Files, func(name string) bool { return !filepath.IsLocal(name) }), outside...)
 	if o.Files.Unread > 0 {
 		shown.Warnings = append(shown.Warnings, fmt.Sprintf("%s could not be read, so more files may have been changed.", textutil.Count(o.Files.Unread, "transcript")))
 	}
@@ -175,6 +179,6 @@ func (o *Old) addFiles(shown *api.RewindPlan, work []rewound.Step) {
 		}
 	}
 	if len(dead) > 0 {
-		shown.Warnings = append(shown.Warnings, "Steps that died stay dead unless you add --failed: "+Some(dead, 5)+".")
+		shown.Warnings = append(shown.Warnings, "Steps that died stay dead unless you add --failed: "+Some(dead)+".")
 	}
 }

@@ -11,12 +11,12 @@ import (
 
 // Rewind draws what a rewind of a run would do, in a folder.
 func (s Screen) Rewind(old *api.Run, plan *api.RewindPlan, folder string) []string {
-	const indent, mostNames, mostFiles = 12, 12, 30
-	lines := []string{s.line(styled(bold, "Rewind "+old.Name), text("  "+old.ID)), ""}
+	const indent, mostFiles = 12, 20
+	lines := []string{s.line(styled(bold, "Rewind "+old.Name), gap(2), text(old.ID)), ""}
 	row := func(title string, look style, value string) {
 		wrapped := s.wrap(indent, styled(look, value))
 		if len(wrapped) > 0 {
-			wrapped[0] = s.line(styled(bold, fmt.Sprintf("%-*s", indent, title))) + wrapped[0][indent:]
+			wrapped[0] = s.line(styled(faint, title)) + wrapped[0][len(title):]
 		}
 		lines = append(lines, wrapped...)
 	}
@@ -24,7 +24,7 @@ func (s Screen) Rewind(old *api.Run, plan *api.RewindPlan, folder string) []stri
 		if len(indexes) == 0 {
 			return "no step"
 		}
-		return textutil.Count(len(indexes), "step") + ": " + redo.Some(digest.StepNames(old, indexes), mostNames)
+		return textutil.Count(len(indexes), "step") + ": " + redo.Some(digest.StepNames(old, indexes))
 	}
 	row("Reused", plain, steps(plan.Reused))
 	if plan.Replaced != nil {
@@ -37,7 +37,7 @@ func (s Screen) Rewind(old *api.Run, plan *api.RewindPlan, folder string) []stri
 		row("Left out", plain, steps(plan.Redone))
 	}
 	if len(plan.First) > 0 && (plan.New > 0 || len(plan.First) < len(plan.Redone)) {
-		row("Starts with", plain, redo.Some(plan.First, mostNames))
+		row("Starts with", plain, redo.Some(plan.First))
 	}
 	if plan.Note != "" {
 		row("Note", plain, textutil.OneLine(plan.Note, 400))
@@ -53,7 +53,7 @@ func (s Screen) Rewind(old *api.Run, plan *api.RewindPlan, folder string) []stri
 			row("", plain, file)
 		}
 		if more := len(plan.Files) - mostFiles; more > 0 {
-			row("", faint, fmt.Sprintf("and %d more; --json lists all", more))
+			row("", faint, fmt.Sprintf("and %d more; --dry-run --json lists all", more))
 		}
 	}
 	for _, warning := range plan.Warnings {

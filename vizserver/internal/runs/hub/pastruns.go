@@ -14,7 +14,7 @@ import (
 const mostPastRuns = 5
 
 // PastRuns returns the newest runs of a workflow that have ended: those of a project, or if it has none, those of others.
-// A run that cannot be read is left out.
+// A run that cannot be read is left out, and so is a rewind, which did only a part of the work.
 func (h *Hub) PastRuns(workflow, project string) []forecast.PastRun {
 	if workflow == "" {
 		return nil
@@ -24,7 +24,7 @@ func (h *Hub) PastRuns(workflow, project string) []forecast.PastRun {
 	for _, elsewhere := range []bool{false, true} {
 		var past []forecast.PastRun
 		for _, row := range list.Runs {
-			if len(past) == mostPastRuns || row.Status.Open() || (row.Project != project) != elsewhere {
+			if len(past) == mostPastRuns || row.Status.Open() || row.RewoundFrom != "" || (row.Project != project) != elsewhere {
 				continue
 			}
 			if found, err := h.Find(row.ID); err == nil {
