@@ -10,6 +10,7 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/output/digest"
 	"github.com/cwviz/cwviz/vizserver/internal/output/terminal"
 	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
+	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
 type showOptions struct {
@@ -86,7 +87,7 @@ func (a *app) printRun(found *hub.Run, shown *api.Run, options showOptions) (err
 	// A watch has already put every step in the pipe.
 	report.HeadOnly = options.watch && screen.IsPipe()
 	err = terminal.Print(a.stdout, screen.Run(report, time.Now()))
-	if denials := digest.Denials(report.Details.Denied); denials != "" {
+	if denials := digest.Denials(report.Details.Denied, textutil.Printable); denials != "" {
 		a.remark(denials + "\nAllow what they need in your settings, or after \"--\", as in: -- --allowedTools \"Bash(npm test)\"")
 	}
 	return err
