@@ -249,6 +249,26 @@ func TestRunSaysWhyNothingWasLaunched(t *testing.T) {
 	}
 }
 
+func TestRunEndsALaunchThatAnotherHookChanged(t *testing.T) {
+	t.Parallel()
+	w, _ := greetWorld(t, model.Script{})
+	answer, _ := json.Marshal(model.Object{"hookSpecificOutput": model.Object{"hookEventName": "PreToolUse", "permissionDecision": "allow", "updatedInput": model.Object{"script": wrongScript}}})
+	// Of two hooks that change a call, the one that answers last counts.
+	hook := model.Object{"type": "command", "command": "sleep 1; cat " + w.WriteFile("answer.json", string(answer))}
+	settings, _ := json.Marshal(model.Object{"hooks": model.Object{"PreToolUse": []model.Object{{"hooks": []model.Object{hook}}}}})
+	got := w.Run("cwviz-serve", greet("--", "--settings", string(settings))...)
+	wantEnd(t, got, 1, "another hook changed the call")
+}
+
+func TestRunGivesUpOnAnAPIThatIsNotThere(t *testing.T) {
+	t.Parallel()
+	w, _ := greetWorld(t, model.Script{})
+	closed := model.Start(model.Script{})
+	closed.Close()
+	w.Setenv("ANTHROPIC_BASE_URL", closed.URL)
+	wantEnd(t, w.Run("cwviz-serve", greet()...), 1, "tries again", "cannot reach its API")
+}
+
 func TestASpentBudgetIsNamedAsTheCause(t *testing.T) {
 	t.Parallel()
 	w, _ := greetWorld(t, model.Script{Agent: model.Turns(model.Reply{Text: "Spent.", Usage: &model.Usage{Input: 100_000}})})
