@@ -11,6 +11,8 @@ CLAUDE_VERSION := $(shell sed -n 's/^const ClaudeVersion = "\(.*\)"/\1/p' e2e/in
 CLAUDE         := .tools/claude-$(CLAUDE_VERSION)/package-lock.json
 LINT_VERSION   := v2.12.2
 LINT           := .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
+ACTION_VERSION := v1.7.12
+ACTION_LINT    := .tools/actionlint-$(ACTION_VERSION)/actionlint
 PAGE_TOOLS     := webassets/tools/node_modules/.package-lock.json
 API_TYPES      := webassets/types/api.d.ts
 
@@ -42,12 +44,13 @@ test-page: ## Run the page's tests that need no browser
 
 tools: $(CLAUDE) $(PAGE_TOOLS) ## Fetch the pinned Claude Code and the page's checkers with npm
 
-lint: $(LINT) $(PAGE_TOOLS) ## Check the Go and the JavaScript, and compile for macOS and Windows
+lint: $(LINT) $(ACTION_LINT) $(PAGE_TOOLS) ## Check the Go, the JavaScript and the recipe for CI, and compile for macOS and Windows
 	GOLANGCI_LINT_CACHE='$(abspath .tools/lint-cache)' $(LINT) run $(MODULES:%=./%/...)
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet work
 	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go vet work
 	go run ./e2e/cmd/apitypes | diff --strip-trailing-cr $(API_TYPES) - || { echo "$(API_TYPES) is stale: run make types"; exit 1; }
 	npm run --prefix webassets/tools lint
+	sed -n '/^```yaml$$/,/^```$$/{//!p;}' docs/ci.md | $(ACTION_LINT) -
 
 types: ## Generate the page's types from the API's Go types
 	types=$$(go run ./e2e/cmd/apitypes) && printf '%s\n' "$$types" > $(API_TYPES)
@@ -102,3 +105,6 @@ $(PAGE_TOOLS): webassets/tools/package-lock.json
 
 $(LINT):
 	GOBIN='$(abspath $(@D))' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+$(ACTION_LINT):
+	GOBIN='$(abspath $(@D))' go install github.com/rhysd/actionlint/cmd/actionlint@$(ACTION_VERSION)

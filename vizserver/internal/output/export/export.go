@@ -23,6 +23,8 @@ type Options struct {
 	Format string
 	// Transcripts adds them, and the tool calls that steps are in, to HTML and JSON.
 	Transcripts bool
+	// Results adds them, and the labels and errors that the run computed, to Markdown.
+	Results bool
 	// Tokens are the server's, which are taken out wherever an agent repeated one.
 	Tokens []string
 }
@@ -38,14 +40,15 @@ type File struct {
 const (
 	HTML     = "html"
 	Mermaid  = "mermaid"
-	Formats  = "html|mermaid|json|otlp"
+	Markdown = "md"
+	Formats  = "html|md|mermaid|json|otlp"
 	JSONType = "application/json"
 )
 
 type format struct {
 	name, suffix, contentType string
 	parts                     hub.Parts
-	// A format has one of these. With encodeOutline it never sees the run's texts.
+	// Each format but Markdown has one of these. With encodeOutline it never sees the run's texts.
 	encodeWhole   func(*hub.Snapshot) ([]byte, error)
 	encodeOutline func(*outline) ([]byte, error)
 }
@@ -53,6 +56,7 @@ type format struct {
 // formats lists ".otlp.json" before ".json", since FormatOf takes the first suffix that fits.
 var formats = []format{
 	{HTML, ".html", "text/html; charset=utf-8", hub.Parts{Texts: true, Slices: true, Profile: true}, encodeHTML, nil},
+	{Markdown, ".md", "text/markdown; charset=utf-8", hub.Parts{}, nil, nil},
 	{Mermaid, ".mmd", "text/plain; charset=utf-8", hub.Parts{}, nil, encodeMermaid},
 	{"otlp", ".otlp.json", JSONType, hub.Parts{}, nil, encodeOTLP},
 	{"json", ".json", JSONType, hub.Parts{Texts: true}, encodeJSON, nil},
@@ -72,6 +76,7 @@ func Run(found *hub.Run, options Options) (*File, error) {
 	}
 	f := formats[i]
 	f.parts.Transcripts = f.parts.Texts && options.Transcripts
+	f.parts.Texts = f.parts.Texts || f.name == Markdown && options.Results
 	snapshot, err := found.Snapshot(f.parts)
 	if err != nil {
 		return nil, err
@@ -83,9 +88,12 @@ func Run(found *hub.Run, options Options) (*File, error) {
 		}
 	}
 	var data []byte
-	if f.encodeOutline != nil {
+	switch {
+	case f.name == Markdown:
+		data, err = exportMarkdown(found, snapshot, options.Results)
+	case f.encodeOutline != nil:
 		data, err = exportOutline(found, snapshot, f)
-	} else {
+	default:
 		data, err = exportWhole(snapshot, f)
 	}
 	if err != nil {
