@@ -21,7 +21,9 @@ export function Totals({ run, kinds }) {
     <dl class="tiles">
       ${tile('Cost', shortCost(run), totalTokens(tokens), whyCostAtLeast(run))}
       ${TOKEN_KINDS.map(([kind, label]) => tile(label, costOf(kind), tokens?.[kind] ?? 0))}
-      ${rateWords(run) && html`<div><dt>Rate a minute</dt><dd><b>${tokenFigure(run.tokens_per_minute, atLeast)}</b> <span class="muted">tokens</span></dd></div>`}
+      ${rateWords(run) && html`
+        <div><dt>Rate a minute</dt><dd><b>${tokenFigure(run.tokens_per_minute, atLeast)}</b> <span class="muted">tokens</span></dd></div>
+      `}
     </dl>
   `;
 }
