@@ -8,10 +8,10 @@ import { Link } from '../ui/link.js';
 const VIEWS = [
   { id: '', label: 'Graph', icon: 'flow', previewed: true },
   { id: 'timeline', label: 'Timeline', icon: 'timeline' },
-  { id: 'cost', label: 'Cost', icon: 'tokens' },
-  { id: 'result', label: 'Results', icon: 'file', rehearsed: true },
   { id: 'steps', label: 'Steps', icon: 'table', rehearsed: true },
+  { id: 'result', label: 'Results', icon: 'file', rehearsed: true },
   { id: 'files', label: 'Files', icon: 'diff' },
+  { id: 'cost', label: 'Cost', icon: 'tokens' },
   { id: 'script', label: 'Script', icon: 'code', previewed: true },
 ];
 
