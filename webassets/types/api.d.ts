@@ -114,6 +114,43 @@ type Changes = {
   removed?: Array<string>;
 };
 
+type ComparedNode = {
+  id: string;
+  label: string;
+  phase?: string;
+  status: Status;
+  round?: number;
+  counts?: Counts;
+  tally?: Array<Tally>;
+  found?: Array<Count>;
+  models?: Array<string>;
+  cached?: number;
+};
+
+type ComparedStep = {
+  index: number;
+  name: string;
+  status: Status;
+  verdict?: string;
+  found?: string;
+  round: number;
+};
+
+type Comparison = {
+  before: Summary;
+  after: Summary;
+  agents: FigurePair;
+  duration_ms: FigurePair;
+  cost_usd: FigurePair;
+  models: Array<ModelPair>;
+  nodes: Array<NodePair>;
+  script: TextChange;
+  args: TextChange;
+  result: TextChange;
+  notes?: Array<string>;
+  prices?: Prices;
+};
+
 type Concern = 'agent_died' | 'agent_stopped' | 'agent_unfinished' | 'failing_result' | 'failing_step' | 'graph_not_loaded' | 'inconclusive_result' | 'job_threw' | 'logs_full' | 'unknown_verdict' | 'unseen' | 'waits_for_limit' | 'waits_for_user';
 
 type Cost = {
@@ -147,6 +184,7 @@ type Details = {
   error?: string;
   error_line?: number;
   logs: Array<string>;
+  denied?: Partial<Record<string, number>>;
   queue?: Array<QueuedAgent>;
   resume?: string;
   resume_steps?: Array<ResumeStep>;
@@ -168,6 +206,7 @@ type Edge = {
   to: string;
   label?: string;
   back?: boolean;
+  form?: string;
   taken: boolean;
   taken_at?: Millis;
 };
@@ -216,10 +255,33 @@ type FailedCalls = {
   entries: Array<string>;
 };
 
+type Failure = {
+  at: Millis;
+  status: Status;
+  step?: number;
+};
+
 type Fault = {
   code: string;
   field: string;
   message: string;
+};
+
+type Figure = {
+  value: number;
+  at_least?: boolean;
+};
+
+type FigurePair = {
+  before: Figure | null;
+  after: Figure | null;
+  change: Figure | null;
+};
+
+type Figures = {
+  agents: FigurePair;
+  duration_ms: FigurePair;
+  cost_usd: FigurePair;
 };
 
 type FileAction = 'created' | 'edited' | 'moved away' | 'moved here' | 'removed' | 'written';
@@ -246,12 +308,22 @@ type Files = {
 };
 
 type Finding = {
+  file?: string;
   code: string;
   line?: number;
   message: string;
 };
 
 type FindingCode = 'cache-miss' | 'large-context' | 'repeated-error' | 'shared-read' | 'stalled' | 'straggler';
+
+type Fold = {
+  id: string;
+  label: string;
+  group?: string;
+  parent?: string;
+  from: number;
+  to: number;
+};
 
 type Forecast = {
   agents_left: number;
@@ -280,12 +352,25 @@ type Found = {
   unreadable?: number;
 };
 
+type Frame = {
+  head: Head;
+  steps?: Array<Step>;
+  actions?: Array<Action>;
+  nodes?: Array<GraphNode>;
+  edges?: Array<Edge>;
+  slices?: Array<string>;
+  at: Millis;
+};
+
 type Graph = {
   shape: string;
   entry: string;
   groups: Array<Group>;
   nodes: Array<GraphNode>;
   edges: Array<Edge>;
+  rows?: Array<Array<string>>;
+  spine?: Array<string>;
+  folds?: Array<Fold>;
   slices?: Array<string>;
   step_history?: Array<Array<Change>>;
 };
@@ -336,6 +421,7 @@ type Head = {
   concerns?: Array<Concern>;
   provisional?: boolean;
   verdict?: string;
+  rewound_from?: string;
   source: string;
   project: string;
   session_id: string;
@@ -348,6 +434,8 @@ type Head = {
   cost_at_least?: boolean;
   unpriced?: Array<string>;
   unseen_since?: Millis;
+  kept?: boolean;
+  kept_earlier?: boolean;
   phase?: string;
   phase_number?: number;
   phase_count?: number;
@@ -355,6 +443,7 @@ type Head = {
   description?: string;
   waiting?: string;
   controls?: boolean;
+  expires_at?: Millis;
   cap?: Cap;
   problems?: Array<string>;
   phases: Array<Phase>;
@@ -442,11 +531,84 @@ type ModelCost = {
   cost_at_least?: boolean;
 };
 
+type ModelPair = {
+  model: string;
+  cost_usd: FigurePair;
+};
+
 type ModelUse = {
   model: string;
   tokens: Tokens;
+  tokens_at_least?: boolean;
   cost_usd: number | null;
   cost_at_least?: boolean;
+};
+
+type Moment = {
+  id: string;
+  name: string;
+  status: Status;
+  outcome: Status;
+  status_text: string;
+  cause?: string;
+  concerns?: Array<Concern>;
+  provisional?: boolean;
+  verdict?: string;
+  rewound_from?: string;
+  source: string;
+  project: string;
+  session_id: string;
+  started_at: Millis;
+  ended_at: Millis;
+  counts: Counts;
+  tokens: Tokens | null;
+  tokens_at_least?: boolean;
+  cost_usd: number | null;
+  cost_at_least?: boolean;
+  unpriced?: Array<string>;
+  unseen_since?: Millis;
+  kept?: boolean;
+  kept_earlier?: boolean;
+  phase?: string;
+  phase_number?: number;
+  phase_count?: number;
+  revision?: number;
+  description?: string;
+  waiting?: string;
+  controls?: boolean;
+  expires_at?: Millis;
+  cap?: Cap;
+  problems?: Array<string>;
+  phases: Array<Phase>;
+  models: Array<ModelUse>;
+  prices?: Prices;
+  tokens_per_minute: number;
+  forecast?: Forecast;
+  overlaps?: Overlaps;
+  graph_source: string;
+  graph_note?: string;
+  graph_file?: string;
+  findings?: Array<Finding>;
+  retrace?: Retrace;
+  rehearsal?: Rehearsal;
+  queued?: number;
+  log_count?: number;
+  last_log?: string;
+  graph: Graph;
+  steps: Array<Step>;
+  actions?: Array<Action>;
+  at: Millis;
+};
+
+type NodePair = {
+  before: ComparedNode | null;
+  after: ComparedNode | null;
+  moved?: boolean;
+  agents: FigurePair;
+  duration_ms: FigurePair;
+  cost_usd: FigurePair;
+  tallies?: Array<TallyPair>;
+  steps?: Array<StepPair>;
 };
 
 type Overlap = {
@@ -586,6 +748,12 @@ type Repeat = {
   times: number;
 };
 
+type Replay = {
+  failures: Array<Failure>;
+  first?: Moment;
+  frames?: Array<Frame>;
+};
+
 type ResultColumn = {
   name: string;
   tally?: Breakdown;
@@ -628,6 +796,37 @@ type Retrace = {
 
 type RetraceState = 'full' | 'none' | 'partial' | 'pending';
 
+type ReusedStep = {
+  run: string;
+  step: number;
+  given?: boolean;
+};
+
+type RewindPlan = {
+  run: string;
+  reused: Array<number>;
+  redone: Array<number>;
+  replaced?: number;
+  first: Array<string>;
+  new: number;
+  cost_usd: number | null;
+  cost_at_least?: boolean;
+  saved_usd: number;
+  files: Array<string>;
+  note?: string;
+  warnings?: Array<string>;
+  command?: string;
+};
+
+type RewindRequest = {
+  from?: Array<string>;
+  failed?: boolean;
+  note?: string;
+  result?: string;
+  script?: string;
+  args?: RawMessage;
+};
+
 type RunPage = {
   runs: Array<Summary>;
   next: string | null;
@@ -643,6 +842,7 @@ type RunResponse = {
   concerns?: Array<Concern>;
   provisional?: boolean;
   verdict?: string;
+  rewound_from?: string;
   source: string;
   project: string;
   session_id: string;
@@ -655,6 +855,8 @@ type RunResponse = {
   cost_at_least?: boolean;
   unpriced?: Array<string>;
   unseen_since?: Millis;
+  kept?: boolean;
+  kept_earlier?: boolean;
   phase?: string;
   phase_number?: number;
   phase_count?: number;
@@ -662,6 +864,7 @@ type RunResponse = {
   description?: string;
   waiting?: string;
   controls?: boolean;
+  expires_at?: Millis;
   cap?: Cap;
   problems?: Array<string>;
   phases: Array<Phase>;
@@ -683,6 +886,8 @@ type RunResponse = {
   steps: Array<Step>;
   actions?: Array<Action>;
 };
+
+type Sameness = 'different' | 'same' | 'unknown';
 
 type SavedOutput = {
   text: string;
@@ -706,6 +911,7 @@ type Step = {
   phase: string;
   phase_of_node?: boolean;
   node: string;
+  line?: number;
   placing?: boolean;
   status: Status;
   verdict: string;
@@ -746,6 +952,11 @@ type Step = {
   earlier?: Array<Attempt>;
 };
 
+type StepComparison = {
+  prompt: TextChange;
+  result: TextChange;
+};
+
 type StepDetails = {
   step: Step;
   prompt: string;
@@ -756,6 +967,14 @@ type StepDetails = {
   options?: RawMessage;
   waited_for: Array<number>;
   redone_by?: number;
+  reused?: ReusedStep;
+};
+
+type StepPair = {
+  before: ComparedStep | null;
+  after: ComparedStep | null;
+  differs?: boolean;
+  result: Sameness;
 };
 
 type StepState = {
@@ -766,6 +985,7 @@ type StepState = {
   phase: string;
   phase_of_node?: boolean;
   node: string;
+  line?: number;
   placing?: boolean;
   status: Status;
   verdict: string;
@@ -808,6 +1028,7 @@ type Summary = {
   concerns?: Array<Concern>;
   provisional?: boolean;
   verdict?: string;
+  rewound_from?: string;
   source: string;
   project: string;
   session_id: string;
@@ -820,6 +1041,8 @@ type Summary = {
   cost_at_least?: boolean;
   unpriced?: Array<string>;
   unseen_since?: Millis;
+  kept?: boolean;
+  kept_earlier?: boolean;
   phase?: string;
   phase_number?: number;
   phase_count?: number;
@@ -829,6 +1052,18 @@ type Summary = {
 type Tally = {
   word: string;
   count: number;
+};
+
+type TallyPair = {
+  column: string;
+  value: string;
+  count: FigurePair;
+};
+
+type TextChange = {
+  state: Sameness;
+  diff?: Diff;
+  note?: string;
 };
 
 type Tokens = {
