@@ -99,7 +99,7 @@ export function Canvas({ graph, steps, at, selected = '', live, inset = false, r
     && reveal({ x: target.offsetLeft, y: target.offsetTop, width: target.offsetWidth, height: target.offsetHeight });
   return html`
     <div class="graph-viewport" ref=${viewport} role="group" aria-label="Flowchart" onfocusin=${onFocusIn}>
-      <div class="graph-stage" ref=${stage} data-tight=${layout?.scale.tight ? '' : undefined} data-narrow=${layout?.scale.narrow ? '' : undefined}
+      <div class="graph-stage" ref=${stage} data-narrow=${layout?.scale.narrow ? '' : undefined}
         onPointerEnter=${() => setPointed(true)} onPointerLeave=${() => setPointed(false)}>
         ${layout && html`
           <${Drawing} graph=${graph} layout=${layout} steps=${steps} at=${at} selected=${selected} live=${live} rehearsal=${rehearsal}

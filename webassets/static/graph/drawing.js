@@ -65,7 +65,8 @@ export function Drawing({ graph, layout, steps, at, selected, live, rehearsal, f
   };
   /** @param {Layout['bands'][number]} band */
   const drawTitle = ({ fold, box }) => html`
-    <${BandTitle} key=${`title ${fold.id}`} fold=${fold} group=${groups.get(fold.group ?? '')} box=${box} onToggle=${foldable.includes(fold.id) ? onToggle : undefined} />
+    <${BandTitle} key=${`title ${fold.id}`} fold=${fold} group=${groups.get(fold.group ?? '')} box=${box}
+      onToggle=${foldable.includes(fold.id) ? onToggle : undefined} />
   `;
 
   // A band's title comes before the first item that is below its top.

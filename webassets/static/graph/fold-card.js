@@ -53,7 +53,9 @@ function Progress({ calls, rehearsal }) {
     if (calls.length > MOST_PIECES && last?.look === look) last.count++;
     else pieces.push({ look, count: 1 });
   }
-  return html`<span class="fold-progress" aria-hidden="true">${pieces.map(({ look, count }) => html`<i data-look=${look} style=${{ flexGrow: count }}></i>`)}</span>`;
+  return html`
+    <span class="fold-progress" aria-hidden="true">${pieces.map(({ look, count }) => html`<i data-look=${look} style=${{ flexGrow: count }}></i>`)}</span>
+  `;
 }
 
 /**

@@ -44,7 +44,11 @@ export function foldsAround(graph, id) {
   return (graph.folds ?? []).filter(({ from, to }) => from <= row && row < to);
 }
 
-/** How much a node needs a look: 0 for not at all, and more for a wait than for a failure, work, a finding or a gate. @param {GraphNode} node @param {Rehearsal} [rehearsal] */
+/**
+ * How much a node needs a look: 0 for not at all, then more for a gate, a finding, a failure, work and a wait.
+ * @param {GraphNode} node
+ * @param {Rehearsal} [rehearsal]
+ */
 export function urgency(node, rehearsal) {
   if (!hasSteps(node)) return 0;
   const [finding] = findingsAt(rehearsal, node.id);

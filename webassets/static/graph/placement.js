@@ -35,7 +35,13 @@ export function placeAcross(rows, links, narrow) {
   });
 }
 
-/** Moves blocks outwards until they are clear of a stretch and of each other. @param {Block[]} left @param {number} from @param {number} to @param {Block[]} right */
+/**
+ * Moves blocks outwards until they are clear of a stretch and of each other.
+ * @param {Block[]} left
+ * @param {number} from
+ * @param {number} to
+ * @param {Block[]} right
+ */
 function pushApart(left, from, to, right) {
   let edge = from;
   for (const block of left.toReversed()) {

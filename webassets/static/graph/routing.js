@@ -69,7 +69,11 @@ function nearestFree(obstacles, x, side) {
     .reduce((free, each) => (blocks(each, free) ? (side < 0 ? each.left : each.right) + side * clearance(each) : free), x);
 }
 
-/** Two routes can share a lane when that cannot be misread: they end alike, or start at one fork. @param {Routed} a @param {Pick<Routed, 'from' | 'to' | 'link'>} b */
+/**
+ * Two routes can share a lane when that cannot be misread: they end alike, or start at one fork.
+ * @param {Routed} a
+ * @param {Pick<Routed, 'from' | 'to' | 'link'>} b
+ */
 const canShare = (a, b) => a.link.back === b.link.back && (a.to === b.to || (a.from === b.from && isJunction(a.from.item)));
 
 /** Whether an upright line at x meets the top or the bottom of a block. @param {Block} block @param {number} x */

@@ -51,7 +51,7 @@ export function ExitTag({ tag, edges, endOf, selected, onUnfold }) {
   const status = lit || (!isSummary && !isReached(node)) ? node.status : 'pending';
   const words = isSummary
     ? `${exitsWords(ends.size)}: ${[...ends].map(({ label }) => label).join('; ')}`
-    : dotted(`${tag.link.label ? `${tag.link.label}: ends` : 'Ends'} with “${node.label}”`, isUnsure ? 'The run may have ended here' : lit && STATUS_WORDS[status]);
+    : dotted(tag.link.label, `Ends with “${node.label}”`, isUnsure ? 'The run may have ended here' : lit && STATUS_WORDS[status]);
   return html`
     <button class="node exit" data-node=${!isSummary && owner && edges.includes(owner) ? node.id : undefined} data-from=${tag.link.from}
       data-to=${isSummary ? undefined : node.id} data-status=${status} data-look=${status} data-taken=${String(Boolean(lit) && !isUnsure)}
