@@ -10,7 +10,7 @@ import { attemptsOf, queueTime, stepTime } from '../lib/times.js';
 import { isUseUnknown, TOKEN_KINDS } from '../lib/tokens.js';
 import { useRunNow } from '../state/current.js';
 import { useResource } from '../state/resource.js';
-import { toNode, toStep } from '../state/route.js';
+import { toNode, toRun, toStep } from '../state/route.js';
 import { useLayoutEffect } from '../third_party/preact.js';
 import { Facts } from '../ui/facts.js';
 import { Link } from '../ui/link.js';
@@ -19,6 +19,7 @@ import { StatusPill } from '../ui/status-pill.js';
 import { ValueSection } from '../ui/value-section.js';
 import { Attempts } from './attempts.js';
 import { DrawerHead } from './drawer-head.js';
+import { Redo } from './redo.js';
 import { reveal } from './scrolling.js';
 import { StepAlert } from './step-alert.js';
 import { StepLinks } from './step-links.js';
@@ -40,6 +41,16 @@ function workWords({ tokens, turns, tool_calls: calls, tool_errors: errors }) {
   return tokens && turns ? dotted(plural(turns, 'turn'), plural(calls, 'tool call'), errors && `${exact(errors)} failed`) : '';
 }
 
+/** @param {{reused: ReusedStep}} props */
+function ReusedNote({ reused }) {
+  const origin = html`<${Link} to=${{ ...toRun(reused.run), ...toStep(reused.step) }}>this step of ${reused.run}<//>`;
+  return html`
+    <p class="note reused-note">
+      ${reused.given ? html`You gave this result, in place of that of ${origin}.` : html`Reused from ${origin}, which has its transcript.`} No agent ran here.
+    </p>
+  `;
+}
+
 /**
  * All that is known of one step.
  * @param {{run: Run, step: Step, place: Route}} props The address's `agent` picks the transcript of an earlier attempt or of a forked agent.
@@ -55,7 +66,9 @@ export function AgentPanel({ run, step, place: { agent, entry, mark } }) {
   const node = run.graph.nodes.find(({ id }) => id === step.node);
   const attempt = attemptsOf(step).find((candidate) => agent && candidate.agent_id === agent) ?? step;
   const isForked = Boolean(agent) && agent !== attempt.agent_id;
-  const shownAgent = agent || attempt.agent_id;
+  // A step that a rewind reused had no agent in this run.
+  const mayBeReused = Boolean(run.rewound_from && step.cached) && (!data || Boolean(data.reused));
+  const shownAgent = mayBeReused ? '' : agent || attempt.agent_id;
   // The details are those of the present, and the step may be shown as it was before its last attempt ended.
   const hasItsResult = !run.at || (!open && data?.step.agent_id === step.agent_id);
   // With no entry, the mark is in the result or the prompt.
@@ -72,6 +85,8 @@ export function AgentPanel({ run, step, place: { agent, entry, mark } }) {
     <div class="document" ref=${scroller} tabindex="0" role="group" aria-label="Details and transcript">
       <${StepAlert} step=${step} now=${now} stopped=${stopDelivery(run, step) === 'delivered'} />
       <${AgentControls} run=${run} step=${step} />
+      ${!step.replaced && html`<${Redo} run=${run} from=${`step:${step.index}`} />`}
+      ${data?.reused && html`<${ReusedNote} reused=${data.reused} />`}
       ${data?.result !== undefined && hasItsResult && html`<${ValueSection} title="Result" value=${data.result} cut=${data.result_cut} mark=${ownMark} />`}
       ${data?.prompt && html`<${ValueSection} title="Prompt" value=${data.prompt} lines=${6} mark=${ownMark} />`}
       ${!data && html`<${Pending} what="the prompt and the result" error=${error} />`}
@@ -87,8 +102,8 @@ export function AgentPanel({ run, step, place: { agent, entry, mark } }) {
         ['Cost', step.agent_id && costWords(step) && html`
           <span title=${whichPrices(run)}>${costWords(step)}</span> <span class="muted">${whyCostAtLeast(step)}</span>
         `],
-        ['Tokens', step.agent_id && tokenWords(step)],
-        ['Agent', attempt.agent_id && html`<code>${attempt.agent_id}</code>`],
+        ['Tokens', shownAgent && tokenWords(step)],
+        ['Agent', shownAgent && attempt.agent_id && html`<code>${attempt.agent_id}</code>`],
       ]} />
       ${!!step.earlier?.length && html`<${Attempts} step=${step} shown=${attempt} now=${now} />`}
       ${isForked && html`

@@ -17,6 +17,7 @@ import { DrawerHead } from './drawer-head.js';
 import { NodeQueue } from './node-queue.js';
 import { NodeSource } from './node-source.js';
 import { NodeSteps } from './node-steps.js';
+import { Redo } from './redo.js';
 
 /**
  * A node as the graph shows it, with its lines in the script and its steps by round.
@@ -44,6 +45,7 @@ export function NodePanel({ run, nodeId, place }) {
     <div class="node-panel">
       <${FindingList} findings=${findingsAt(run.rehearsal, nodeId)} />
       ${hasSteps(node) && html`<${NodeControls} run=${run} nodeId=${nodeId} />`}
+      ${own.length > 0 && html`<${Redo} run=${run} from=${`node:${nodeId}`} />`}
       ${run.status !== 'preview' && own.length > 0 && html`
         <${Section} title="Results" actions=${html`<${Link} to=${toResults(nodeId)}>Show as a table<//>`}><${FoundLinks} node=${node} /><//>
       `}

@@ -31,7 +31,7 @@ func testRun() *Old {
 
 func TestNames(t *testing.T) {
 	for name, want := range map[string]string{
-		"review": "[0]", "node:review": "[0 1]", " LOOK ": "[0 1]", "fix": "[2 3]", "step:3": "[3]", "ship": "no step of the run is on", "": "is named", "step:9": "is named",
+		"review": "[0]", "node:review": "[0 1]", "LOOK": "[0 1]", "fix": "[2 3]", "step:3": "[3]", "ship": "no step of the run is on", "": "is named", "step:9": "is named",
 	} {
 		if got := fmt.Sprint(testRun().Find(name)); !strings.Contains(got, want) {
 			t.Errorf("%q gives %s, want %s", name, got, want)

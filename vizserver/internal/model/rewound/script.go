@@ -105,7 +105,7 @@ func childFunctions(children []Child) (string, error) {
 func split(data string, pathOf func(int) string) (parts []Part) {
 	for data != "" {
 		size := min(len(data), wfparse.MaxLaunchBytes*7/8)
-		text := ""
+		var text string
 		for {
 			text = partMeta + beforePart + literal(data[:size]) + "\n"
 			if len(text) <= wfparse.MaxLaunchBytes {
