@@ -26,7 +26,7 @@ type Report struct {
 
 // Run draws a run: how it went, its phases, its steps with the failures first, and what the user did to it.
 func (s Screen) Run(r Report, now time.Time) []string {
-	lines := paragraphs(s.heading(r.Run), s.facts(r, now), s.phases(r.Phases))
+	lines := paragraphs(append(s.heading(r.Run), s.wrap(0, styled(yellow, digest.Expiry(r.Run, now)))...), s.facts(r, now), s.phases(r.Phases))
 	if !r.HeadOnly {
 		steps := digest.Urgent(r.Steps)
 		lines = paragraphs(lines, s.steps(&r.Summary, steps, cmp.Or(r.MostSteps, len(steps)), allHint, now), s.actions(r, now))
@@ -126,6 +126,7 @@ func (s Screen) facts(r Report, now time.Time) (lines []string) {
 		took = "took " + took
 	}
 	add("Started", text(digest.Join(", ", s.moment(r.StartedAt, now), took)))
+	add("Copy", text(digest.Keeping(&r.Summary)))
 	add("Agents", s.counts(r.Counts, r.Queued)...)
 	if r.Status == run.Running {
 		for i := range r.Graph.Nodes {
