@@ -42,8 +42,9 @@ function RedoPlan({ run, from }) {
   const [typed, setTyped] = useState('');
   const note = useThrottled(typed, 400);
   const isTooLong = typed.length > MOST_CHARACTERS;
+  const query = { from, failed: failed ? 'true' : '', note };
   /** @type {import('../state/resource.js').Resource<RewindPlan>} */
-  const { data, error } = useResource(note.length > MOST_CHARACTERS ? null : ['runs', run.id, 'rewind'], { from, failed: failed ? 'true' : '', note }, run.status);
+  const { data, error } = useResource(note.length > MOST_CHARACTERS ? null : ['runs', run.id, 'rewind'], query, run.status);
   // The last plan stays up while the next is on its way, but its command cannot be copied.
   const last = useRef(data);
   last.current = data ?? last.current;
