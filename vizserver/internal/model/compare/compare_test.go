@@ -161,6 +161,16 @@ func TestAgentsPairByNameAndTheirResultsAreTallied(t *testing.T) {
 	is.Equal(node.CostUSD.Change, &api.Figure{Value: 1})
 }
 
+func TestAgentsOfARenamedFanOutPairByTheirItems(t *testing.T) {
+	fanOut := func(label, item string) *Input {
+		in := chain(label + ":‹file›=Look for faults")
+		in.Run.Graph.Nodes[0].FanOut, in.Steps[0].Label = true, label+":"+item
+		return in
+	}
+	is.New(t).Equal(len(Runs(fanOut("review", "a.go"), fanOut("audit", "a.go")).Nodes[0].Steps), 1)
+	is.New(t).Equal(len(Runs(fanOut("review", "a.go"), fanOut("review", "b.go")).Nodes[0].Steps), 2)
+}
+
 func TestTextsDifferOnlyInWhatTheyMean(t *testing.T) {
 	is, before, after := is.New(t), chain("a=x", "b=y"), chain("a=x", "b=y")
 	after.Details.Script = "\ufeff" + strings.ReplaceAll(after.Details.Script, "\n", "\r\n")

@@ -52,20 +52,20 @@ func nodesOf(in *Input) (nodes []*node) {
 	return nodes
 }
 
+func (n *node) runsOnce() bool { return !n.Looped && !n.FanOut && n.Kind != "workflow" }
+
 // mayHaveMore tells that the node's steps may not be all that it has had, or will have.
 func (n *node) mayHaveMore(in *Input) bool {
-	mayStart := n.Status == run.Pending || n.Status.Open() || n.Looped || n.FanOut || n.Kind == "workflow"
+	mayStart := n.Status == run.Pending || n.Status.Open() || !n.runsOnce()
 	return n.MayHaveRun || in.Run.Status.Open() && n.Status != run.Skipped && mayStart
 }
 
 func compareNodes(pair nodePair, before, after *Input) api.NodePair {
-	made := api.NodePair{
+	return api.NodePair{
 		Before: pair.before.compared(), After: pair.after.compared(), Moved: pair.moved,
 		Figures: pairTotals(nodeTotals(pair.before, before), nodeTotals(pair.after, after)),
-		Tallies: pairTallies(talliesOf(pair.before, before), talliesOf(pair.after, after)),
+		Tallies: pairTallies(talliesOf(pair.before, before), talliesOf(pair.after, after)), Steps: pairSteps(pair),
 	}
-	made.Steps = pairSteps(pair.before.currentSteps(), pair.after.currentSteps())
-	return made
 }
 
 func (n *node) compared() *api.ComparedNode {

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/results"
@@ -58,22 +59,30 @@ func pairTallies(before, after tallies) (pairs []api.TallyPair) {
 	return pairs
 }
 
-// pairSteps pairs the steps of one node by their names. Several of one name are paired in their order, and a node's
-// only step with the other's only one, whatever they are called.
-func pairSteps(before, after []results.Step) (pairs []api.StepPair) {
-	if len(before) == 1 && len(after) == 1 {
+// itemOf returns a step's name without the part that its node's label gives it, so that "review:a.go" is still
+// itself when the node has become "audit:‹file›".
+func (n *node) itemOf(step *results.Step) string {
+	fixed, _, _ := strings.Cut(n.Label, "‹")
+	return strings.TrimPrefix(step.Title(), fixed)
+}
+
+// pairSteps pairs the steps of one node by their items. Several of one item are paired in their order.
+func pairSteps(pair nodePair) (pairs []api.StepPair) {
+	before, after := pair.before.currentSteps(), pair.after.currentSteps()
+	if len(before) == 1 && len(after) == 1 && pair.before.runsOnce() && pair.after.runsOnce() {
 		return []api.StepPair{stepPair(&before[0], &after[0])}
 	}
 	unpaired := map[string][]int{}
 	for i := range before {
-		unpaired[before[i].Title()] = append(unpaired[before[i].Title()], i)
+		item := pair.before.itemOf(&before[i])
+		unpaired[item] = append(unpaired[item], i)
 	}
 	paired := make([]bool, len(before))
 	for i := range after {
 		var partner *results.Step
-		if name := after[i].Title(); len(unpaired[name]) > 0 {
-			first := unpaired[name][0]
-			partner, paired[first], unpaired[name] = &before[first], true, unpaired[name][1:]
+		if item := pair.after.itemOf(&after[i]); len(unpaired[item]) > 0 {
+			first := unpaired[item][0]
+			partner, paired[first], unpaired[item] = &before[first], true, unpaired[item][1:]
 		}
 		pairs = append(pairs, stepPair(partner, &after[i]))
 	}
