@@ -8,7 +8,7 @@ import { rateWords, shortTokens, WHY_AT_LEAST } from '../lib/tokens.js';
 import { useRunNow } from '../state/current.js';
 import { exported } from '../state/exported.js';
 import { toggleSearch, toggleSidebar } from '../state/panels.js';
-import { toSteps } from '../state/route.js';
+import { toRun, toSteps } from '../state/route.js';
 import { Facts } from '../ui/facts.js';
 import { IconButton } from '../ui/icon-button.js';
 import { Link } from '../ui/link.js';
@@ -65,6 +65,7 @@ export function RunHeader({ run }) {
     `],
     ['Cost', (shortCost(run) || run.controls) && html`<${Cost} run=${run} />`],
     ['Started', moment(run.started_at)],
+    ['Rewound from', run.rewound_from && html`<${Link} class="clip" to=${toRun(run.rewound_from)}>${run.rewound_from}<//>`],
     ['Last seen', moment(run.unseen_since ?? null)],
     ['Project', run.project && html`<span class="clip" title=${run.project}>${baseName(run.project)}</span>`],
   ];
