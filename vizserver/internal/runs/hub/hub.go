@@ -157,7 +157,7 @@ func (h *Hub) Watched() bool { return h.subscribers.any() }
 // runOf returns the run of an entry. One that was not added with a source of its own is in Claude Code's files.
 func (h *Hub) runOf(entry *catalog.Entry) *Run {
 	return h.runs.getOrAdd(entry, func() *Run {
-		files := claudecode.NewSource(entry.ID(), &h.Catalog.Clients, entry.Sessions)
+		files := claudecode.NewKeepable(entry.ID(), &h.Catalog.Clients, entry.Sessions, h.StateDir)
 		files.Started = launches.In(h.StateDir)
 		r := newRun(h, entry, files)
 		r.handleHook = files.HandleHook
