@@ -27,7 +27,7 @@ Examples:
   cwviz-serve open                  open the page, starting a server if need be
   cwviz-serve runs                  list the runs on this machine
   cwviz-serve show last --watch     follow the newest run in the terminal
-  cwviz-serve export last           keep the newest run as one HTML file
+  cwviz-serve export last           save the newest run as one HTML file
   cwviz-serve graph review.js       print a script's flowchart`
 
 const networkWarning = "warning: other machines can connect; the token and every transcript travel as plain HTTP"

@@ -86,6 +86,7 @@ func New(options Options) *Server {
 		write.Use(s.require(mayWrite))
 		write.Post("/ingest", s.ingest)
 		write.Post("/api/tickets", s.issueTicket)
+		write.Post("/api/runs/{id}/keep", s.onRun(keepRun))
 		local := write.With(loopbackOnly)
 		local.Post("/api/previews", s.addPreview)
 		local.Post("/api/runs/{id}/actions", s.act)
