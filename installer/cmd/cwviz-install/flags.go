@@ -33,6 +33,7 @@ FLAGS
   --control         let the page steer, stop and gate agents; --control=false stops that
   --max-usd N       hold the agents of each run that has cost N dollars; turns --control on; --max-usd off stops that
   --notify COMMAND  run it when any run waits, first fails, reaches its cap or ends; --notify off stops that
+  --keep            keep every run as it ends, transcripts too, past Claude Code's cleanup; --keep=false stops that
   --dry-run         show the changes as a diff, and make none
   --uninstall       remove what cwviz-install added
   --check           test the whole chain, and say how to mend what is broken
@@ -72,6 +73,7 @@ func parseFlags(args []string) (flags, error) {
 	}
 	set.ValueLong("max-usd", (*capFlag)(&f.MaxUSD), "")
 	set.ValueLong("notify", (*commandFlag)(&f.Notify), "")
+	keep := set.BoolLong("keep", "")
 	set.BoolVar(&f.dryRun, 0, "dry-run", "")
 	set.BoolVar(&f.uninstall, 0, "uninstall", "")
 	set.BoolVar(&f.check, 0, "check", "")
@@ -95,6 +97,12 @@ func parseFlags(args []string) (flags, error) {
 		if f.uninstall && isGiven(args, name) {
 			return f, fmt.Errorf("--uninstall removes everything; --%s off alone removes only that", name)
 		}
+	}
+	if f.uninstall && isGiven(args, "keep") {
+		return f, errors.New("--uninstall removes everything; --keep=false alone removes only that")
+	}
+	if flag, _ := set.GetFlag("keep"); flag.IsSet() {
+		f.Keep = keep
 	}
 	f.Choices = map[string]bool{}
 	for _, extra := range setup.Extras {

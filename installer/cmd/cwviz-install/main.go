@@ -50,8 +50,8 @@ func run(ctx context.Context, args []string, out printer) error {
 	if err != nil {
 		return err
 	}
-	// Only --notify cannot do without a state folder.
-	if flags.StateDir, err = check.UsersStateDir(); err != nil && flags.Notify != "" {
+	// Only --notify and --keep cannot do without a state folder.
+	if flags.StateDir, err = check.UsersStateDir(); err != nil && (flags.Notify != "" || flags.Keep != nil) {
 		return fmt.Errorf("find the state folder: %w", err)
 	}
 	switch {

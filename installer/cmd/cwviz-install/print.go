@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/cwviz/cwviz/hookfwd/keepall"
 	"github.com/cwviz/cwviz/hookfwd/notifycmd"
 	"github.com/cwviz/cwviz/hookfwd/printable"
 	"github.com/cwviz/cwviz/hookfwd/project"
@@ -66,6 +67,11 @@ func (p printer) installed(set setup.ChangeSet, options setup.Options, other set
 	} else if !set.Notify.IsNone() {
 		p.file("notify", set.Notify)
 	}
+	if choice, _ := keepall.Read(options.StateDir); choice.IsOn() {
+		p.row("keep", "on for all your projects: each run is copied to %s, transcripts too (--keep=false turns that off)", keepall.Folder(options.StateDir))
+	} else if !set.Keep.IsNone() {
+		p.keepEnded(set.Keep)
+	}
 	p.file("settings", set.Settings)
 	if !set.GitExclude.IsNone() {
 		p.row("git", "%s (ignores the new settings file)", set.GitExclude.Path)
@@ -102,10 +108,21 @@ func (p printer) uninstalled(set setup.ChangeSet) {
 	if !set.Notify.IsNone() {
 		p.file("notify", set.Notify)
 	}
+	if !set.Keep.IsNone() {
+		p.keepEnded(set.Keep)
+	}
 	if set.Command.After != nil {
 		p.row("/viz", "%s (kept: it is not as cwviz-install writes it)", set.Command.Path)
 	} else if !set.Command.IsNone() {
 		p.file("/viz", set.Command)
+	}
+}
+
+func (p printer) keepEnded(c change.Change) {
+	if c.After != nil {
+		p.row("keep", "still on, as another install asked for it too (--keep=false turns it off)")
+	} else {
+		p.row("keep", "off; the runs that were kept stay (cwviz-serve forget RUN removes one)")
 	}
 }
 

@@ -55,6 +55,7 @@ func Chain(ctx context.Context, dir string) []Finding {
 	folder, stateDir := stateFolder(env)
 	findings = append(findings, folder)
 	findings = append(findings, notifications(env)...)
+	findings = append(findings, keeping(stateDir)...)
 	server, running := launch.Running(stateDir)
 	if running {
 		findings = append(findings, runningServer(ctx, server))

@@ -27,6 +27,8 @@ type Options struct {
 	MaxUSD string
 	// Notify is the command to store, or notifycmd.Off; empty keeps the earlier choice. StateDir is where it is kept.
 	Notify, StateDir string
+	// Keep turns the keeping of every run on or off; nil keeps the earlier choice.
+	Keep *bool
 }
 
 // ChangeSet is all that an install or an uninstall does. Making one writes nothing.
@@ -35,7 +37,7 @@ type ChangeSet struct {
 	// Entries are cwviz's hooks once the set is applied.
 	Entries []settings.Entry
 
-	Settings, Command, GitExclude, Notify change.Change
+	Settings, Command, GitExclude, Notify, Keep change.Change
 
 	blanks settings.Blanks
 }
@@ -52,6 +54,9 @@ func Install(site Site, options Options) (ChangeSet, error) {
 	if err == nil {
 		set.Notify, err = changeNotify(site, options.StateDir, options.Notify)
 	}
+	if err == nil {
+		set.Keep, err = changeKeep(site, options.StateDir, options.Keep)
+	}
 	return set, err
 }
 
@@ -64,6 +69,9 @@ func Uninstall(site Site, stateDir string) (ChangeSet, error) {
 	set.Command, err = removeCommand(site.Command)
 	if err == nil {
 		set.Notify, err = removeNotify(site, stateDir)
+	}
+	if err == nil {
+		set.Keep, err = removeKeep(site, stateDir)
 	}
 	return set, err
 }
@@ -108,7 +116,7 @@ func (set ChangeSet) Changes() []change.Change {
 	if set.Settings.After == nil {
 		changes = []change.Change{set.Settings, set.GitExclude, set.Command}
 	}
-	return slices.DeleteFunc(append(changes, set.Notify), change.Change.IsNone)
+	return slices.DeleteFunc(append(changes, set.Notify, set.Keep), change.Change.IsNone)
 }
 
 // Apply makes the changes, and clears away what a killed installer left.
