@@ -64,7 +64,7 @@ func TestPageIsAccessible(t *testing.T) {
 			{"run=gone", "", "[data-state=gone]"},
 			{"run=gone", "?", "dialog[open]"},
 		} {
-			tab.run(`history.pushState(null, '', '?` + view.query + `'); dispatchEvent(new Event('popstate'))`)
+			tab.goTo(view.query)
 			tab.shows(".graph-stage .node, .view:not([data-view=graph]), [data-state=gone]")
 			tab.Type(view.keys)
 			tab.shows(view.ready)

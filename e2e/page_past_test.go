@@ -30,6 +30,15 @@ func TestPageGoesToEachFailure(t *testing.T) {
 	}
 }
 
+func TestPageListsTheFaultsOfAGraphFile(t *testing.T) {
+	t.Parallel()
+	scene, ids := newPageScene(t, "retry-loop")
+	scene.WriteFile("shop/.claude-local/viz/implement.viz.yaml", "name: implement\nentry: a\nnodes:\n- {id: a, lable: A, on_pass: nowhere}\n")
+	tab := scene.open(ids[0], "")
+	tab.shows("[data-attention=graph-file]", "implement.viz.yaml is not in use", "Line 4", `"lable"`, `"nowhere"`)
+	tab.shows("#graph-source", "not in use")
+}
+
 func TestPageShowsAResumedRunAndItsAgentsAsTheyWere(t *testing.T) {
 	t.Parallel()
 	scene, _ := newPageScene(t)
@@ -40,6 +49,7 @@ func TestPageShowsAResumedRunAndItsAgentsAsTheyWere(t *testing.T) {
 
 	tab := scene.open(played.RunID, "&step=2"+at(2000))
 	tab.shows(".run-header", "Running")
+	tab.shows(".run-header", "As it was at")
 	tab.shows(".drawer-head", "Running")
 	tab.shows(".transcript .tool-call")
 	is.New(t).Equal(tab.count(".drawer [data-section=Result]"), 0)
