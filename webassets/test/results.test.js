@@ -8,7 +8,7 @@ import { readChoices } from '../static/state/result-links.js';
 
 const table = {
   columns: [{ name: 'severity', tally: { values: [{ value: 'high' }, { value: 'low' }] } }, { name: 'at' }],
-  rows: [['low', 10], ['high', 9], [null, null], ['Hard to say.', 'x10'], ['high', 'x9'], ['high', 1]].map((cells, step) => (
+  rows: [['low', 10], ['high', 9], [null, null], ['Hard to say.', 'x10'], ['HIGH', 'x9'], ['high', 1]].map((cells, step) => (
     { step, agent: `job:${step}`, status: 'done', cells, uncounted: step === 5 ? 'done again later' : undefined }
   )),
 };

@@ -9,10 +9,13 @@ export const BY_AGENT = '(agent)';
 export const BY_STATUS = '(status)';
 export const BY_ROUND = '(round)';
 
+/** A tally counts a word whatever its case. @param {unknown} a @param {unknown} b */
+export const isSameWord = (a, b) => (typeof a === 'string' && typeof b === 'string' ? a.toLowerCase() === b.toLowerCase() : a === b);
+
 /** Which choice of its column's tally a cell is counted under. @param {unknown} cell @param {ResultColumn} column @returns {Choice[1]} */
 function choiceOf(cell, column) {
   if (cell === null || cell === '') return null;
-  return (!isContainer(cell) && column.tally?.values.find(({ value }) => value === String(cell))?.value) || true;
+  return (!isContainer(cell) && column.tally?.values.find(({ value }) => isSameWord(value, String(cell)))?.value) || true;
 }
 
 /**
@@ -26,7 +29,7 @@ export function filterRows({ columns, rows }, choices, text) {
   const tests = [...Map.groupBy(choices, ([name]) => name)].map(([name, ofColumn]) => {
     const place = columns.findIndex((column) => column.name === name);
     return (/** @type {ResultRow} */ row) => place >= 0 && !row.uncounted
-      && ofColumn.some(([, value]) => value === choiceOf(row.cells[place], columns[place]));
+      && ofColumn.some(([, value]) => isSameWord(value, choiceOf(row.cells[place], columns[place])));
   });
   const words = text.trim().toLowerCase();
   /** @param {ResultRow} row */
@@ -45,7 +48,7 @@ function keyOf(columns, name) {
   const words = columns[place].tally?.values.map(({ value }) => value) ?? [];
   return ({ cells: { [place]: cell } }) => {
     if (typeof cell === 'number') return cell;
-    const rank = words.indexOf(cellText(cell));
+    const rank = words.findIndex((word) => isSameWord(word, cellText(cell)));
     return rank < 0 ? cellText(cell) : rank;
   };
 }

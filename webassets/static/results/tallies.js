@@ -2,6 +2,7 @@ import { exact } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { writeChoices } from '../state/result-links.js';
 import { navigate } from '../state/route.js';
+import { isSameWord } from './rows.js';
 
 /** @import { Choice } from '../state/result-links.js' */
 
@@ -9,7 +10,7 @@ import { navigate } from '../state/route.js';
 export function Tallies({ columns, choices }) {
   /** @param {Choice} choice @param {string} word @param {number | undefined} count @param {boolean} [grave] */
   const chip = (choice, word, count, grave) => {
-    const others = choices.filter(([name, value]) => name !== choice[0] || value !== choice[1]);
+    const others = choices.filter(([name, value]) => name !== choice[0] || !isSameWord(value, choice[1]));
     const chosen = others.length < choices.length;
     return !!count && html`
       <button key=${word} class="chip" aria-pressed=${chosen} data-grave=${grave}

@@ -133,10 +133,10 @@ func (c *column) addValue(field Field) {
 	}
 }
 
-// addWord calls keep on a word that is new to the column, for the copy to hold.
+// addWord counts a word under its first spelling, whatever its case. It calls keep on a new word, for the copy to hold.
 func (c *column) addWord(word string, count int, keep func(string) string) {
 	for i := range c.words {
-		if c.words[i].word == word {
+		if strings.EqualFold(c.words[i].word, word) {
 			c.words[i].count += count
 			return
 		}

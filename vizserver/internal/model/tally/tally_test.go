@@ -30,6 +30,7 @@ func TestHeadline(t *testing.T) {
 		{"1 critical, 2 low", []string{`{"verdict":"OK","findings":[{"severity":"low"},{"severity":"low"},{"severity":"critical"}]}`, `{"findings":[]}`}},
 		{"1 High", []string{`{"files":[{"bugs":[{"riskLevel":"High"}]}]}`}},
 		{"1 critical", []string{`{"risk":"low","findings":[{"severity":"critical"}]}`}},
+		{"2 Critical", []string{`{"findings":[{"severity":"Critical"}]}`, `{"findings":[{"severity":"CRITICAL"}]}`}},
 		{"3 critical", []string{`{"criticalCount":1}`, `{"criticalCount":2}`}},
 		{"no findings", times(2, `{"findings":[]}`)},
 		{"1 vulnerability", []string{`{"vulnerabilities":["one"]}`}},
