@@ -103,6 +103,9 @@ func TestOutputsHoldOnlyWhatTheyPromise(t *testing.T) {
 			lacks("inspect_script", s.expect("inspect_script", model.Object{"script": "planted.js"}), slices.Concat(inPrompts, []string{"zqunlabelled", "zqthrown", "zqstatus"}))
 
 			if c.extra == "" {
+				// The server saves the graph of a run that it follows. A client that ends this soon can take its hooks with
+				// it before one has arrived, so the run is opened as a page would.
+				server.Stream("/api/live?run=" + id)
 				harness.Eventually(t, func() error {
 					_, err := os.Stat(filepath.Join(w.StateDir(), "graphs", "planted.viz.yaml"))
 					return err
