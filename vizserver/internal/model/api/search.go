@@ -36,3 +36,18 @@ type Found struct {
 	Runs       int `json:"runs"`
 	Unreadable int `json:"unreadable,omitempty"`
 }
+
+// Searchables is what an exported page searches in place of a server.
+type Searchables struct {
+	InSteps []Searchable `json:"in_steps"`
+	// RunResult counts only if nothing else has a hit.
+	RunResult Searchable `json:"run_result"`
+}
+
+// Searchable is an entry, a prompt or a result.
+type Searchable struct {
+	// Hit is what a match gives, less its run and label. Its Text is for a match of a tool's name.
+	Hit Hit `json:"hit"`
+	// Texts is left out where it would only repeat the entry's text or the step's prompt.
+	Texts []string `json:"texts,omitzero"`
+}

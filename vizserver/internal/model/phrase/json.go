@@ -1,16 +1,21 @@
 package phrase
 
 import (
+	"iter"
 	"strings"
 
 	"github.com/tidwall/gjson"
 )
 
-var unicodeEscape = NewPiece(`\u`)
+var unicodeEscape, colourCode = NewPiece(`\u`), NewPiece(`\u001b[`)
 
-// MayBeIn reports whether the values in some JSON can hold the phrase. It is never false if one does.
+// MayBeIn reports whether the values in some JSON can hold the phrase, also with colour codes between its words.
+// It is never false if one does.
 func (p *Phrase) MayBeIn(json string) bool {
-	return p.hasPieces(json) && (p.hasSpelling(json) || unicodeEscape.Index(json) >= 0)
+	if p.longest.text != "" && p.longest.Index(json) < 0 {
+		return false
+	}
+	return (p.hasPieces(json) || colourCode.Index(json) >= 0) && (p.hasSpelling(json) || unicodeEscape.Index(json) >= 0)
 }
 
 func (p *Phrase) hasPieces(json string) bool {
@@ -18,9 +23,6 @@ func (p *Phrase) hasPieces(json string) bool {
 		return true
 	}
 	first := &p.pieces[0]
-	if p.longest.text != first.text && p.longest.Index(json) < 0 {
-		return false
-	}
 	for at := first.Index(json); at >= 0; at = first.Index(json) {
 		if rest, ok := p.cutPieces(json[at:]); ok && !endsFieldName(rest) {
 			return true
@@ -64,25 +66,36 @@ func endsFieldName(json string) bool {
 	return strings.HasPrefix(strings.TrimLeftFunc(head, func(r rune) bool { return isPlain(r) && !strings.ContainsRune(",}]", r) }), `":`)
 }
 
-// InValues is In for the strings and numbers within some JSON. Field names are not searched.
+// InValues is In for the first of the Values within some JSON that has the phrase.
 func (p *Phrase) InValues(json string) (excerpt string, found bool) {
 	if !p.MayBeIn(json) {
 		return "", false
 	}
-	// The tokens are read in one pass, which no depth of nesting can slow.
-	for rest := json; !found; {
-		start := strings.IndexAny(rest, `"-0123456789`)
-		if start < 0 {
+	for value := range Values(json) {
+		if excerpt, found = p.In(value); found {
 			break
-		}
-		token := gjson.Parse(rest[start:])
-		rest = rest[start+max(1, len(token.Raw)):]
-		switch {
-		case token.Type == gjson.Number:
-			excerpt, found = p.In(token.Raw)
-		case !strings.HasPrefix(strings.TrimLeft(rest, " \t\r\n"), ":"):
-			excerpt, found = p.In(token.Str)
 		}
 	}
 	return excerpt, found
+}
+
+// Values yields the strings and numbers within some JSON, but no names of fields. It reads the tokens in one pass,
+// which no depth of nesting can slow.
+func Values(json string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for rest, more := json, true; more; {
+			start := strings.IndexAny(rest, `"-0123456789`)
+			if start < 0 {
+				return
+			}
+			token := gjson.Parse(rest[start:])
+			rest = rest[start+max(1, len(token.Raw)):]
+			switch {
+			case token.Type == gjson.Number:
+				more = yield(token.Raw)
+			case !strings.HasPrefix(strings.TrimLeft(rest, " \t\r\n"), ":"):
+				more = yield(token.Str)
+			}
+		}
+	}
 }

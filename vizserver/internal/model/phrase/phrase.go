@@ -5,7 +5,6 @@
 package phrase
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,8 +20,9 @@ const MaxLength = 1000
 // Phrase is safe for concurrent use.
 type Phrase struct {
 	text string
-	// pieces are in the phrase's order. longest is looked for first, as it rules out the most.
-	pieces  []Piece
+	// pieces are in the phrase's order.
+	pieces []Piece
+	// longest is its longest word of ASCII, if it has one. It is looked for first, as it rules out the most.
 	longest Piece
 	// spellings are the cases of one of the phrase's characters beyond ASCII, if its pieces are too short to tell much.
 	spellings []Piece
@@ -43,8 +43,11 @@ func New(text string) (*Phrase, error) {
 	for _, plain := range strings.FieldsFunc(p.text, func(r rune) bool { return !isPlain(r) }) {
 		p.pieces = append(p.pieces, NewPiece(plain))
 	}
-	if len(p.pieces) > 0 {
-		p.longest = slices.MaxFunc(p.pieces, func(a, b Piece) int { return cmp.Compare(len(a.text), len(b.text)) })
+	// A colour can begin or end at any word, so the longest word is the most that is sure to stand in one piece.
+	for word := range strings.FieldsFuncSeq(p.text, func(r rune) bool { return !isPlain(r) || !isInWord(r) }) {
+		if len(word) > len(p.longest.text) {
+			p.longest = NewPiece(word)
+		}
 	}
 	const telling = 4
 	if len(p.longest.text) < telling {
@@ -59,6 +62,8 @@ func refusal(message string) error { return &api.Fault{Code: "bad_text", Field: 
 func isPlain(r rune) bool {
 	return r > ' ' && r < unicode.MaxASCII && r != '"' && r != '\\' && r != '/' && r != '<' && r != '>' && r != '&' && r != '\''
 }
+
+func isInWord(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 func spellingsOfOne(text string) (spellings []Piece) {
 	at := strings.IndexFunc(text, func(r rune) bool { return r > unicode.MaxASCII })

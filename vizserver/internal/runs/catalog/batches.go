@@ -12,7 +12,7 @@ import (
 // Batches yields the runs of a project, or with none all runs, the running and the newest first or the other way round.
 // It goes by the heads of their files and opens no run, and its batches start small, so the first of thousands come at once.
 func (c *Catalog) Batches(project string, oldestFirst bool) iter.Seq[[]*Entry] {
-	const largestBatch = 16
+	const largestBatch = 64
 	startOf := func(files *claudecode.RunFiles) run.Millis {
 		if recorded := files.RecordedStart(); recorded != 0 {
 			return recorded

@@ -3,6 +3,7 @@ package hub
 import (
 	"cmp"
 	"context"
+	"os"
 	"slices"
 	"time"
 
@@ -11,6 +12,8 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/parallel"
 	"github.com/cwviz/cwviz/vizserver/internal/runs/catalog"
 	"github.com/cwviz/cwviz/vizserver/internal/source"
+	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
+	"github.com/cwviz/cwviz/vizserver/internal/source/kept"
 	"github.com/cwviz/cwviz/vizserver/internal/source/transcript"
 )
 
@@ -71,6 +74,10 @@ func (h *Hub) SearchAll(ctx context.Context, search Search) (api.Found, error) {
 
 // search scans one run. It does not count as having looked at the run, so it pushes none out of those kept open.
 func (r *Run) search(ctx context.Context, search Search) (matches transcript.Matches) {
+	ruledOut, all := r.ruleOut(ctx, search)
+	if all {
+		return matches
+	}
 	defer r.keepOpen()()
 	var agents []source.AgentFiles
 	exists := false
@@ -80,13 +87,25 @@ func (r *Run) search(ctx context.Context, search Search) (matches transcript.Mat
 		}
 	})
 	if err == nil && exists {
-		matches, _ = transcript.Search(ctx, agents, search.Query)
+		left := slices.DeleteFunc(slices.Clone(agents), func(agent source.AgentFiles) bool { return len(agent.Paths) == 1 && ruledOut[agent.Paths[0]] })
+		matches, _ = transcript.Search(ctx, left, search.Query)
 		err = r.with(func(m *model) { matches.Hits = m.completeHits(agents, matches, search.Query) })
 	}
 	if err != nil {
 		return transcript.Matches{Unreadable: max(1, len(agents))}
 	}
 	return matches
+}
+
+// ruleOut scans the files of a run that is closed. Most runs have no hit, and this takes less than opening them.
+func (r *Run) ruleOut(ctx context.Context, search Search) (without map[string]bool, all bool) {
+	closed := false
+	_ = r.locked(func() { closed = r.model == nil })
+	// A kept copy can hold what the files no longer do.
+	if _, err := os.Lstat(kept.Path(r.hub.StateDir, r.ID())); !closed || err == nil {
+		return nil, false
+	}
+	return search.RuleOut(ctx, claudecode.TextFiles(r.ID(), r.entry.Sessions()))
 }
 
 // completeHits says which run and step each hit is of, and adds those in results that no transcript holds.

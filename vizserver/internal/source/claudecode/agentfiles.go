@@ -25,7 +25,7 @@ func (r *Reader) AgentFiles() []source.AgentFiles {
 		}
 		all = append(all, source.AgentFiles{AgentID: root.id, WorksFor: root.id, Paths: r.transcriptPaths(root.id), Sessions: sessions})
 		for _, id := range r.forksOf(root) {
-			all = append(all, source.AgentFiles{AgentID: id, WorksFor: root.id, Paths: r.subagentPaths(id), Sessions: sessions})
+			all = append(all, source.AgentFiles{AgentID: id, WorksFor: root.id, Paths: subagentPaths(r.sessions, id), Sessions: sessions})
 		}
 	}
 	return all

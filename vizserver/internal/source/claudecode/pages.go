@@ -18,7 +18,7 @@ func (r *Reader) Pages(agentID string) (transcript.Pages, bool) {
 	case r.agents.byID[agentID] != nil:
 		pages = transcript.NewPages(r.transcriptPaths(agentID))
 	case slices.ContainsFunc(r.agents.all, func(root *agent) bool { return slices.Contains(r.forksOf(root), agentID) }):
-		pages = transcript.NewPages(r.subagentPaths(agentID))
+		pages = transcript.NewPages(subagentPaths(r.sessions, agentID))
 	default:
 		return pages, false
 	}
@@ -27,7 +27,7 @@ func (r *Reader) Pages(agentID string) (transcript.Pages, bool) {
 	}
 	for _, id := range r.subagents.children[agentID] {
 		if isID(id) && r.agents.byID[id] == nil {
-			pages.Forks = append(pages.Forks, source.AgentFiles{AgentID: id, Paths: r.subagentPaths(id)})
+			pages.Forks = append(pages.Forks, source.AgentFiles{AgentID: id, Paths: subagentPaths(r.sessions, id)})
 		}
 	}
 	return pages, true

@@ -66,14 +66,14 @@ func (r *Reader) followSubagents(root *agent) (changed bool) {
 	addChildren(root.id, root.facts.Subagents)
 	for i := 0; i < len(root.subagents); i++ { //nolint:intrange // The list grows as it is walked.
 		sub := root.subagents[i]
-		changed = sub.facts.Follow(r.subagentPaths(sub.id)) || changed
+		changed = sub.facts.Follow(subagentPaths(r.sessions, sub.id)) || changed
 		addChildren(sub.id, sub.facts.Subagents)
 	}
 	return changed
 }
 
-func (r *Reader) subagentPaths(id string) (paths []string) {
-	for _, session := range r.sessions {
+func subagentPaths(sessions []Session, id string) (paths []string) {
+	for _, session := range sessions {
 		paths = append(paths, filepath.Join(session.subagents(), "agent-"+id+".jsonl"))
 	}
 	return paths

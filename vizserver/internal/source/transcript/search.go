@@ -3,6 +3,7 @@ package transcript
 import (
 	"cmp"
 	"context"
+	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -60,15 +61,13 @@ func (s *search) read(reading *Reading) (none struct{}) {
 	pages.Sessions, pages.uncut = reading.Sessions, true
 	var hits []api.Hit
 	for row := range reading.Rows() {
-		if !s.Phrase.MayBeIn(row.Text) && !maySaveAside(row.Text) || s.isPastCutoff(row.Text) {
+		if !s.mayBeIn(row.Text) || s.isPastCutoff(row.Text) {
 			continue
 		}
 		m := Decode(row)
 		for _, entry := range pages.entries(reading.Part, &m) {
 			if excerpt, found := s.inEntry(&entry); found {
-				hits = append(hits, api.Hit{
-					AgentID: reading.AgentID, Entry: entry.ID, Kind: entry.Kind, At: entry.At, Text: excerpt, Tool: entry.Tool, IsError: entry.IsError,
-				})
+				hits = append(hits, NewHit(reading.AgentID, &entry, excerpt))
 			}
 		}
 	}
@@ -79,29 +78,43 @@ func (s *search) read(reading *Reading) (none struct{}) {
 	return none
 }
 
-// maySaveAside reports whether a row may stand for output that is in another file. Only the row's ids come before the
-// notice, so its tag is the row's first bracket, or where brackets are escaped, its first escape.
-func maySaveAside(row string) bool {
-	head := row[:min(len(row), 512)]
-	startsTag := func(bracket string) bool {
-		at := strings.IndexByte(head, bracket[0])
-		return at >= 0 && strings.HasPrefix(row[at:], bracket) && strings.HasPrefix(row[at+len(bracket):], "persisted-output")
-	}
-	return startsTag("<") || startsTag(`\u003c`)
+// mayBeIn reports whether a row may hold the phrase, or stand for output that is in another file.
+func (q *Query) mayBeIn(row string) bool {
+	// Claude Code escapes no bracket. Where another program has, that is the row's first escape, as only ids come before it.
+	_, escaped, _ := strings.Cut(row, `\`)
+	return q.Phrase.MayBeIn(row) || strings.Contains(row, "<persisted-output>") || strings.HasPrefix(escaped, "u003cpersisted-output")
 }
 
 func (s *search) inEntry(entry *api.Entry) (excerpt string, found bool) {
-	text := s.Redacted(entry.Text)
+	if s.Phrase.Is(entry.Tool) {
+		return s.Redacted(CallLine(entry)), true
+	}
+	for text := range SearchedTexts(entry) {
+		if excerpt, found = s.Phrase.In(s.Redacted(text)); found {
+			break
+		}
+	}
+	return excerpt, found
+}
+
+// SearchedTexts yields what a person reads in an entry, apart from a tool's name.
+func SearchedTexts(entry *api.Entry) iter.Seq[string] {
 	switch {
 	case entry.Saved != nil:
-		return s.Phrase.In(s.Redacted(entry.Saved.Text))
-	case entry.Kind != api.EntryToolCall:
-		return s.Phrase.In(text)
-	case s.Phrase.Is(entry.Tool):
-		return strings.TrimSpace(entry.Tool + " " + s.Redacted(entry.Input)), true
+		return slices.Values([]string{entry.Saved.Text})
+	case entry.Kind == api.EntryToolCall:
+		return phrase.Values(entry.Text)
 	default:
-		return s.Phrase.InValues(text)
+		return slices.Values([]string{entry.Text})
 	}
+}
+
+// CallLine is the text of a hit on a tool's name. It is empty for an entry that is no call.
+func CallLine(entry *api.Entry) string { return strings.TrimSpace(entry.Tool + " " + entry.Input) }
+
+// NewHit returns a hit in an entry, which says nothing yet of its run or step.
+func NewHit(agentID string, entry *api.Entry, text string) api.Hit {
+	return api.Hit{AgentID: agentID, Entry: entry.ID, Kind: entry.Kind, At: entry.At, Text: text, Tool: entry.Tool, IsError: entry.IsError}
 }
 
 // Redacted returns a text as it is searched.
