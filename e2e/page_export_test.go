@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,7 +25,9 @@ func exportFrom(scene *pageScene, runID, choice string) string {
 	tab.clickText(".menu button", choice)
 	var saved []string
 	harness.Eventually(scene.t, func() error {
-		saved, _ = filepath.Glob(filepath.Join(dir, "*.html"))
+		saved, _ = filepath.Glob(filepath.Join(dir, "*"))
+		// A download has another ending until it is whole.
+		saved = slices.DeleteFunc(saved, func(path string) bool { return filepath.Ext(path) != ".html" && filepath.Ext(path) != ".md" })
 		if len(saved) == 0 {
 			return errors.New("no file was saved")
 		}
