@@ -71,6 +71,7 @@ func encodeHTML(s *hub.Snapshot) ([]byte, error) {
 	for slice, replay := range s.Replays {
 		answers[strings.TrimSuffix("/replay?slice="+slice, "?slice=")] = replay
 	}
+	answers["/searchables"] = searchables(s, transcripts)
 	addResults(answers, s.Results)
 	for i, step := range s.Steps {
 		answers["/steps/"+strconv.Itoa(i)] = step

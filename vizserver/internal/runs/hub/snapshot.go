@@ -26,7 +26,7 @@ type Snapshot struct {
 	Slices map[string]api.Graph
 	// Replays has the past of the whole run under "", and that of each slice if there is room.
 	Replays map[string]api.Replay
-	// Profile quotes files and errors only if the transcripts were asked for too.
+	// Profile quotes calls and errors only if the transcripts were asked for too.
 	Profile *api.Profile
 }
 
