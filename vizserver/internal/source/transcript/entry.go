@@ -83,6 +83,10 @@ func (p Pages) describe(entry *api.Entry, m *Message, block Block, limit int) {
 		return
 	}
 	entry.Saved = savedOutput(entry.Text, p.Sessions, limit)
+	entry.Text = textutil.WithoutColours(entry.Text)
+	if entry.Saved != nil {
+		entry.Saved.Text = textutil.WithoutColours(entry.Saved.Text)
+	}
 	outcome := m.Field("toolUseResult")
 	entry.Created = saysCreated(outcome, entry.Text)
 	entry.AgentID = strings.Clone(outcome.Get("agentId").Str)
