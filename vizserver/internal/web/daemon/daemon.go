@@ -73,8 +73,9 @@ type Daemon struct {
 
 	listeners []net.Listener
 	handler   *server.Server
-	keeper    *keeper.Keeper
-	stop      context.CancelFunc
+	// keeper is nil until Serve.
+	keeper *keeper.Keeper
+	stop   context.CancelFunc
 	// expectsTabs tells that tabs of the last server may be about to reconnect.
 	expectsTabs bool
 	startedAt   time.Time

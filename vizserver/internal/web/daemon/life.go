@@ -60,7 +60,7 @@ func (d *Daemon) stopIfUnneeded() (reason string) {
 		d.neededAt = time.Now()
 		return ""
 	}
-	if d.Notifier != nil && d.Notifier.Busy() || d.keeper.Busy() {
+	if d.Notifier != nil && d.Notifier.Busy() || d.keeper != nil && d.keeper.Busy() {
 		return ""
 	}
 	switch unused := min(time.Since(d.neededAt), time.Since(d.handler.UsedAt())); {
@@ -110,7 +110,7 @@ func (d *Daemon) handleHook(hook *claudecode.Hook) bool {
 		return false
 	}
 	d.Hub.HandleHook(hook)
-	if isNewLaunch {
+	if isNewLaunch && d.keeper != nil {
 		d.keeper.Launched(hook.RunID)
 	}
 	if isNewLaunch && d.Notifier != nil {
