@@ -5,6 +5,7 @@ import { request } from '../state/api.js';
 import { useState } from '../third_party/preact.js';
 import { Icon } from '../ui/icon.js';
 import { Popover } from '../ui/popover.js';
+import { KeepChoice } from './keep.js';
 
 const CHOICES = [
   { title: 'Offline page', about: 'Graph, timeline, prompts and results in one file', ending: 'html', query: { format: 'html' } },
@@ -57,6 +58,7 @@ export function ExportMenu({ run }) {
     <${Popover} id="export-menu" button=${html`<${Icon} name="download" />Export`}>
       <div class="menu">
         ${choices.map((choice) => html`<button onClick=${() => save(choice)}><b>${choice.title}</b><span class="muted">${choice.about}</span></button>`)}
+        <${KeepChoice} key=${run.id} run=${run} />
         ${progress && html`<p class="note" role="status">${progress}</p>`}
       </div>
     <//>

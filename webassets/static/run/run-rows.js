@@ -4,10 +4,12 @@ import { duration, moment, plural } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { hasConcern, runLook, runWords } from '../lib/status.js';
 import { useNow } from '../state/connection.js';
+import { exported } from '../state/exported.js';
 import { toSteps } from '../state/route.js';
 import { AttentionRow } from '../ui/attention-row.js';
 import { Link } from '../ui/link.js';
 import { graphFileRows } from './graph-file-row.js';
+import { ExpiryRow } from './keep.js';
 
 /** Concerns that no step's row tells of, so that a row must give the run's own cause. @type {Concern[]} */
 const OF_THE_WHOLE_RUN = ['failing_result', 'inconclusive_result', 'job_threw', 'logs_full'];
@@ -51,5 +53,6 @@ export function runRows(run) {
       <//>
     `,
     run.overlaps && html`<${OverlapRow} overlaps=${run.overlaps} />`,
+    run.expires_at && !exported && html`<${ExpiryRow} key=${run.id} run=${run} at=${run.expires_at} />`,
   ].filter(Boolean);
 }

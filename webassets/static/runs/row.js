@@ -37,6 +37,7 @@ export const RunRow = memo((/** @type {{run: Summary, selected: boolean, now: nu
       <${StatusIcon} status=${runLook(run)} label=${runWords(run)} />
       <span class="run-line">
         <b class="clip">${run.name || run.id}</b>
+        ${run.kept && html`<span class="badge">Kept</span>`}
         ${!expanded && html`<${PhaseProgress} run=${run} />`}
         <span class="muted end clip" title=${running ? `${run.project}, session ${run.session_id}` : undefined}>
           ${running ? baseName(run.project) : moment(run.started_at)}
