@@ -11,7 +11,7 @@ import (
 
 // folderOrder lists the folders under static from the most basic up. A module may import from its own folder and from
 // those before it, so no folder can import one that imports it back. "." is static itself, which holds the entry points.
-var folderOrder = []string{"worker", "third_party", "lib", "state", "ui", "controls", "rehearsal", "graph", "steps", "agent", "cost", "results", "files", "search", "run", "runs", "shell", "."}
+var folderOrder = []string{"worker", "third_party", "lib", "state", "ui", "controls", "rehearsal", "graph", "steps", "agent", "cost", "results", "files", "search", "compare", "run", "runs", "shell", "."}
 
 // importedPath also finds the imports of types in JSDoc comments.
 var importedPath = regexp.MustCompile(`(?:from |import\()'(\.[^']+)'`)

@@ -7,7 +7,7 @@ type Run = RunResponse & { actions: Action[]; at?: Millis };
 
 /** What the address says. An absent field is the empty string. */
 type Route = Record<
-  | 'run' | 'workflow' | 'view' | 'node' | 'step' | 'agent' | 'entry' | 'mark' | 'slice' | 'at' | 'line' | 'file'
+  | 'run' | 'workflow' | 'view' | 'node' | 'step' | 'agent' | 'entry' | 'mark' | 'slice' | 'at' | 'line' | 'file' | 'before' | 'after'
   | 'table' | 'where' | 'find' | 'order'
   | 'label' | 'status' | 'phase' | 'longer' | 'heavier' | 'sort'
   | 'search' | 'state' | 'project' | 'within' | 'first',

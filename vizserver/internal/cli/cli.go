@@ -53,7 +53,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root := a.serveCommand()
 	root.Subcommands = []*ff.Command{
 		a.demoCommand(), a.openCommand(), a.stopCommand(), a.runsCommand(), a.showCommand(), a.profileCommand(), a.resultsCommand(), a.exportCommand(),
-		a.filesCommand(), a.searchCommand(), a.runCommand(), a.rewindCommand(), a.cancelCommand(),
+		a.filesCommand(), a.searchCommand(), a.compareCommand(), a.runCommand(), a.rewindCommand(), a.cancelCommand(),
 		a.keepCommand(), a.importCommand(), a.forgetCommand(),
 		a.graphCommand(), a.validateCommand(), a.rehearseCommand(), a.mcpCommand(), a.sessionStartCommand(), a.controlHookCommand(),
 	}

@@ -6,7 +6,9 @@ import (
 	"github.com/peterbourgon/ff/v4"
 
 	"github.com/cwviz/cwviz/hookfwd/project"
+	"github.com/cwviz/cwviz/vizserver/internal/control"
 	"github.com/cwviz/cwviz/vizserver/internal/output/mcp"
+	"github.com/cwviz/cwviz/vizserver/internal/source"
 )
 
 func (a *app) mcpCommand() *ff.Command {
@@ -15,7 +17,8 @@ func (a *app) mcpCommand() *ff.Command {
 	return &ff.Command{
 		Name: "mcp", Usage: "cwviz-serve mcp", Flags: flags,
 		ShortHelp: "let Claude ask about runs and scripts, over MCP on stdio",
-		LongHelp: `Its tools only read. The plugin registers it; without the plugin:
+		LongHelp: `Its tools act on no run unless controls are installed: then it can send a note,
+stop an agent and put a gate to you. The plugin registers it; without the plugin:
 
 Example:
   claude mcp add cwviz -- cwviz-serve mcp`,
@@ -32,6 +35,9 @@ Example:
 				return err
 			}
 			tools := mcp.Tools{Hub: runs, Cwd: cwd, Project: project.Root(cwd), StateDir: f.state}
+			if control.IsInstalled(source.Site{ConfigDir: f.config, Project: tools.Project, Cwd: cwd}) {
+				tools.Controls = a.controls
+			}
 			return tools.Serve(ctx)
 		},
 	}

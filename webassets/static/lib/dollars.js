@@ -6,7 +6,7 @@ import { WHY_AT_LEAST } from './tokens.js';
 
 export const LIST_PRICES = 'Dollars are API list prices, which a subscription does not bill.';
 
-/** What a run's dollars rest on, in a sentence. @param {Run} run */
+/** What a run's dollars rest on, in a sentence. @param {{prices?: Prices}} run */
 export const whichPrices = (run) => (run.prices?.own ? 'Dollars are at your own prices.' : LIST_PRICES);
 
 const HALF_A_CENT = 0.005;

@@ -8,9 +8,10 @@ import { rateWords, shortTokens, WHY_AT_LEAST } from '../lib/tokens.js';
 import { useRunNow } from '../state/current.js';
 import { exported } from '../state/exported.js';
 import { toggleSearch, toggleSidebar } from '../state/panels.js';
-import { toRun, toSteps } from '../state/route.js';
+import { NO_DRAWER, toRun, toSteps } from '../state/route.js';
 import { Facts } from '../ui/facts.js';
 import { IconButton } from '../ui/icon-button.js';
+import { Icon } from '../ui/icon.js';
 import { Link } from '../ui/link.js';
 import { Preferences } from '../ui/preferences.js';
 import { StatusCounts } from '../ui/status-counts.js';
@@ -79,6 +80,11 @@ export function RunHeader({ run }) {
         <h1 class="clip" title=${run.name}>${run.name || run.id}</h1>
         <span role="status"><${StatusPill} status=${look}>${runWords(run)}<//></span>
         <span class="run-description clip" title=${run.description}>${run.description}</span>
+        ${!exported && run.status !== 'preview' && html`
+          <${Link} class="icon-button" to=${{ ...NO_DRAWER, view: 'compare', at: '' }} aria-label="Compare runs" title="Compare runs">
+            <${Icon} name="compare" />
+          <//>
+        `}
         ${exported ? html`<span class="badge">Exported copy</span><${Preferences} />` : html`<${ExportMenu} run=${run} />`}
       </div>
       <${Facts} rows=${facts} />

@@ -1,8 +1,11 @@
+import { ComparePage } from '../compare/page.js';
 import { html } from '../lib/html.js';
 import { useStore } from '../lib/store.js';
 import { RunPage } from '../run/page.js';
 import { connection } from '../state/connection.js';
 import { current } from '../state/current.js';
+import { exported } from '../state/exported.js';
+import { route } from '../state/route.js';
 import { useErrorBoundary, useLayoutEffect } from '../third_party/preact.js';
 import { Empty } from '../ui/empty.js';
 import { LaunchOffer } from './launch-offer.js';
@@ -11,12 +14,14 @@ import { NoRun } from './no-run.js';
 export function Main() {
   const { run, gone } = useStore(current);
   const { state } = useStore(connection);
+  const { view } = useStore(route);
   // A run that cannot be drawn must not take the run list with it.
   const [failure, recover] = useErrorBoundary((error) => reportError(error));
   useLayoutEffect(() => failure && recover(), [run?.id]);
 
   let body = html`<${NoRun} gone=${gone} offline=${state === 'offline'} />`;
-  if (run) body = html`<${RunPage} key=${run.id} run=${run} />`;
+  const comparing = view === 'compare' && !exported && run?.status !== 'preview';
+  if (run) body = html`<${comparing ? ComparePage : RunPage} key=${run.id} run=${run} />`;
   if (failure) {
     body = html`
       <${Empty} state="broken" icon="info" title="This run could not be shown">

@@ -2,7 +2,7 @@ import { createStore } from '../lib/store.js';
 
 /** The run list's filters, which stay when another run is opened. */
 const LIST_FIELDS = ['search', 'state', 'project', 'within', 'first'];
-const RUN_FIELDS = ['run', 'workflow', 'view', 'node', 'step', 'agent', 'entry', 'mark', 'slice', 'at', 'line', 'file'];
+const RUN_FIELDS = ['run', 'workflow', 'view', 'node', 'step', 'agent', 'entry', 'mark', 'slice', 'at', 'line', 'file', 'before', 'after'];
 const RESULT_FIELDS = ['table', 'where', 'find', 'order'];
 const STEP_FILTER_FIELDS = ['label', 'status', 'phase', 'longer', 'heavier', 'sort'];
 const FIELDS = [...RUN_FIELDS, ...RESULT_FIELDS, ...STEP_FILTER_FIELDS, ...LIST_FIELDS];

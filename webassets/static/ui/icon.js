@@ -36,6 +36,7 @@ const ICONS = {
   timeline: 'M2 3.5h6M5 8h7M9 12.5h5',
   table: 'M2 3h12v10H2zM2 6.5h12M2 9.75h12',
   tokens: 'M3.5 13.5v-4M8 13.5v-11M12.5 13.5v-7',
+  compare: 'M2 13.5h12M4 11V7M8 11V2.5M12 11V5.5',
   diff: 'M3.5 2h5.75l3.25 3.25V14h-9zM6.25 7h3.5M8 5.25v3.5M6.25 11.25h3.5',
   file: 'M3.5 2h5.75l3.25 3.25V14h-9zM6 8.25h4M6 11h4',
   lock: 'M3.5 7.25h9V14h-9zM5.5 7.25V4.75a2.5 2.5 0 0 1 5 0v2.5',

@@ -1,6 +1,6 @@
 // Package mcp lets a model ask about runs and scripts, over the Model Context Protocol.
 // Its replies are bounded, say what they leave out, and hold no token, and of transcripts and prompts only the
-// short hits of a search. No tool can act on a run.
+// short hits of a search. Only where controls are installed can a tool act on a run, and none can approve anything.
 package mcp
 
 import (
@@ -9,6 +9,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/cwviz/cwviz/hookfwd/version"
+	"github.com/cwviz/cwviz/vizserver/internal/control"
 	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
 )
 
@@ -18,6 +19,10 @@ type Tools struct {
 	// Cwd is the session's folder, and Project its repository root.
 	Cwd, Project string
 	StateDir     string
+	// Controls is nil unless they are installed for the session.
+	Controls *control.Store
+
+	questions questions
 }
 
 const instructions = `cwviz reads the workflow runs on this machine, live or past. To learn why a run failed, call inspect_run, ` +
@@ -58,6 +63,9 @@ func (t *Tools) server() *sdk.Server {
 		"a crash when an agent dies, null in a prompt, a loop that never ends, an invalid schema.", t.rehearseScript)
 	add(t, server, "view", "Get a URL that shows a run, or a script's flowchart, in the user's browser. "+
 		"Give it to the user and do not fetch it: it works once, within ten minutes, and only for reading.", t.view)
+	if t.Controls != nil {
+		t.addControls(server)
+	}
 	return server
 }
 
@@ -67,12 +75,20 @@ func add[In any](t *Tools, server *sdk.Server, name, description string, answer 
 	addTool(t, server, tool, answer)
 }
 
-// addTool registers a tool. Every reply and error passes through it, so that each is bounded and redacted.
+// addTool registers a tool that needs only its arguments.
 func addTool[In any](t *Tools, server *sdk.Server, tool *sdk.Tool, answer func(context.Context, In) (any, error)) {
-	sdk.AddTool(server, tool, func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
-		reply, err := answer(ctx, in)
+	register(t, server, tool, func(ctx context.Context, _ *sdk.CallToolRequest, in In) (any, error) { return answer(ctx, in) })
+}
+
+// register adds any tool. Every reply and error passes through it, so that each is bounded and redacted.
+func register[In any](t *Tools, server *sdk.Server, tool *sdk.Tool, answer func(context.Context, *sdk.CallToolRequest, In) (any, error)) {
+	sdk.AddTool(server, tool, func(ctx context.Context, request *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
+		reply, err := answer(ctx, request, in)
 		if err != nil {
 			reply = line(err.Error(), longLine)
+		}
+		if forUser, ok := reply.(inputRequest); ok {
+			return &sdk.CallToolResult{InputRequests: forUser.forms, RequestState: forUser.state}, nil, nil
 		}
 		text, isText := reply.(string)
 		if !isText {

@@ -76,6 +76,8 @@ func New(options Options) *Server {
 		read.Get("/api/runs/{id}/critical-path", s.onRun(criticalPath))
 		read.Get("/api/runs/{id}/files", s.onRun(runFiles))
 		read.Get("/api/runs/{id}/rewind", s.onRun(runRewind))
+		read.Get("/api/runs/{id}/compare/{other}", s.onRun(s.compareRuns))
+		read.Get("/api/runs/{id}/compare/{other}/steps/{index}/{otherIndex}", s.onRun(s.compareSteps))
 		read.Get("/api/runs/{id}/export", s.exportRun)
 		read.Get("/api/runs/{id}/steps/{index}", s.onRun(stepDetails))
 		read.Get("/api/runs/{id}/agents/{agent}/transcript", s.onRun(transcriptPage))
