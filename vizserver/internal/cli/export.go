@@ -22,27 +22,25 @@ func (a *app) exportCommand() *ff.Command {
 	format := formatFlag{formats: export.Formats}
 	flags.ValueLong("format", &format, "write `"+export.Formats+"` (default: what FILE ends in, else html)")
 	flags.BoolVar(&options.Transcripts, 0, "transcripts", "add every agent's transcript to html or json")
+	flags.BoolVar(&options.Results, 0, "results", "add what the script and its agents returned to md")
 	output := flags.StringLong("output", "", "write to `FILE`, which only you can read")
 	flags.StringVar(&a.graphFile, 0, "graph", "", graphHelp)
 	return &ff.Command{
-		Name: "export", Usage: "cwviz-serve export RUN [--format " + export.Formats + "] [--transcripts] [--output FILE]", Flags: flags,
-		ShortHelp: "write a run as one file: a page, a flowchart, JSON or a trace",
+		Name: "export", Usage: "cwviz-serve export RUN [--format " + export.Formats + "] [--transcripts] [--results] [--output FILE]", Flags: flags,
+		ShortHelp: "write a run as one file: a page, a summary, a flowchart, JSON or a trace",
 		LongHelp: runHelp + ` It needs no server.
 With no FILE it goes to standard output, but HTML never goes to a terminal:
 it is then saved under the run's name.
 
 Examples:
   cwviz-serve export last --output review.html
-  cwviz-serve export last --output run.md
+  cwviz-serve export last --format md >> "$GITHUB_STEP_SUMMARY"
   cwviz-serve export wf_8e6e --format otlp > trace.json`,
 		Exec: func(_ context.Context, args []string) error {
 			if err := exactly(1, args, "RUN"); err != nil {
 				return err
 			}
 			options.Format = cmp.Or(format.chosen, export.FormatOf(*output))
-			if format.chosen == "" && isMarkdown(*output) {
-				options.Format = export.Mermaid
-			}
 			return a.export(args[0], options, *output)
 		},
 	}

@@ -37,15 +37,18 @@ func sendFile(w http.ResponseWriter, file *export.File) {
 
 func (s *Server) exportFile(r *http.Request) (*export.File, error) {
 	query := r.URL.Query()
-	transcripts, err := strconv.ParseBool(cmp.Or(query.Get("transcripts"), "false"))
-	if err != nil {
-		return nil, &api.Fault{Code: "bad_transcripts", Field: "transcripts", Message: "transcripts must be true or false"}
+	options := export.Options{Format: query.Get("format"), Tokens: s.secrets()}
+	for name, option := range map[string]*bool{"transcripts": &options.Transcripts, "results": &options.Results} {
+		var err error
+		if *option, err = strconv.ParseBool(cmp.Or(query.Get(name), "false")); err != nil {
+			return nil, &api.Fault{Code: "bad_" + name, Field: name, Message: name + " must be true or false"}
+		}
 	}
 	found, err := s.Hub.Find(param(r, "id"))
 	if err != nil {
 		return nil, err
 	}
-	return export.Run(found, export.Options{Format: query.Get("format"), Transcripts: transcripts, Tokens: s.secrets()})
+	return export.Run(found, options)
 }
 
 // secrets are what no file may hold, should an agent have repeated one.
