@@ -23,7 +23,7 @@ type Search struct {
 	// Run is the one run to search. With none, it is all runs of Project, or all runs.
 	Run     *Run
 	Project string
-	// Labelled gives every hit its step's label. For a client that writes none, that takes reading the whole run.
+	// Labelled gives every hit its step's label. Where it has none of its own, that takes reading the whole run.
 	Labelled bool
 }
 
@@ -155,9 +155,11 @@ func (m *model) hitsInResult(step *run.Step, query transcript.Query) []api.Hit {
 	return []api.Hit{{AgentID: latest.AgentID, Step: new(step.Index), Label: step.Label, Kind: api.HitResult, At: at, Text: excerpt}}
 }
 
-// label gives the hits that lack a label the name that their step is shown with.
+// label gives the hits the name that their step is shown with. That takes reading the whole run, which short labels
+// spare: only one that is missing, or is the start of a long prompt, gives way to a name.
 func (r *Run) label(hits []api.Hit) {
-	if !slices.ContainsFunc(hits, func(hit api.Hit) bool { return hit.Step != nil && hit.Label == "" }) {
+	const short = 30
+	if !slices.ContainsFunc(hits, func(hit api.Hit) bool { return hit.Step != nil && (hit.Label == "" || len(hit.Label) > short) }) {
 		return
 	}
 	shown, err := r.ViewWithTokens()

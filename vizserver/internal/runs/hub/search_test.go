@@ -119,9 +119,50 @@ func TestSearchReadsOutputThatWasSavedAside(t *testing.T) {
 		r.Write(path, "start\nneedle in "+filepath.Base(path))
 		notice := "<persisted-output>\nOutput too large. Full output saved to: " + path + "\n\nPreview:\nstart\n...\n</persisted-output>"
 		rows = append(rows, callAt(i, "Bash", claudetest.Row{"command": "make"}, notice)...)
+		// Some clients write the folder before the message, however long it is.
+		rows[len(rows)-1].(claudetest.Row)["cwd"] = strings.Repeat("/deep", 200)
 	}
 	addAgent(r, "a", "ok", rows...)
 	is.New(t).Equal(hitsOf(t, coldHub(t, r.Config), searchFor(t, "needle")), []string{"do a, a, tool_result: needle in a.txt"})
+}
+
+func TestSearchPassesOverColourCodes(t *testing.T) {
+	r := claudetest.NewRun(t, newConfig(t), "wf_1")
+	addAgent(r, "a", "ok", callAt(1, "Bash", claudetest.Row{"command": "make"}, "\x1b[1;31merror\x1b[m\x1b[K: no \x1b[1mtypes\x1b[0m \x1b[2J")...)
+	for sought, hits := range map[string]int{"error: no types": 1, "error:": 1, "31m": 0, "[2J": 1} {
+		is.New(t).Equal(len(hitsOf(t, coldHub(t, r.Config), searchFor(t, sought))), hits)
+	}
+}
+
+func TestAClosedRunIsFoundByAnyOneOfItsFiles(t *testing.T) {
+	r := claudetest.NewRun(t, newConfig(t), "wf_1")
+	addAgent(r, "a", "ok", saidAt(1, "in a transcript"))
+	addAgent(r, "b", "in the journal")
+	addFork(r, "a", "fork", saidAt(2, "in a fork"))
+	addFork(r, "fork", "deeper", saidAt(3, "in its fork"))
+	addFork(r, "stranger", "foreign", saidAt(4, "in another run"))
+	r.End("completed", claudetest.Row{"result": "in the record"})
+	for sought, hits := range map[string]int{"a transcript": 1, "the journal": 1, "a fork": 1, "its fork": 1, "the record": 1, "another run": 0} {
+		if got := hitsOf(t, coldHub(t, r.Config), searchFor(t, sought)); len(got) != hits {
+			t.Errorf("%q gives %q", sought, got)
+		}
+	}
+}
+
+func TestAHitHasItsStepsNameInPlaceOfAPromptsStart(t *testing.T) {
+	const start = "You are a careful reviewer of a large code base, who reports"
+	r := claudetest.NewRun(t, newConfig(t), "wf_1")
+	for i, agent := range []string{"a", "b"} {
+		r.Append(r.Journal(), claudetest.Row{"type": "started", "key": agent, "agentId": agent, "label": start})
+		r.Append(r.Transcript(agent), rowAt(i, "user", claudetest.Row{"type": "text", "text": start + " every fault. File: " + agent + ".go"}))
+	}
+	search := searchFor(t, "b.go")
+	search.Labelled = true
+	found, err := coldHub(t, r.Config).SearchAll(t.Context(), search)
+	is.New(t).NoErr(err)
+	if len(found.Hits) != 1 || !strings.HasSuffix(found.Hits[0].Label, "b.go") {
+		t.Errorf("the hits are %+v", found.Hits)
+	}
 }
 
 func TestALimitKeepsTheFirstHitsInEitherOrder(t *testing.T) {
