@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"net/url"
 	"os"
 	"strings"
 	"sync"
@@ -98,7 +99,8 @@ func TestPageShowsFilesAndSearchesContents(t *testing.T) {
 	tab.clickText(".change-head a", "left")
 	tab.shows(".drawer .diff", "zqleft")
 
-	file := scene.openAddress(exportFrom(scene, id, "with transcripts") + "?view=files")
+	address := exportFrom(scene, id, "with transcripts")
+	file := scene.openAddress(address + "?view=files")
 	file.shows(".file-card .diff", "one")
 	file.shortcut("/", "run-search")
 	file.Type("zqRIGHT")
@@ -107,4 +109,10 @@ func TestPageShowsFilesAndSearchesContents(t *testing.T) {
 	file.shows(".drawer mark", "zqright")
 	file.isAt("view", "files")
 	is.New(t).Equal(file.Errors(), nil)
+
+	for sought, want := range map[string]string{"old_string": "No hit", "edit": "3 hits in 3 agents", `échec: "zq`: "2 hits in 1 agent"} {
+		query := "search=" + url.QueryEscape(sought)
+		scene.open(id, "&within=run&"+query).shows(".hits[data-state=done] .hits-summary", want)
+		scene.openAddress(address+"?"+query).shows(".hits[data-state=done] .hits-summary", want)
+	}
 }
