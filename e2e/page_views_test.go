@@ -44,7 +44,7 @@ func TestPageTimeline(t *testing.T) {
 	tab.WaitFor(`document.querySelectorAll('a.timeline-row').length === 2`)
 	tab.Click(".scrubber input")
 	tab.Type(kb.Home)
-	tab.shows(".card[data-status=pending]", "develop")
+	tab.shows(".card[data-status=pending]", "planner")
 	tab.WaitFor(`!document.querySelector('.edge.back[data-taken=true]')`)
 	harness.Eventually(t, func() error {
 		if tab.count(".card[data-status=retry]") > 0 {
