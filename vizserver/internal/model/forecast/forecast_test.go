@@ -283,3 +283,13 @@ func TestAPipelineEndsWithTheLastItemsLastStage(t *testing.T) {
 	f := new(Forecaster).Update(r, now)
 	is.New(t).True(s.endsWithin(f) && f.AgentsLeft == 10)
 }
+
+func TestAStageThatHasOnlyAQueueStillHasAllItsItemsToCome(t *testing.T) {
+	s := newStory("ports>checks", "checks>end").then("ports", 2, each(8, 2)...).then("checks", 2, each(8, 2)...)
+	now := start + 3*minute
+	r := s.at(now)
+	// The checks of the first two items wait behind the other ports.
+	r.Queued, r.Graph.Nodes[1].Queued, r.Graph.Nodes[1].Expected = r.Queued+2, 2, 8
+	f := (&Forecaster{Past: []PastRun{s.past()}}).Update(r, now)
+	is.New(t).Equal(f.AgentsLeft, 14)
+}

@@ -121,7 +121,7 @@ func (p *plan) addCurrent(stages []*stage, now run.Millis) (known bool) {
 	var steps []PastStep
 	for _, s := range stages {
 		begun := s.begun()
-		if s.toCome = s.Queued; begun > 0 {
+		if begun+s.Queued > 0 {
 			s.toCome = max(s.Queued, min(s.Expected, mostAgents)-begun)
 		}
 		if len(s.running)+s.toCome == 0 {
