@@ -33,8 +33,8 @@ func TestPageShowsNoShortTotalAsExact(t *testing.T) {
 	}
 	tab.Click("[data-tab=cost]")
 	tab.shows("[data-section='By agent'] tr", "pre-flight", "unknown")
-	for _, figure := range tab.texts(".tiles > :not(:first-child) b, .cost-table td.tokens") {
-		is.True(strings.HasPrefix(figure, "≥") || figure == "unknown" || figure == "–")
+	for _, figure := range tab.texts(".tiles dd > *, .cost-table td.tokens") {
+		is.True(strings.HasPrefix(figure, "≥") || figure == ">$0" || strings.HasPrefix(figure, "unknown") || figure == "–")
 	}
 	tab.Click("[data-tab=timeline]")
 	tab.Type("j")

@@ -43,6 +43,8 @@ func TestProfileFindsWasteInARunOfTheRealClient(t *testing.T) {
 await parallel(['a', 'b', 'c'].map(name => () => agent('Open ' + name, { label: 'open:' + name })))
 await agent('Write', { label: 'write', stallMs: 4000 })`
 	is, w := is.New(t), harness.NewWorld(t)
+	// With fewer places, an agent's time in the queue would lengthen the critical path.
+	w.Setenv("CLAUDE_CODE_WORKFLOW_MAX_CONCURRENT_AGENTS", "3")
 	var stalled atomic.Bool
 	id := w.RunClaude(model.Script{Main: model.Turns(model.Launch(script, nil)), Agent: func(request model.Request) model.Reply {
 		switch name, opens := strings.CutPrefix(request.Prompt, "Open "); {
