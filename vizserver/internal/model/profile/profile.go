@@ -21,7 +21,7 @@ type Input struct {
 	Prices *price.Table
 	// Now is up to when open steps count.
 	Now run.Millis
-	// NoQuotes keeps the files and errors that agents met out of the findings, for an output that holds no transcript.
+	// NoQuotes keeps the calls and errors that agents met out of the findings, for an output that holds no transcript.
 	NoQuotes bool
 }
 

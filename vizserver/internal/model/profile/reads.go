@@ -92,7 +92,7 @@ func (p *profiler) sharedReads() []api.ProfileFinding {
 		}
 		readers = append(readers, attemptsIn(file.reads)...)
 		if i < mostFilesNamed {
-			evidence = append(evidence, fmt.Sprintf("%s: about %s tokens, read by %d agents.", p.fileName(file.path, i), textutil.Compact(median(sizes)), file.readers))
+			evidence = append(evidence, fmt.Sprintf("%s: about %s tokens, read by %d agents.", textutil.OneLine(file.path, longestPath), textutil.Compact(median(sizes)), file.readers))
 		}
 	}
 	if !p.matters(b.Cost) {
@@ -100,10 +100,7 @@ func (p *profiler) sharedReads() []api.ProfileFinding {
 	}
 	b.settle()
 	found, agents := p.finding(api.FindingSharedRead, b.Cost, readers), p.agentCount()
-	found.Message = howMany(files[0].readers, agents) + " read the same file"
-	if !p.NoQuotes {
-		found.Message += ", " + textutil.OneLine(path.Base(files[0].path), longestPath)
-	}
+	found.Message = howMany(files[0].readers, agents) + " read the same file, " + textutil.OneLine(path.Base(files[0].path), longestPath)
 	if more := len(files) - mostFilesNamed; more > 0 {
 		evidence = append(evidence, "And "+textutil.Count(more, "more file")+".")
 	}
@@ -117,13 +114,6 @@ func (p *profiler) sharedReads() []api.ProfileFinding {
 }
 
 const longestPath = 160
-
-func (p *profiler) fileName(file string, rank int) string {
-	if p.NoQuotes {
-		return fmt.Sprint("File ", rank+1)
-	}
-	return textutil.OneLine(file, longestPath)
-}
 
 // agentCount counts the attempts that had an agent.
 func (p *profiler) agentCount() (count int) {

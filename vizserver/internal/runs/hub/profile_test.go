@@ -204,9 +204,9 @@ func TestTheCriticalPathIsInferredWithNoRetrace(t *testing.T) {
 	is.Equal(r.profile().CriticalPath, api.CriticalPath{Steps: []int{0, 1, 3}, Inferred: true})
 }
 
-func TestAProfileWithoutTranscriptsQuotesNone(t *testing.T) {
+func TestAProfileWithoutTranscriptsQuotesOnlyPaths(t *testing.T) {
 	is, r := is.New(t), newProfiledRun(t)
-	each(4, readFile("secret.md"), bash("secret", "Exit code 1\nfatal: secret", true))(r)
+	each(4, readFile("notes.md"), bash("secret", "Exit code 1\nfatal: secret", true))(r)
 	found, err := coldHub(t, r.Config).Find(r.ID)
 	is.NoErr(err)
 	for _, quotes := range []bool{true, false} {
@@ -214,6 +214,7 @@ func TestAProfileWithoutTranscriptsQuotesNone(t *testing.T) {
 		is.NoErr(err)
 		is.Equal(len(snapshot.Profile.Findings), 2)
 		is.Equal(strings.Contains(string(encode(snapshot.Profile)), "secret"), quotes)
+		is.True(strings.Contains(string(encode(snapshot.Profile)), "notes.md"))
 	}
 }
 
