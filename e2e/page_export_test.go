@@ -61,7 +61,7 @@ func TestPageExportsWorkOffline(t *testing.T) {
 	tab.Do(chromedp.Reload())
 	tab.WaitFor(`document.querySelectorAll('.bar').length === 11 && document.querySelector('.drawer')`)
 	tab.Type(strings.Repeat(",", 30))
-	tab.shows(".card[data-status=pending]", "commit")
+	tab.shows(".card[data-status=pending]", "Ship")
 	tab.shows(".card[data-status=pass]", "head-check")
 	tab.Click("[data-tab=result]")
 	tab.shows("[data-view=result]", "DONE")
