@@ -25,7 +25,7 @@ func TextFiles(runID string, sessions []Session) (paths []string) {
 	}
 	var index subagentIndex
 	index.scan(sessions)
-	for i := 0; i < len(agentIDs); i++ { //nolint:intrange // The list grows as it is walked.
+	for i := 0; i < len(agentIDs); i++ { // The list grows as it is walked.
 		for _, id := range index.children[agentIDs[i]] {
 			if !slices.Contains(agentIDs, id) {
 				agentIDs, paths = append(agentIDs, id), append(paths, subagentPaths(sessions, id)...)
