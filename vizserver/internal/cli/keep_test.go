@@ -326,7 +326,7 @@ func TestExpiry(t *testing.T) {
 	for name, c := range map[string]struct {
 		user, shared, local string
 		// days is the period that a notice should rest on, or zero for none. The run is 25 days old.
-		days time.Duration
+		days int
 	}{
 		"the default":           {days: 30},
 		"far off":               {user: `{"cleanupPeriodDays": 33}`},
@@ -360,7 +360,7 @@ func TestExpiry(t *testing.T) {
 				return int64(shown.ExpiresAt)
 			}
 			if c.days != 0 {
-				is.Equal(expiresAt(), written.Add(c.days*day).UnixMilli())
+				is.Equal(expiresAt(), written.Add(time.Duration(c.days)*day).UnixMilli())
 				m.run("show", "old").expect(t, 0, "About to expire")
 				m.run("keep", "old").expect(t, 0)
 			}

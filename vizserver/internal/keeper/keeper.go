@@ -119,7 +119,7 @@ func (k *Keeper) Run(ctx context.Context) {
 func (k *Keeper) look(ctx context.Context) {
 	began := time.Now()
 	k.mu.Lock()
-	noticed := append(k.noticed, k.changes.TakeChanged()...)
+	noticed := slices.Concat(k.noticed, k.changes.TakeChanged())
 	k.noticed, k.working = nil, true
 	k.mu.Unlock()
 	defer func() {

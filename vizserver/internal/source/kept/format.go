@@ -193,4 +193,6 @@ var (
 const Suffix = ".cwviz"
 
 // Path returns where a state folder has, or would have, a run.
-func Path(stateDir, runID string) string { return filepath.Join(keepall.Folder(stateDir), runID+Suffix) }
+func Path(stateDir, runID string) string {
+	return filepath.Join(keepall.Folder(stateDir), runID+Suffix)
+}

@@ -54,7 +54,7 @@ func TestAnyRangeReadsAsItWasWritten(t *testing.T) {
 			part := TextPart(fmt.Sprint("folder/", i), string(text), random.Int64())
 			if part.StartsBlock = random.IntN(4) == 0; random.IntN(2) == 0 {
 				// A file that has grown since it was measured is kept as far as it went then.
-				part.Path, part.Text = saved(t, append(text, "later"...)), ""
+				part.Path, part.Text = saved(t, []byte(string(text)+"later")), ""
 			}
 			parts, texts[part.Name] = append(parts, part), string(text)
 		}
