@@ -901,6 +901,16 @@ type ScriptLine = {
   line: number;
 };
 
+type Searchable = {
+  hit: Hit;
+  texts?: Array<string>;
+};
+
+type Searchables = {
+  in_steps: Array<Searchable>;
+  run_result: Searchable;
+};
+
 type Status = 'completed' | 'done' | 'error' | 'fail' | 'failed' | 'interrupted' | 'pass' | 'pending' | 'preview' | 'rehearsed' | 'retry' | 'running' | 'skipped' | 'stopped' | 'waiting';
 
 type Step = {
