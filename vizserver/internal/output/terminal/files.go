@@ -45,10 +45,10 @@ func (s Screen) Files(files []api.ChangedFile) (lines []string) {
 	return lines
 }
 
-// fileName drops the start of a name that would take most of a terminal, as its end says more.
+// fileName drops the start of a name that would leave a terminal no room for its authors, as its end says more.
 func (s Screen) fileName(file *api.ChangedFile) cell {
 	name := text(file.Name)
-	if excess := name.width() - s.Width/2; excess > 0 && !s.IsPipe() {
+	if excess := name.width() - s.Width*2/5; excess > 0 && !s.IsPipe() {
 		_, rest := textutil.SplitColumns(name.text, excess+1)
 		name.text = "…" + rest
 	}
