@@ -67,7 +67,7 @@ export function NodeDetails({ comparison, pair }) {
     const before = figureWords(pair.before ? count.before : count.after, exact);
     const after = figureWords(pair.after ? count.after : count.before, exact);
     const changed = count.change?.value ? '' : undefined;
-    return html`<span key=${value} class="tally-pair" data-changed=${changed}>${value}<${Either} before=${before} after=${after} /></span>`;
+    return html`<span key=${value} class="tally-pair" data-changed=${changed}><span>${value}</span><${Either} before=${before} after=${after} /></span>`;
   };
   return html`
     <div class="node-details">
