@@ -22,7 +22,7 @@ func TestPageShowsNoShortTotalAsExact(t *testing.T) {
 	scene, ids := newPageScene(t, "retry-loop")
 	const none = `{input: 0, output: 0, cache_read: 0, cache_write: 0}`
 	tab := scene.openChanged(ids[0], "", `
-		for (const part of [run, ...run.steps, ...run.phases, ...run.graph.nodes]) part.tokens_at_least = part.cost_at_least = true;
+		for (const part of [run, ...run.steps, ...run.phases, ...run.models, ...run.graph.nodes]) part.tokens_at_least = part.cost_at_least = true;
 		run.steps[0].tokens = `+none)
 	tab.shows(".run-header", "≥22.1k")
 	tab.shows(".card", "≥")
