@@ -123,14 +123,14 @@ nodes:
 func TestPageFitsALongGraphOnAPhone(t *testing.T) {
 	t.Parallel()
 	scene, _ := newPageScene(t)
-	script := rehearsedMeta
+	var script strings.Builder
 	for i := range 30 {
-		script += fmt.Sprintf("const r%d = await agent('Go on.', { label: 'stage %[1]d' })\n", i)
+		fmt.Fprintf(&script, "const r%d = await agent('Go on.', { label: 'stage %[1]d' })\n", i)
 		if i%6 == 2 {
-			script += fmt.Sprintf("if (!r%d) return 'stopped at %[1]d'\n", i)
+			fmt.Fprintf(&script, "if (!r%d) return 'stopped at %[1]d'\n", i)
 		}
 	}
-	tab := scene.open(scene.preview(scene.WriteFile("stages.js", script)), "")
+	tab := scene.open(scene.preview(scene.WriteFile("stages.js", rehearsedMeta+script.String())), "")
 	tab.Do(chromedp.EmulateViewport(390, 844))
 	tab.shows("[data-narrow] .card[data-fold]", "calls")
 	tab.WaitFor(readableWhole)

@@ -19,11 +19,11 @@ func fetch(method, target, etag string) *httptest.ResponseRecorder {
 
 func TestHandlerServesThePage(t *testing.T) {
 	for target, kind := range map[string]string{
-		"/":                        "text/html",
-		"/static/first.js":         "text/javascript",
-		"/static/page.js":          "text/javascript",
-		"/static/page.css":         "text/css",
-		"/static/stream-worker.js": "text/javascript",
+		"/":                                      "text/html",
+		"/static/first.js":                       "text/javascript",
+		"/static/page.js":                        "text/javascript",
+		"/static/page.css":                       "text/css",
+		"/static/stream-worker.js":               "text/javascript",
 		"/static/third_party/preact.LICENSE.txt": "text/plain",
 	} {
 		t.Run(target, func(t *testing.T) {

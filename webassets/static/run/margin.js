@@ -15,6 +15,7 @@ const MOST_NAMED = 4;
 
 /** The calls of each line, the most telling first: its nodes, or else the steps that the retrace proves. @param {Run} run @returns {Map<number, Call[]>} */
 export function callsByLine(run) {
+  /** @type {(Call & {line: number})[]} */
   const calls = run.graph_source === 'script' && hasOwnLines(run)
     ? run.graph.nodes.filter(hasSteps).map((node) => ({ line: node.call_line || node.line, name: node.label, status: node.status, to: toNode(node.id) }))
     : run.steps.filter((step) => !step.superseded && !step.replaced)
