@@ -39,11 +39,12 @@ func (s suspect) isLaterTripOf(other suspect) bool {
 	return shared == 0 || len(s.failed.Trips) >= shared && s.failed.Trips[shared-1] == from[shared-1]
 }
 
-// An outcome is what the test of a suspect found, and with which success.
+// An outcome is what the test of a suspect found, with which success, and with real successes from how many sites to borrow.
 type outcome struct {
-	redo    int
-	success json.RawMessage
-	proved  bool
+	redo        int
+	success     json.RawMessage
+	passedSites int
+	proved      bool
 }
 
 // A redoFinder remembers its work on a launch, so that a live run pays for each suspect once.
@@ -54,6 +55,9 @@ type redoFinder struct {
 	searches map[int]*search
 	// sendsBack holds what failureSendsBack found for each site.
 	sendsBack map[string]bool
+	// passedSites holds a call of each site that has given a success, among the first seen answers of the launch.
+	passedSites []*engine.Call
+	seen        int
 	// successes holds the real success after each failure, and effort that of the trials, for the current trace.
 	successes map[int]json.RawMessage
 	effort    int
@@ -79,6 +83,7 @@ func (f *redoFinder) find(l *launch) map[int]int {
 		*f = redoFinder{launch: l, searches: map[int]*search{}, sendsBack: map[string]bool{}}
 	}
 	f.effort, f.successes = 0, map[int]json.RawMessage{}
+	f.notePassedSites()
 	var suspects []suspect
 	for _, c := range l.run.Calls() {
 		if redo := f.redoOf(c); redo != nil && f.successFor(c) != nil {
@@ -101,10 +106,20 @@ func (f *redoFinder) find(l *launch) map[int]int {
 	return redos
 }
 
-// isDecided tells whether a suspect has been tested. One that was not proved is tested again with a better success.
+func (f *redoFinder) notePassedSites() {
+	for _, c := range f.launch.answered[f.seen:] {
+		if !f.launch.hasFailed(c) && !slices.ContainsFunc(f.passedSites, func(other *engine.Call) bool { return slices.Equal(other.Site, c.Site) }) {
+			f.passedSites = append(f.passedSites, c)
+		}
+	}
+	f.seen = len(f.launch.answered)
+}
+
+// isDecided tells whether a suspect has been tested. One that was not proved is tested again with a better success, or
+// once a real answer can replace one that its trial may have made up for another call.
 func (f *redoFinder) isDecided(s suspect) bool {
 	o := f.searches[s.failed.Index].outcome
-	return o.redo == s.redo.Index && (o.proved || bytes.Equal(o.success, f.successFor(s.failed)))
+	return o.redo == s.redo.Index && (o.proved || o.passedSites == len(f.passedSites) && bytes.Equal(o.success, f.successFor(s.failed)))
 }
 
 // test decides the first of the suspects, and as many others as one run can tell of.
@@ -124,7 +139,7 @@ func (f *redoFinder) test(suspects []suspect) {
 			proved = f.goesBack(s, f.launch.pairs[s.failed.Index].answer)
 		}
 		proved = proved && f.failureSendsBack(s)
-		f.searches[s.failed.Index].outcome = outcome{redo: s.redo.Index, success: f.successFor(s.failed), proved: proved}
+		f.searches[s.failed.Index].outcome = outcome{redo: s.redo.Index, success: f.successFor(s.failed), passedSites: len(f.passedSites), proved: proved}
 		if f.effort >= maxRedoEffort {
 			return
 		}

@@ -50,6 +50,7 @@ func TestRedoNeedsProof(t *testing.T) {
 		{"so does a verdict", "for (let n = 1; !ok(await ask('Test, and expect ' + (n > 1 ? 'PASS' : 'trouble'), 'test')); ) n++", "F P", "0>1"},
 		{"a score must be reached", "while ((await ask('Review', 'review')).score < 8) await agent('Revise')", "N - E", "0>2"},
 		{"a second sweep has a label of its own", "const l = ['a', 'b', 'c'], rs = await parallel(l.map(f => () => agent('Port ' + f + '\\nBe quick', { label: 'port:' + f }))); await parallel(l.filter((f, i) => !rs[i]).map(f => () => agent('Port ' + f + '\\nIt died before', { label: 'retry:' + f })))", "- x x - -", "1>3 2>4"},
+		{"a death beside a failed verdict", "while (!(await pipeline(['a', 'b'], f => ask('Edit ' + f, 'edit:' + f), (_, f) => ask('Test ' + f, 'test:' + f))).every(ok));", "x P F P P P P", "0>3 2>6"},
 
 		{"a retry's label on other work", "(await agent('Port a', { label: 'port:a' })) ?? await agent('Undo the port of a', { label: 'fallback:a' })", "x -", ""},
 		{"a failed ticket names the next", "for (let id = 'A'; id; ) id = (await ask('Test ' + id, 'test')).next", "N E", ""},
@@ -81,6 +82,7 @@ func TestRedoNeedsProof(t *testing.T) {
 		{"voters", "(await parallel([0, 1].map(() => () => ask('Vote', 'vote')))).filter(ok)", "F P", ""},
 		{"one item's retry is not another's", "for (const f of ['a', 'b']) for (let n = 0; n < 2; n++) if (ok(await ask('Test ' + f, 'test'))) break", "F F P", "0>1"},
 		{"a shard is run whatever became of the retried step before it", "for (let n = 0; n < 2; n++) { await ask('Shard ' + n, 'test'); while (!await agent('Save ' + n, { label: 'save' })); }", "F x - P -", "1>2"},
+		{"a pipeline runs twice whatever died", "for (let n = 0; n < 2; n++) await pipeline(['a', 'b'], f => ask('Edit ' + f, 'edit:' + f), (_, f) => ask('Test ' + f, 'test:' + f))", "x x P P P P", ""},
 		{"a failure that was not looked at", "for (let n = 0; ; n++) if (ok((await parallel([() => ask('Lint', 'lint'), () => ask('Test', 'test')]))[1])) break", "F F P P", "1>3"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -193,12 +193,13 @@ func (t *trial) advance(suspects []suspect, needed []*engine.Call, answers map[i
 	}
 }
 
-// nextInTheWay returns a pending call after which the script could still make a redo, or nil.
+// nextInTheWay returns a pending call after which the script could still make a redo, or nil. That need not be a call
+// that follows the failure: a success in another job of its round adds calls too, and a trial that is left waiting for
+// one would seem to have left the redo out.
 func (t *trial) nextInTheWay(suspects []suspect) *engine.Call {
 	for _, c := range t.run.Pending() {
 		for _, s := range suspects {
-			failed := t.counterparts[s.failed.Index]
-			if failed != nil && t.counterparts[s.redo.Index] == nil && c.Follows(failed) && mayLeadTo(c, s.redo) {
+			if t.counterparts[s.failed.Index] != nil && t.counterparts[s.redo.Index] == nil && mayLeadTo(c, s.redo) {
 				return c
 			}
 		}

@@ -147,6 +147,8 @@ func (w *watchedRun) runLaunch(deaths bool) (threw bool) {
 }
 
 func TestAMomentIsWhatTheLivePageShowed(t *testing.T) {
+	// The retrace makes up a success for a dead agent from these, until a real one has come.
+	const fields = "schema.properties = { verdict: { enum: ['FAIL', 'PASS'] }, risk: { type: 'string' } }\n"
 	scripts := map[string]string{
 		"a loop in a fan-out": `
 			await parallel(['a', 'b', 'c', 'd'].map((file) => async () => {
@@ -176,34 +178,22 @@ func TestAMomentIsWhatTheLivePageShowed(t *testing.T) {
 				t.Parallel()
 				config := newConfig(t)
 				w := &watchedRun{
-					scriptedRun: launch(t, config, "wf_past", script, ""), t: t, hub: coldHub(t, config), random: rand.New(rand.NewPCG(seed, 1)),
+					scriptedRun: launch(t, config, "wf_past", fields+script, ""), t: t, hub: coldHub(t, config), random: rand.New(rand.NewPCG(seed, 1)),
 					seen: map[run.Millis]*api.Run{}, agents: map[*engine.Call]string{}, results: map[string]json.RawMessage{},
 				}
 				for deaths := true; w.runLaunch(deaths); deaths = false {
 					w.look()
 				}
 				later := coldHub(t, config)
-				final, compared := viewWithTokens(t, later, w.ID), 0
+				is.New(t).True(len(w.seen) > 0)
+				viewWithTokens(t, later, w.ID)
 				for at, live := range w.seen {
-					if !proofChanged(live, final) {
-						checkSameLines(t, fmt.Sprint("at ", at), onScreen(momentOf(t, later, w.ID, at)), onScreen(live))
-						compared++
-					}
+					checkSameLines(t, fmt.Sprint("at ", at), onScreen(momentOf(t, later, w.ID, at)), onScreen(live))
 				}
-				is.New(t).True(compared > 0)
 				checkFrames(t, later, w.ID)
 			})
 		}
 	}
-}
-
-// proofChanged reports whether later results changed the retrace's mind on whether a step that had begun was the redo of
-// a failure. A moment goes by the latest proof.
-func proofChanged(live, final *api.Run) bool {
-	return slices.ContainsFunc(live.Steps, func(step api.Step) bool {
-		isRepeated := slices.ContainsFunc(live.Steps[step.Index+1:], func(next api.Step) bool { return next.Label == step.Label })
-		return isRepeated && (step.Status == run.Fail || step.Status == run.Error) && step.Superseded != final.Steps[step.Index].Superseded
-	})
 }
 
 // checkFrames checks that an export's frames add up to the moments that a server gives, and that each failure shows at its mark.
