@@ -45,6 +45,7 @@ func (m *machine) everyView(id string) map[string]string {
 	for _, line := range []string{
 		"runs --json", "show ID --json", "profile ID --json", "results ID --format json", "files ID --diff --json", "search e --run ID --limit 500 --json",
 		"export ID --format json --transcripts --output -", "export ID --format mermaid --output -", "export ID --format otlp --output -",
+		"export ID --format md --results --output -",
 	} {
 		got := m.run(strings.Fields(strings.ReplaceAll(line, "ID", id))...)
 		if got.stdout == "" {
@@ -240,6 +241,33 @@ func TestACopyFollowsItsRun(t *testing.T) {
 		m.remove(path)
 		m.expectViews(r.ID, want)
 	}
+}
+
+func TestACopyIsReadOnceTheMainTranscriptIsGone(t *testing.T) {
+	m := newMachine(t)
+	r := m.richRun("wf_rich")
+	m.remove(r.Record())
+	ageFiles(t, m.config, time.Hour)
+	want := m.everyView(r.ID)
+	is.New(t).True(strings.Contains(want["export ID --format json --transcripts --output -"], "launch row"))
+	m.run("keep", "rich").expect(t, 0)
+	m.remove(r.Session + ".jsonl")
+	m.expectViews(r.ID, want)
+}
+
+func TestKeepDoesNotReplaceACopyWithLess(t *testing.T) {
+	is, m := is.New(t), newMachine(t)
+	r := m.finishedRun("wf_one", row{})
+	ageFiles(t, m.config, time.Minute)
+	m.run("keep", "one").expect(t, 0)
+	r.Do("Resumed.")
+	r.End("completed", row{"durationMs": 2000})
+	m.remove(r.Transcript("a0"))
+	m.run("keep", "one").expect(t, 1, "1 transcript that Claude Code has since deleted")
+	is.True(strings.Contains(contentOf(t, kept.Path(m.state(), r.ID)), "It follows"))
+	m.run("keep", "one", "--output", "now").expect(t, 0)
+	m.run("forget", "one").expect(t, 0)
+	m.run("keep", "one").expect(t, 0, "Kept wf_one")
 }
 
 func TestImportRefusesAndLosesNothing(t *testing.T) {

@@ -19,6 +19,7 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/source"
 	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
 	"github.com/cwviz/cwviz/vizserver/internal/source/kept"
+	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
 // lastRowsDelay is how long after a run's end its last rows may still be flushed.
@@ -54,10 +55,11 @@ func (r *Run) Keep(ctx context.Context) (Stored, error) {
 		return Stored{}, err
 	}
 	defer unlock()
-	if _, err := kept.ReadHeader(kept.Path(h.StateDir, r.ID())); errors.Is(err, kept.ErrNewer) {
+	earlier, err := kept.Open(kept.Path(h.StateDir, r.ID()))
+	if errors.Is(err, kept.ErrNewer) {
 		return Stored{}, refusal("newer_copy", "the kept copy of %s was %v", r.ID(), err)
 	}
-	write, isCopy, err := r.packed(ctx)
+	write, isCopy, err := r.packed(ctx, earlier)
 	if err == nil && !isCopy {
 		err = h.store(r.ID(), write)
 	}
@@ -66,7 +68,7 @@ func (r *Run) Keep(ctx context.Context) (Stored, error) {
 
 // WriteKept writes the file that Keep would store, and stores nothing.
 func (r *Run) WriteKept(ctx context.Context, to io.Writer) error {
-	write, _, err := r.packed(ctx)
+	write, _, err := r.packed(ctx, nil)
 	if err != nil {
 		return err
 	}
@@ -74,7 +76,8 @@ func (r *Run) WriteKept(ctx context.Context, to io.Writer) error {
 }
 
 // packed returns what writes the run as one file, and whether that is the copy which the state folder has already.
-func (r *Run) packed(ctx context.Context) (write func(io.Writer) error, isCopy bool, err error) {
+// replaced is the copy that the file will take the place of, or nil.
+func (r *Run) packed(ctx context.Context, replaced *kept.Archive) (write func(io.Writer) error, isCopy bool, err error) {
 	var row api.Summary
 	var keeping source.Keeping
 	if _, ok := r.source.(*claudecode.Keepable); !ok || !kept.IsRunID(r.ID()) {
@@ -104,6 +107,12 @@ func (r *Run) packed(ctx context.Context) (write func(io.Writer) error, isCopy b
 		time.Sleep(wait)
 	}
 	packing, err := r.pack()
+	if err == nil && replaced != nil {
+		if lost := packing.TranscriptsOnlyIn(replaced); lost > 0 {
+			err = refusal("would_lose", "the kept copy of %s has %s that Claude Code has since deleted, so it stays; "+
+				"--output writes the run as it is now, and forget removes that copy", r.ID(), textutil.Count(lost, "transcript"))
+		}
+	}
 	return func(to io.Writer) error { return packing.Write(ctx, to) }, false, err
 }
 
@@ -187,4 +196,10 @@ func (r *Run) Forget() (remains bool, err error) {
 	}
 	h.keptChanged(r.ID())
 	return r.read(func(*model) {}) == nil, err
+}
+
+// MayHave is false only for a run that is gone, from Claude Code's files and from those kept.
+func (h *Hub) MayHave(runID string) bool {
+	_, err := h.Find(runID)
+	return !errors.Is(err, api.ErrNotFound)
 }

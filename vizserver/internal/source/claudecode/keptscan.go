@@ -71,6 +71,10 @@ func extentOf(runID string, sessions []Session) (extent kept.Extent) {
 		add(session.record(runID))
 		if session.holds(runID) {
 			extent.Files++
+			// The main transcript has the launches, and so the arguments of a run with no record.
+			if _, err := os.Lstat(session.transcript()); err == nil {
+				extent.Files++
+			}
 		}
 		if !session.linksTo(runID) {
 			add(session.journal(runID))

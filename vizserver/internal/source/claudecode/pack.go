@@ -66,6 +66,22 @@ func (k *Keepable) Pack(graph *graphs.Kept, controlLog []byte) *Packing {
 	return p
 }
 
+// TranscriptsOnlyIn counts the agents' transcripts that an earlier copy has, and that are in none of the run's sessions now.
+func (p *Packing) TranscriptsOnlyIn(earlier *kept.Archive) (count int) {
+	onDisk := map[string]bool{}
+	for _, session := range p.sessions {
+		for _, name := range slices.Concat(namesIn(session.run(p.header.ID)), namesIn(session.subagents())) {
+			onDisk[name] = true
+		}
+	}
+	for _, entry := range earlier.Entries() {
+		if name := filepath.Base(entry.Name); strings.HasPrefix(name, "agent-") && filepath.Ext(name) == ".jsonl" && !onDisk[name] {
+			count++
+		}
+	}
+	return count
+}
+
 // Write writes the kept run. It fails sooner than leave out a file that is there.
 func (p *Packing) Write(ctx context.Context, to io.Writer) error {
 	text, _ := json.Marshal(p.context) //nolint:errchkjson // It holds only strings, bytes and booleans.

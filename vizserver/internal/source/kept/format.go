@@ -78,7 +78,7 @@ type Extent struct {
 	// LastWrite and Bytes are of its journals and records.
 	LastWrite run.Millis `json:"last_write"`
 	Bytes     int64      `json:"bytes"`
-	// Files counts its sessions and the files in its own folders.
+	// Files counts its sessions, their main transcripts and the files in its own folders.
 	Files int `json:"files"`
 }
 
