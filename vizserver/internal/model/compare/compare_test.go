@@ -195,3 +195,23 @@ func BenchmarkRunsOf300Nodes(b *testing.B) {
 		Runs(before, after)
 	}
 }
+
+func TestSpellingIsNoDifference(t *testing.T) {
+	reviewed := func(verdict, result string) *Input {
+		in := chain("review=Look")
+		in.Steps, in.Run.Graph.Nodes[0].FanOut = nil, true
+		for i := range 4 {
+			addStep(in, "review-1", fmt.Sprint("review:", i), result).Verdict = verdict
+		}
+		return in
+	}
+	is := is.New(t)
+	node := Runs(reviewed("PASS", `{"severity":"High"}`), reviewed("Pass", `{"severity":"high"}`)).Nodes[0]
+	is.Equal(len(node.Tallies), 1)
+	is.Equal(node.Tallies[0].Count.Change.Value, 0.0)
+	is.True(!node.Steps[0].Differs)
+
+	for a, b := range map[string]string{`"a < b"`: `"a \u003c b"`, `{"a":1,"b":2}`: "{\r\n\t\"b\": 2, \"a\": 1}", `"x\ny"`: `"x\r\ny"`} {
+		is.Equal(Runs(reviewed("", a), reviewed("", b)).Nodes[0].Steps[0].Result, api.Same)
+	}
+}

@@ -28,7 +28,7 @@ func (t tallies) count(column, value string) *api.Figure {
 		return nil
 	}
 	for _, count := range t.columns[i].Tally.Values {
-		if count.Value == value {
+		if strings.EqualFold(count.Value, value) {
 			return figure(count.Count, t.mayBeMore)
 		}
 	}
@@ -46,7 +46,8 @@ func pairTallies(before, after tallies) (pairs []api.TallyPair) {
 			columns = append(columns, column.Name)
 		}
 		for _, count := range column.Tally.Values {
-			if !slices.Contains(values[column.Name], count.Value) {
+			// A tally has a word under its first spelling, which can be another in each run.
+			if !slices.ContainsFunc(values[column.Name], func(value string) bool { return strings.EqualFold(value, count.Value) }) {
 				values[column.Name] = append(values[column.Name], count.Value)
 			}
 		}
@@ -99,7 +100,7 @@ func stepPair(before, after *results.Step) api.StepPair {
 	if before == nil || after == nil || before.Status.Open() || after.Status.Open() {
 		return pair
 	}
-	pair.Differs = before.Status != after.Status || before.Verdict != after.Verdict || before.Found != after.Found
+	pair.Differs = before.Status != after.Status || !strings.EqualFold(before.Verdict, after.Verdict) || !strings.EqualFold(before.Found, after.Found)
 	if before.Result != "" && after.Result != "" {
 		pair.Result = api.Different
 		if before.Result == after.Result || sameJSON(before.Result, after.Result) {

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
@@ -81,23 +82,25 @@ func wholeResultChange(before, after json.RawMessage, beforeCut, afterCut bool) 
 	return valueChange(before, after)
 }
 
-// valueChange compares two JSON values, either of which may be absent. Two strings are compared as the texts that they hold.
+// valueChange compares two JSON values, either of which may be absent.
 func valueChange(before, after json.RawMessage) api.TextChange {
-	a, b := decode(string(before)), decode(string(after))
+	return textChange(comparedTexts(string(before), string(after)))
+}
+
+// comparedTexts writes two JSON values in one way. Two strings are the texts that they hold.
+func comparedTexts(before, after string) (_, _ string) {
+	a, b := decode(before), decode(after)
 	textA, isTextA := a.(string)
 	if textB, isTextB := b.(string); isTextA && isTextB {
-		return textChange(textA, textB)
+		return textA, textB
 	}
-	return textChange(indented(a), indented(b))
+	return indented(a), indented(b)
 }
 
+// sameJSON agrees with valueChange, without the cost of a diff.
 func sameJSON(a, b string) bool {
-	// Values that differ only in the order of their fields have as many characters, spacing aside.
-	return unspacedLength(a) == unspacedLength(b) && indented(decode(a)) == indented(decode(b))
-}
-
-func unspacedLength(text string) int {
-	return len(text) - strings.Count(text, " ") - strings.Count(text, "\n")
+	textA, textB := comparedTexts(a, b)
+	return slices.Equal(textdiff.Split(textA), textdiff.Split(textB))
 }
 
 // decode keeps the digits of numbers, and takes what is no JSON for a string.
