@@ -5,14 +5,11 @@
 package keepall
 
 import (
-	"bytes"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/cwviz/cwviz/hookfwd/state"
 )
 
 const format = 1
@@ -37,21 +34,10 @@ func Folder(stateDir string) string { return filepath.Join(stateDir, "kept") }
 
 // Read returns what is stored. With no file keeping is off, and there is no error.
 func Read(stateDir string) (Choice, error) {
-	var choice Choice
-	data, err := os.ReadFile(Path(stateDir))
-	if stateDir == "" || errors.Is(err, fs.ErrNotExist) {
+	if stateDir == "" {
 		return Choice{}, nil
 	}
-	if err == nil {
-		err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &choice)
-	}
-	switch {
-	case err != nil:
-		return Choice{}, fmt.Errorf("read %s: %w", Path(stateDir), err)
-	case choice.Format != format:
-		return Choice{}, fmt.Errorf("%s has format %d, and this cwviz knows only %d", Path(stateDir), choice.Format, format)
-	}
-	return choice, nil
+	return state.ReadNumbered[Choice](Path(stateDir), format)
 }
 
 // Encode returns the content of keep.json, or nil if there is to be no such file.

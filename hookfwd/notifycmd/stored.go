@@ -4,11 +4,9 @@ package notifycmd
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
+
+	"github.com/cwviz/cwviz/hookfwd/state"
 )
 
 // Off stands in the place of a command to have none run.
@@ -29,21 +27,7 @@ func Path(stateDir string) string { return filepath.Join(stateDir, "notify.json"
 
 // Read returns what is stored. With no file there is no command, and no error.
 func Read(stateDir string) (Stored, error) {
-	var stored Stored
-	data, err := os.ReadFile(Path(stateDir))
-	if errors.Is(err, fs.ErrNotExist) {
-		return Stored{}, nil
-	}
-	if err == nil {
-		err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &stored)
-	}
-	switch {
-	case err != nil:
-		return Stored{}, fmt.Errorf("read %s: %w", Path(stateDir), err)
-	case stored.Format != storedFormat:
-		return Stored{}, fmt.Errorf("%s has format %d, and this cwviz knows only %d", Path(stateDir), stored.Format, storedFormat)
-	}
-	return stored, nil
+	return state.ReadNumbered[Stored](Path(stateDir), storedFormat)
 }
 
 // Encode returns the content of notify.json for a command, and the settings file of the install that sets it.
