@@ -42,6 +42,12 @@ func TestRoutesFromOneNodeAreToldApart(t *testing.T) {
 			if (args.keep) return call('shelve')
 			await call('drop')`,
 			"drop:  | publish: not stuck | shelve: args.keep"},
+		"a long caption whose end decides": {`
+			const r = await call('judge')
+			const big = (label) => agent('Think.', { label }), small = (label) => agent('Do.', { label })
+			const note = () => r.open_questions.length > 0 ? call('ask') : Promise.resolve()
+			await Promise.all([note(), parallel(r.jobs.map((job) => () => (job.ambition === 'structural' ? big : small)('job')))])`,
+			"fork: any open_questions | job-2: …, ambition ≠ structural | job: …, ambition = structural"},
 		"a function that is asked twice": {`
 			let r = await call('judge')
 			if (r && args.isWeak(r)) r = await call('again')

@@ -31,7 +31,7 @@ func (p *pathGraph) captionRivals(routes []route) {
 				}
 				deciding = captionOf(shortestWays(p.decidingWords(p.withApproaches(r), alike)))
 			}
-			if deciding != "" {
+			if deciding = cmp.Or(deciding, captionOf(shortestWays(r.ownWords(alike)))); deciding != "" {
 				routes[i].when = narrowed(r.words(), deciding)
 			}
 		}
@@ -83,6 +83,19 @@ func (p *pathGraph) decidingWords(r route, rivals []route) [][]string {
 			}
 		}
 		ways[i] = way.words
+	}
+	return ways
+}
+
+// ownWords returns, for each path of a route, the words that no rival has. They can be just those that a long caption loses.
+func (r route) ownWords(rivals []route) (ways [][]string) {
+	isShared := func(word string) bool {
+		return slices.ContainsFunc(rivals, func(rival route) bool {
+			return slices.ContainsFunc(rival.captions, func(c pathCaption) bool { return slices.Contains(c.words, word) })
+		})
+	}
+	for _, c := range r.captions {
+		ways = append(ways, slices.DeleteFunc(slices.Clone(c.words), isShared))
 	}
 	return ways
 }
