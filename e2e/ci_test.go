@@ -62,7 +62,7 @@ func TestTheRecipeForCI(t *testing.T) {
 		want   string
 	}{
 		"a good run":   {reviewInCI, model.Say("A private remark."), []int{0, 0, 0}, "### `review`: completed\n"},
-		"a dead agent": {reviewInCI, model.Die("ask @ada"), []int{0, 3, 0}, "- `reviewer` died: `API Error: 400 ask @ada`"},
+		"a dead agent": {reviewInCI, model.Die("ask @ada"), []int{0, 3, 0}, "- `reviewer` died: `API Error: 400 …`"},
 		"a bad script": {reviewInCI + "\nDate.now()", model.Reply{}, []int{1}, ""},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -88,8 +88,8 @@ func TestOutputsHoldOnlyWhatTheyPromise(t *testing.T) {
 			}
 			lacks("json", export("json"), inTranscripts)
 			lacks("html", export("html"), inTranscripts)
-			// The summary says why an agent died, in the API's words, and what the script throws in its own.
-			lacks("md", export("md", "--transcripts"), slices.DeleteFunc(slices.Clone(all), func(word string) bool { return word == "zqapierror" || word == "zqthrown" || word == "zqjob" }))
+			// The summary has the words that the script spells out where it throws.
+			lacks("md", export("md", "--transcripts"), slices.DeleteFunc(slices.Clone(all), func(word string) bool { return word == "zqthrown" || word == "zqjob" }))
 			lacks("md with results", export("md", "--results"), inTranscripts)
 			for _, format := range []string{"mermaid", "otlp"} {
 				text := export(format, "--transcripts")

@@ -67,10 +67,27 @@ func TestAnErrorIsQuotedAsFarAsTheScriptSpellsIt(t *testing.T) {
 		"no answer":            "no answer",
 		"bad answer: a secret": "bad answer: …",
 		"a secret":             "",
-		`SyntaxError: JSON Parse error: Unexpected identifier "secret"`: "SyntaxError: …",
-		"TypeError: null is not an object (evaluating 'r.ok')":          "TypeError: null is not an object (evaluating 'r.ok')",
+		`SyntaxError: JSON Parse error: Unexpected identifier "secret"`:                "SyntaxError: …",
+		"TypeError: null is not an object (evaluating 'r.ok')":                         "TypeError: null is not an object (evaluating 'r.ok')",
+		"TypeError: null is not an object (evaluating '(await agent('a secret')).ok')": "TypeError: null is not an object …",
 	} {
 		is.New(t).Equal(s.errorText(message), want)
+	}
+}
+
+func TestADeathIsQuotedAsFarAsItsWordsAreFixed(t *testing.T) {
+	for cause, want := range map[string]string{
+		"API Error: 400 blocked: a secret":                                                   ": `API Error: 400 …`",
+		"API Error: Request rejected (429) · Slow down.":                                     ": `API Error: Request rejected (429) …`",
+		"its structured output was refused: 'secret' is bad":                                 ": `its structured output was refused …`",
+		"agent({agentType}): agent type 'secret' not found":                                  ": `agent({agentType}): agent type …`",
+		"agent({schema}): StructuredOutput retry cap (5) exceeded — 'secret' is not allowed": ": `agent({schema}): StructuredOutput retry cap (5) exceeded …`",
+		"ended without a result":                                                             ": `ended without a result`",
+		"a secret":                                                                           "",
+	} {
+		is, s := is.New(t), snapshotOf(api.StepState{Label: "go", Node: "go", Status: run.Error, Cause: cause})
+		is.True(strings.Contains(summarise(t, s, run.End{}, false), "- `go` died"+want+"\n"))
+		is.True(strings.Contains(summarise(t, s, run.End{}, true), cause))
 	}
 }
 
@@ -82,7 +99,7 @@ func TestASummaryHoldsNoOtherTextOfARunUnlessAsked(t *testing.T) {
 			plant(reflect.ValueOf(&s.Results).Elem(), ".Results")
 			s.Run.Source, s.Run.GraphSource, s.Run.Status, s.Run.Steps[0].Status = source, graphs.SourceScript, run.Failed, status
 			s.Run.Graph.Nodes[0].ID = "go"
-			allowed := map[string]bool{".ID": true, ".Name": true, ".Steps.Cause": source == view.FromClaude && status == run.Error, ".Steps.Label": source == view.FromPosts}
+			allowed := map[string]bool{".ID": true, ".Name": true, ".Steps.Label": source == view.FromPosts}
 			text := summarise(t, s, run.End{Cause: "SECRET<end>", ThrownCauses: []string{"SECRET<job>"}}, false)
 			for _, match := range regexp.MustCompile(`SECRET(?:<(.*?)>)?`).FindAllStringSubmatch(text, -1) {
 				if !allowed[match[1]] {
