@@ -15,12 +15,16 @@ var (
 
 // ShellWord writes a text as one word of a command line, for PowerShell on Windows and a POSIX shell elsewhere.
 func ShellWord(text, goos string) string {
-	switch {
-	case needsNoQuotes.MatchString(text):
+	if needsNoQuotes.MatchString(text) {
 		return text
-	case goos == "windows":
-		return "'" + powerShellQuotes.Replace(text) + "'"
-	default:
-		return "'" + posixQuotes.Replace(text) + "'"
 	}
+	return ShellQuoted(text, goos)
+}
+
+// ShellQuoted is ShellWord with quotes around any text, as PowerShell needs them in an assignment.
+func ShellQuoted(text, goos string) string {
+	if goos == "windows" {
+		return "'" + powerShellQuotes.Replace(text) + "'"
+	}
+	return "'" + posixQuotes.Replace(text) + "'"
 }

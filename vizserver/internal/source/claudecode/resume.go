@@ -4,11 +4,11 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
 // resumeCall returns the call of the Workflow tool that launches a run again over its journal.
@@ -36,23 +36,20 @@ func (r *Reader) resumeSteps(call string) []api.ResumeStep {
 
 // reopenCommand returns the command line that continues a session, for PowerShell on Windows and a POSIX shell elsewhere.
 func reopenCommand(session Session, cwd, goos string) string {
-	separator, setConfig, escapedQuote := " && ", "CLAUDE_CONFIG_DIR=", `'\''`
-	afterConfig := " "
+	separator, setConfig, afterConfig := " && ", "CLAUDE_CONFIG_DIR=", " "
 	if goos == "windows" {
-		separator, setConfig, escapedQuote, afterConfig = "; ", "$env:CLAUDE_CONFIG_DIR = ", "''", "; "
+		separator, setConfig, afterConfig = "; ", "$env:CLAUDE_CONFIG_DIR = ", "; "
 	}
-	quoted := func(word string) string { return "'" + strings.ReplaceAll(word, "'", escapedQuote) + "'" }
-
 	id := session.ID()
 	if !isID(id) {
-		id = quoted(id)
+		id = textutil.ShellQuoted(id, goos)
 	}
 	command := "claude --resume " + id
 	if home, _ := os.UserHomeDir(); session.Config() != CanonicalConfig(filepath.Join(home, ".claude")) {
-		command = setConfig + quoted(session.Config()) + afterConfig + command
+		command = setConfig + textutil.ShellQuoted(session.Config(), goos) + afterConfig + command
 	}
 	if cwd != "" {
-		command = "cd " + quoted(cwd) + separator + command
+		command = "cd " + textutil.ShellQuoted(cwd, goos) + separator + command
 	}
 	return command
 }
