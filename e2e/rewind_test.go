@@ -230,11 +230,12 @@ func TestRewindFromANodeShowsItsPlanAndStartsOnlyOnAYes(t *testing.T) {
 	id := r.start(rewindScript, "--", "--allowedTools", "Write")
 
 	got := r.Run("cwviz-serve", "rewind", id, "--from", "port:a", "--dry-run", "--yes")
-	wantEnd(t, got, 0, "Reused 3 steps: plan, port:b, check:b", "Run again 3 steps: port:a, check:a, merge", "Cost about $", "Nothing is rolled back: a.go")
+	wantEnd(t, got, 0, "Reused 3 steps: plan, port:b, check:b", "Run again 3 steps: port:a, check:a, merge", "Cost about $", "Nothing is rolled back: a.go", "--permission-mode acceptEdits")
 	is.True(!strings.Contains(got.Stdout, "b.go"))
 	wantEnd(t, r.Run("cwviz-serve", "rewind", id, "--from", "check"), 1, "Run again 3 steps", "add --yes")
 	wantEnd(t, r.Run("cwviz-serve", "rewind", id, "--from", "nobody", "--yes"), 1, `is named "nobody"`, `"plan"`)
 	wantEnd(t, r.Run("cwviz-serve", "rewind", id, "--failed", "--yes"), 1, "nothing to redo")
+	wantEnd(t, r.Run("cwviz-serve", "rewind", id, "--from", "check", "--script", "", "--yes"), 2, "--script is empty")
 	p := newPane(t, r.World, "100", "40")
 	p.enter("cwviz-serve rewind " + id + " --from check")
 	awaitText(t, p.screen, `\[y/N\]`)
@@ -307,10 +308,11 @@ func TestRewindWithAnotherResult(t *testing.T) {
 	id := r.start(rewindScript)
 	wantEnd(t, r.Run("cwviz-serve", "rewind", id, "--yes", "--from", "plan", "--result", `{"files": [1]}`), 1, "does not match the step's schema")
 	wantEnd(t, r.Run("cwviz-serve", "rewind", id, "--yes", "--from", "port", "--result", `"x"`), 1, "a result is for one step")
+	wantEnd(t, r.Run("cwviz-serve", "rewind", id, "--yes", "--from", "plan", "--result", "@"+r.WriteFile("empty.txt", "\n")), 1, "is empty")
 
 	r.rewind(id, []string{"plan"}, "--from", "plan", "--result", `{"files": ["a", "c"]}`)
 	r.wantAsked("port a", "check a", "port c", "check c", "merge")
-	r.rewind(id, []string{"plan", "port:a", "port:b", "check:b"}, "--from", "port:a", "--result", `"by hand"`)
+	r.rewind(id, []string{"plan", "port:a", "port:b", "check:b"}, "--from", "port:a", "--result", "@"+r.WriteFile("result.txt", "\ufeffby hand\r\n"))
 	is.True(strings.Contains(r.wantAsked("check a", "merge")[1], "by hand check a#3"))
 }
 
@@ -396,6 +398,54 @@ return all`)
 	harness.Must(t, os.RemoveAll(filepath.Join(r.StateDir(), "rewinds")))
 	is.True(strings.Contains(fmt.Sprint(r.show(second.ID).Problems), "reused could not be read"))
 	wantEnd(t, r.Run("cwviz-serve", "rewind", second.ID, "--from", "sum", "--yes"), 1, "cannot be read")
+}
+
+const (
+	voteScript   = "export const meta = { name: 'vote', description: 'Vote' }\nreturn await parallel([1, 2].map(n => () => agent('vote ' + n)))"
+	votingScript = rewindMeta + "return [await agent('ask ' + args.goal), await workflow('vote'), await agent('count')]"
+)
+
+func TestARewoundRunOutlivesTheFileOfItsChild(t *testing.T) {
+	t.Parallel()
+	is, r := is.New(t), newRewindWorld(t, harness.NewWorld(t))
+	child := r.WriteFile("shop/.claude/workflows/vote.js", voteScript)
+	first := r.start(votingScript)
+	second := r.rewind(first, []string{"ask it", "vote 1"}, "--from", "vote 2", "--note", "Be brief.")
+	r.wantAsked("vote 2", "count")
+
+	// An edited child is used by the next rewind, and does not change what the last one was.
+	r.WriteFile("shop/.claude/workflows/vote.js", strings.Replace(voteScript, "[1, 2]", "[3, 2]", 1))
+	r.checkRewound(r.show(second.ID), first, []string{"ask it", "vote 1"})
+	third := r.rewind(second.ID, []string{"ask it", "vote 2"}, "--from", "count", "--note", "")
+	is.True(!strings.Contains(fmt.Sprint(r.wantAsked("vote 3", "count")), "Be brief."))
+
+	harness.Must(t, os.Remove(child))
+	r.rewind(third.ID, []string{"ask it", "vote 2"}, "--from", "vote 3")
+	r.wantAsked("vote 3", "count")
+}
+
+func TestRewindOfAKeptAndOfAnImportedRun(t *testing.T) {
+	t.Parallel()
+	is, r := is.New(t), newRewindWorld(t, harness.NewWorld(t))
+	r.WriteFile("shop/.claude/workflows/vote.js", voteScript)
+	id, file := r.start(votingScript), r.Path("run.cwviz")
+	r.MustRun("cwviz-serve", "keep", id)
+	r.MustRun("cwviz-serve", "keep", id, "--output", file)
+	for _, path := range []string{".claude/projects", "shop/.claude/workflows"} {
+		harness.Must(t, os.RemoveAll(r.Path(path)))
+	}
+	is.True(!strings.Contains(r.MustRun("cwviz-serve", "rewind", id, "--from", "count", "--dry-run"), "imported"))
+	r.rewind(id, []string{"ask it", "vote 1"}, "--from", "vote 2")
+	r.wantAsked("vote 2", "count")
+
+	// The folder that the file names is there, and still is not used.
+	other := newRewindWorld(t, harness.NewWorld(t))
+	other.MustRun("cwviz-serve", "import", file)
+	wantEnd(t, other.Run("cwviz-serve", "rewind", id, "--from", "count", "--yes"), 1, "This run was imported", "name the folder with --dir")
+	other.wantAsked()
+	connectMCP(t, other.World).expect("prepare_rewind", model.Object{"run": id, "from": "count"}, "This run was imported")
+	other.rewind(id, []string{"ask it", "vote 1", "vote 2"}, "--from", "count", "--dir", ".")
+	other.wantAsked("count")
 }
 
 func TestRewindAsksForArgumentsThatAreLost(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"github.com/cwviz/cwviz/hookfwd/project"
 	"github.com/cwviz/cwviz/vizserver/internal/control"
 	"github.com/cwviz/cwviz/vizserver/internal/output/mcp"
+	"github.com/cwviz/cwviz/vizserver/internal/rewindfile"
 	"github.com/cwviz/cwviz/vizserver/internal/source"
 )
 
@@ -34,6 +35,8 @@ Example:
 			if err != nil {
 				return err
 			}
+			// This is not left to prepare_rewind, which promises to delete nothing.
+			rewindfile.InProject(cwd).Prune(nil)
 			tools := mcp.Tools{Hub: runs, Cwd: cwd, Project: project.Root(cwd), StateDir: f.state}
 			if control.IsInstalled(source.Site{ConfigDir: f.config, Project: tools.Project, Cwd: cwd}) {
 				tools.Controls = a.controls

@@ -32,7 +32,7 @@ func (a *app) rewindCommand() *ff.Command {
 	flags.StringListVar(&o.From, 0, "from", "redo the steps with this `LABEL|NODE`, and all that waited for them")
 	flags.BoolVar(&o.Failed, 0, "failed", "redo what died or was cut off, and all that waited for it")
 	flags.StringVar(&o.Note, 0, "note", "", "add this `TEXT` to the prompt of every agent that runs")
-	flags.StringVar(&o.Result, 0, "result", "", "go on as if the step of --from had given this `JSON`, or the JSON in @FILE")
+	flags.StringVar(&o.Result, 0, "result", "", "go on as if the step of --from had given this `JSON` or text, or what is in @FILE")
 	flags.StringVar(&o.script, 0, "script", "", "run this edited script `FILE`, and reuse the calls that are unchanged")
 	flags.StringVar(&o.args, 0, "args", "", "the run's args as `JSON` or @FILE, where they were not found or are to change")
 	flags.StringVar(&o.dir, 0, "dir", "", "work in this `FOLDER`, and not in the old run's")
@@ -59,10 +59,7 @@ Examples:
 			if err := exactly(1, args, "RUN"); err != nil {
 				return err
 			}
-			if result, _ := flags.GetFlag("result"); result.IsSet() && o.Result == "" {
-				return usageError(`--result is empty; an empty text is '""'`)
-			}
-			if err := o.complete(); err != nil {
+			if err := o.complete(flags); err != nil {
 				return err
 			}
 			return a.rewind(ctx, args[0], &o)
@@ -71,8 +68,21 @@ Examples:
 }
 
 // complete checks the flags, and reads the files that they name.
-func (o *rewindOptions) complete() (err error) {
+func (o *rewindOptions) complete(flags mixedFlags) (err error) {
+	isEmpty := func(name string) bool {
+		flag, _ := flags.GetFlag(name)
+		return flag.IsSet() && flag.GetValue() == ""
+	}
+	// An unset variable of the shell must not start a paid run with the old script, arguments or folder.
+	for _, name := range []string{"script", "args", "dir"} {
+		if isEmpty(name) {
+			return usageError("--" + name + " is empty")
+		}
+	}
+	o.DropNote = isEmpty("note")
 	switch {
+	case isEmpty("result"):
+		return usageError(`--result is empty; an empty text is '""'`)
 	case o.Result != "" && len(o.From) == 0:
 		return usageError("--result needs --from, to name its step")
 	case o.asJSON && !o.dryRun:
@@ -82,11 +92,13 @@ func (o *rewindOptions) complete() (err error) {
 		return err
 	}
 	if path, isFile := strings.CutPrefix(o.Result, "@"); isFile {
-		result, err := readScriptArgs(path)
+		result, err := readValueFile(path)
 		if err != nil {
 			return fmt.Errorf("--result: %w", err)
 		}
-		o.Result = string(result)
+		if o.Result = strings.TrimSpace(strings.ReplaceAll(string(result), "\r\n", "\n")); o.Result == "" {
+			return fmt.Errorf(`--result: %s is empty; an empty text is ""`, path)
+		}
 	}
 	if o.dir != "" {
 		o.dir, err = realFolder(o.dir)
@@ -104,7 +116,7 @@ func (a *app) rewind(ctx context.Context, name string, o *rewindOptions) error {
 		return interruptedOr(ctx, err)
 	}
 	store := rewindfile.InState(f.state)
-	files, err := store.Make(planned.Script, planned.Children, planned.Given)
+	files, err := store.Make(planned.Script, planned.Given)
 	if err != nil {
 		return fmt.Errorf("cannot rewind %s: %w", planned.Old.ID, err)
 	}
@@ -113,6 +125,10 @@ func (a *app) rewind(ctx context.Context, name string, o *rewindOptions) error {
 	}
 	launch := *o.launch
 	launch.Script, launch.Dir = files.Script, cmp.Or(o.dir, planned.Cwd)
+	if len(planned.Plan.Files) > 0 && len(planned.Plan.First) > 0 && len(launch.ClaudeFlags) == 0 {
+		planned.Plan.Warnings = append(planned.Plan.Warnings,
+			"Nobody can answer a permission prompt in the new run. Unless your settings allow edits, add: -- --permission-mode acceptEdits")
+	}
 	// With --detach, standard output has the new run's id and nothing else.
 	out := a.stdout
 	if launch.Detach && !o.dryRun {
@@ -120,6 +136,9 @@ func (a *app) rewind(ctx context.Context, name string, o *rewindOptions) error {
 	}
 	if err := terminal.Print(out, append(terminal.ScreenOf(out).Rewind(planned.Old.Run, &planned.Plan, launch.Dir), "")); err != nil || o.dryRun {
 		return err
+	}
+	if planned.Old.Imported && o.dir == "" {
+		return errors.New("nothing was started, as an imported run does not choose where agents work; name the folder with --dir")
 	}
 	if info, err := os.Stat(launch.Dir); err != nil || !info.IsDir() {
 		return fmt.Errorf("the folder %q is not on this machine; name the one to work in with --dir", launch.Dir)
@@ -132,13 +151,13 @@ func (a *app) rewind(ctx context.Context, name string, o *rewindOptions) error {
 			return err
 		}
 	}
-	if len(files.Parts) == 0 {
-		return a.start(ctx, launch, nil)
-	}
 	store.Prune(func(runID string) bool {
 		_, err := runs.Find(runID)
 		return !errors.Is(err, api.ErrNotFound)
 	})
+	if len(files.Parts) == 0 {
+		return a.start(ctx, launch, nil)
+	}
 	if err := files.Save(); err != nil {
 		return err
 	}

@@ -27,24 +27,33 @@ func parseScriptArgs(text string) (args json.RawMessage, err error) {
 	return args, nil
 }
 
-func readScriptArgs(path string) (args json.RawMessage, err error) {
+// readValueFile reads the FILE of a flag's @FILE, which is standard input for "-".
+func readValueFile(path string) (data []byte, err error) {
 	file := os.Stdin
 	if path != "-" {
 		if file, err = os.Open(path); err != nil {
-			return nil, fmt.Errorf("read the arguments: %w", err)
+			return nil, err
 		}
 		defer file.Close()
 	}
 	// PowerShell writes UTF-16, with a byte order mark.
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), runner.MaxArgsBytes+1))
-	switch {
-	case err != nil:
-		return nil, fmt.Errorf("read the arguments: %w", err)
-	case len(data) > runner.MaxArgsBytes:
+	data, err = io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), runner.MaxArgsBytes+1))
+	if len(data) > runner.MaxArgsBytes {
 		return nil, fmt.Errorf("%s is larger than %d MiB; have an agent read the data from a file", file.Name(), runner.MaxArgsBytes>>20)
 	}
+	return data, err
+}
+
+func readScriptArgs(path string) (args json.RawMessage, err error) {
+	data, err := readValueFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("read the arguments: %w", err)
+	}
 	if err := json.Unmarshal(data, &args); err != nil {
-		return nil, fmt.Errorf("%s is not JSON: %w", file.Name(), err)
+		if path == "-" {
+			path = "standard input"
+		}
+		return nil, fmt.Errorf("%s is not JSON: %w", path, err)
 	}
 	return args, nil
 }

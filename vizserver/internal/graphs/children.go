@@ -1,6 +1,8 @@
 package graphs
 
 import (
+	"crypto/sha256"
+	"encoding/json"
 	"sync"
 
 	"github.com/cwviz/cwviz/wfparse"
@@ -33,15 +35,38 @@ func (c *Children) find(ref wfparse.Ref) (string, bool) {
 
 // Find returns the script that workflow() runs for a name, or for a path if isPath is set.
 func (c *Children) Find(reference string, isPath bool) (string, bool) {
+	return c.find(refOf(reference, isPath))
+}
+
+func refOf(reference string, isPath bool) wfparse.Ref {
 	if isPath {
-		return c.find(wfparse.Ref{ScriptPath: reference})
+		return wfparse.Ref{ScriptPath: reference}
 	}
-	return c.find(wfparse.Ref{Name: reference})
+	return wfparse.Ref{Name: reference}
 }
 
 func newChildren(s Subject) *Children {
+	children := LatestChildren(s)
+	for _, child := range s.Carried {
+		children.texts[refOf(child.Reference, child.IsPath)] = child.Source
+	}
+	return children
+}
+
+// LatestChildren returns the children that a new launch would get. For a kept run they are those of its copy.
+func LatestChildren(s Subject) *Children {
 	if s.Kept != nil {
 		return s.Kept.children()
 	}
 	return &Children{finder: newChildFinder(s.Cwd, s.ConfigDir, s.LaunchedAt), texts: map[wfparse.Ref]string{}}
+}
+
+// childrenSum tells apart the children that come with a run and are in no folder.
+func childrenSum(s Subject) [sha256.Size]byte {
+	own := []any{s.Carried}
+	if s.Kept != nil {
+		own = append(own, s.Kept.Children, s.Kept.Edited)
+	}
+	text, _ := json.Marshal(own) //nolint:errchkjson // They hold only strings and bytes.
+	return sha256.Sum256(text)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/cwviz/cwviz/vizgraph"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
+	"github.com/cwviz/cwviz/vizserver/internal/model/rewound"
 	"github.com/cwviz/cwviz/vizserver/internal/model/verdict"
 	"github.com/cwviz/cwviz/wfparse"
 )
@@ -43,6 +44,8 @@ type Subject struct {
 	Posted bool
 	// Kept is set for a run that is read from its kept copy, and then stands for every file of its project.
 	Kept *Kept
+	// Carried are the child workflows that a rewound run has in its script. They come before any file.
+	Carried []rewound.Child
 }
 
 // Choice is a graph and where it came from. What it points to is shared, and must not be changed.

@@ -2,8 +2,6 @@ package graphs
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/json"
 	"os"
 	"slices"
 	"strings"
@@ -88,13 +86,4 @@ func (k *Kept) children() *Children {
 		children.texts[wfparse.Ref{Name: child.Name, ScriptPath: child.Path}] = string(child.Text)
 	}
 	return children
-}
-
-// identity tells the children of one kept run from those of another. It is zero for nil.
-func (k *Kept) identity() (sum [sha256.Size]byte) {
-	if k == nil {
-		return sum
-	}
-	text, _ := json.Marshal([]any{k.Children, k.Edited}) //nolint:errchkjson // They hold only strings and bytes.
-	return sha256.Sum256(text)
 }

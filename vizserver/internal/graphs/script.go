@@ -16,8 +16,8 @@ type scriptKey struct {
 	text           string
 	cwd, configDir string
 	launchedAt     int64
-	// kept stands for the children of a kept run, which are in no folder.
-	kept [sha256.Size]byte
+	// children is the childrenSum of a kept or rewound run.
+	children [sha256.Size]byte
 }
 
 type parsedScript struct {
@@ -29,7 +29,7 @@ func (c *Chooser) scripted(s Subject, script string) Choice {
 	parsed := c.parseOnce(scriptKey{text: script}, s.Name, nil)
 	if parsed.hasChildren {
 		// Children are read once for each launch, so that editing one does not change a picture that is on screen.
-		key := scriptKey{script, s.Cwd, s.ConfigDir, s.LaunchedAt.UnixMilli(), s.Kept.identity()}
+		key := scriptKey{script, s.Cwd, s.ConfigDir, s.LaunchedAt.UnixMilli(), childrenSum(s)}
 		parsed = c.parseOnce(key, s.Name, newChildren(s))
 	}
 	return parsed.choice

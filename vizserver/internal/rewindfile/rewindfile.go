@@ -5,14 +5,24 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/rewound"
 )
+
+// The files of a rewind's folder, and the starts of the names of those that there can be many of.
+const (
+	scriptName, ignoreName = "workflow.js", ".gitignore"
+	partPrefix, runMark    = "results-", "run-"
+)
+
+var folderName = regexp.MustCompile(`^[0-9a-f]{16}$`)
 
 // A Store is a folder with one folder for each rewind.
 type Store struct{ base, name string }
@@ -34,15 +44,15 @@ type Files struct {
 }
 
 // Make takes what rewound.Write does.
-func (s Store) Make(original string, children []rewound.Child, given *rewound.Run) (*Files, error) {
+func (s Store) Make(original string, given *rewound.Run) (*Files, error) {
 	hash := sha256.New()
-	err := json.NewEncoder(hash).Encode([]any{original, children, given})
+	err := json.NewEncoder(hash).Encode([]any{original, given})
 	if err != nil {
 		return nil, err
 	}
 	f := &Files{store: s, folder: filepath.Join(s.name, fmt.Sprintf("%x", hash.Sum(nil)[:8]))}
-	f.Script, f.Parts, err = rewound.Write(original, children, given, func(part int) string {
-		return filepath.Join(f.Dir(), fmt.Sprintf("results-%d.js", part))
+	f.Script, f.Parts, err = rewound.Write(original, given, func(part int) string {
+		return filepath.Join(f.Dir(), fmt.Sprintf("%s%d.js", partPrefix, part))
 	})
 	return f, err
 }
@@ -51,7 +61,7 @@ func (s Store) Make(original string, children []rewound.Child, given *rewound.Ru
 func (f *Files) Dir() string { return filepath.Join(f.store.base, f.folder) }
 
 // Path is where Save puts the script.
-func (f *Files) Path() string { return filepath.Join(f.Dir(), "workflow.js") }
+func (f *Files) Path() string { return filepath.Join(f.Dir(), scriptName) }
 
 // Save writes the files for their owner alone and out of git's sight, as they hold prompts and results.
 func (f *Files) Save() error {
@@ -74,7 +84,7 @@ func (f *Files) save() error {
 	if err := root.MkdirAll(f.folder, 0o700); err != nil {
 		return err
 	}
-	for _, file := range append([]rewound.Part{{Path: ".gitignore", Text: "*\n"}, {Path: f.Path(), Text: f.Script}}, f.Parts...) {
+	for _, file := range append([]rewound.Part{{Path: ignoreName, Text: "*\n"}, {Path: f.Path(), Text: f.Script}}, f.Parts...) {
 		name := filepath.Join(f.folder, filepath.Base(file.Path))
 		// An earlier run of the same rewind may be reading the file.
 		if there, _ := root.ReadFile(name); string(there) == file.Text {
@@ -84,10 +94,9 @@ func (f *Files) save() error {
 			return err
 		}
 	}
-	return nil
+	// Prune goes by the time of the latest use.
+	return root.Chtimes(f.folder, time.Time{}, time.Now())
 }
-
-const runMark = "run-"
 
 // NoteRun records that a run needs the saved files.
 func (f *Files) NoteRun(runID string) error {
@@ -95,20 +104,37 @@ func (f *Files) NoteRun(runID string) error {
 }
 
 // Prune removes the folders that no run needs. One under a month old stays, as its run may be in another config folder.
+// Without exists, nothing is known of the runs, and so a folder with results stays too.
 func (s Store) Prune(exists func(runID string) bool) {
 	const month = 30 * 24 * time.Hour
-	folders, _ := os.ReadDir(filepath.Join(s.base, s.name))
+	root, err := os.OpenRoot(s.base)
+	if err != nil {
+		return
+	}
+	defer root.Close()
+	isNeeded := func(file fs.DirEntry) bool {
+		if runID, isMark := strings.CutPrefix(file.Name(), runMark); isMark {
+			return exists == nil || exists(runID)
+		}
+		if strings.HasPrefix(file.Name(), partPrefix) {
+			return exists == nil
+		}
+		// Any other file is the user's.
+		return file.Name() != scriptName && file.Name() != ignoreName
+	}
+	folders, _ := fs.ReadDir(root.FS(), s.name)
+	left := len(folders)
 	for _, folder := range folders {
-		dir := filepath.Join(s.base, s.name, folder.Name())
-		if info, err := folder.Info(); err != nil || time.Since(info.ModTime()) < month {
+		if info, err := folder.Info(); err != nil || !folderName.MatchString(folder.Name()) || time.Since(info.ModTime()) < month {
 			continue
 		}
-		files, err := os.ReadDir(dir)
-		if err == nil && !slices.ContainsFunc(files, func(file os.DirEntry) bool {
-			runID, isMark := strings.CutPrefix(file.Name(), runMark)
-			return isMark && exists(runID)
-		}) {
-			_ = os.RemoveAll(dir) // it is tried again at the next rewind
+		// What cannot be removed is tried again the next time.
+		dir := s.name + "/" + folder.Name()
+		if files, err := fs.ReadDir(root.FS(), dir); err == nil && !slices.ContainsFunc(files, isNeeded) && root.RemoveAll(dir) == nil {
+			left--
 		}
+	}
+	if left == 0 && len(folders) > 0 {
+		_ = root.Remove(s.name)
 	}
 }

@@ -13,7 +13,7 @@ import (
 
 func made(t *testing.T, store Store, parent string) *Files {
 	t.Helper()
-	files, err := store.Make("export const meta = {name: 'w', description: 'd'}", nil, &rewound.Run{Parent: parent})
+	files, err := store.Make("export const meta = {name: 'w', description: 'd'}", &rewound.Run{Parent: parent})
 	is.New(t).NoErr(err)
 	return files
 }
@@ -34,6 +34,34 @@ func TestPruneKeepsWhatIsNewOrNeeded(t *testing.T) {
 		_, err := os.Stat(files.Path())
 		is.Equal(err != nil, id == "gone")
 	}
+}
+
+func TestPruneInAProjectRemovesOnlyOldScriptsOfItsOwn(t *testing.T) {
+	is, project := is.New(t), t.TempDir()
+	store, longAgo := InProject(project), time.Now().AddDate(0, -2, 0)
+	all := map[string]*Files{}
+	for _, beside := range []string{"nothing", "used again", "results-1.js", "notes.md"} {
+		files := made(t, store, beside)
+		all[beside] = files
+		is.NoErr(files.Save())
+		if filepath.Ext(beside) != "" {
+			is.NoErr(os.WriteFile(filepath.Join(files.Dir(), beside), nil, 0o600))
+		}
+		is.NoErr(os.Chtimes(files.Dir(), longAgo, longAgo))
+	}
+	is.NoErr(all["used again"].Save())
+	store.Prune(nil)
+	for beside, files := range all {
+		_, err := os.Stat(files.Path())
+		is.Equal(err != nil, beside == "nothing")
+		is.NoErr(os.RemoveAll(files.Dir()))
+	}
+
+	is.NoErr(all["nothing"].Save())
+	is.NoErr(os.Chtimes(all["nothing"].Dir(), longAgo, longAgo))
+	store.Prune(nil)
+	left, err := os.ReadDir(project)
+	is.True(err == nil && len(left) == 0)
 }
 
 func TestNothingIsWrittenThroughALinkOutOfTheProject(t *testing.T) {

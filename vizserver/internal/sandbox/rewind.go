@@ -20,7 +20,9 @@ type Rewind struct {
 	Args   json.RawMessage
 	Reuse  *engine.Reuse
 	Rows   []retrace.Row
-	// NewSource and NewArgs take their place in the new run, if they are set.
+	// Carried are the child workflows that it had in its script, if it was itself a rewind.
+	Carried []rewound.Child
+	// NewSource and NewArgs take the place of Source and Args in the new run, if they are set.
 	NewSource string
 	NewArgs   json.RawMessage
 	Change    rewind.Change
@@ -44,6 +46,15 @@ func (r Rewind) Plan(ctx context.Context, children Children) (RewindPlan, error)
 	return rewindJob.Run(ctx, r, children)
 }
 
+func (r Rewind) carried(reference string, isPath bool) (source string, found bool) {
+	for _, child := range r.Carried {
+		if child.Reference == reference && child.IsPath == isPath {
+			return child.Source, true
+		}
+	}
+	return "", false
+}
+
 func planRewind(in Rewind, children Children) (out RewindPlan, err error) {
 	old, err := engine.Compile(in.Source)
 	if err != nil {
@@ -55,8 +66,12 @@ func planRewind(in Rewind, children Children) (out RewindPlan, err error) {
 			return out, fmt.Errorf("the new script cannot be run: %w", err)
 		}
 	}
+	// The old run is retraced with the children that it had. The new one gets their files, where those are still there.
 	find := func(reference string, isPath bool) (string, bool) {
 		source, found := children(reference, isPath)
+		if !found {
+			source, found = in.carried(reference, isPath)
+		}
 		if child := (rewound.Child{Reference: reference, IsPath: isPath, Source: source}); !found {
 			out.Missing = cmp.Or(out.Missing, reference)
 		} else if !slices.Contains(out.Children, child) {
@@ -64,7 +79,12 @@ func planRewind(in Rewind, children Children) (out RewindPlan, err error) {
 		}
 		return source, found
 	}
-	r := retrace.New(old, retrace.Options{Options: engine.Options{Args: in.Args, Child: compiled(find), Reuse: in.Reuse}})
+	findOld := func(reference string, isPath bool) (string, bool) {
+		latest, found := find(reference, isPath)
+		source, _ := in.carried(reference, isPath)
+		return cmp.Or(source, latest), found
+	}
+	r := retrace.New(old, retrace.Options{Options: engine.Options{Args: in.Args, Child: compiled(findOld), Reuse: in.Reuse}})
 	r.Feed(in.Rows...)
 	history := r.History()
 	for _, past := range history {

@@ -10,6 +10,8 @@ type RewindRequest struct {
 	Failed bool `json:"failed,omitempty"`
 	// Note is added to the prompt of every agent that runs.
 	Note string `json:"note,omitempty"`
+	// DropNote leaves out the note that the old run had, which is otherwise kept where Note is empty.
+	DropNote bool `json:"drop_note,omitempty"`
 	// Result takes the place of the result of the one step that From names.
 	Result string `json:"result,omitempty"`
 	// Script is the text of an edited script.

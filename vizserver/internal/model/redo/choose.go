@@ -27,6 +27,8 @@ type Old struct {
 	// Rewound is what the run was given from its own parent, or nil.
 	Rewound *rewound.Run
 	Files   api.Files
+	// Imported marks a run that came from outside. Nothing in it is trusted, so it does not choose where agents work.
+	Imported bool
 }
 
 // The prefixes of a name that can only be a step's index, or only a node's id.

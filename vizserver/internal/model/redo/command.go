@@ -16,6 +16,9 @@ func (o *Old) Command(request *api.RewindRequest, goos string) string {
 	if request.Failed {
 		words = append(words, "--failed")
 	}
+	if o.Imported {
+		words = append(words, "--dir", ".")
+	}
 	if request.Note != "" {
 		words = append(words, "--note", textutil.ShellWord(textutil.Printable(request.Note), goos))
 	}

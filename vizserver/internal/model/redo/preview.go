@@ -15,14 +15,18 @@ import (
 	"github.com/cwviz/cwviz/wfparse/engine/rewind"
 )
 
-// Apply returns what the new run is given, less its arguments, and what the user is shown of that.
+// Apply returns what the new run is given, less its arguments and children, and what the user is shown of that.
 func (o *Old) Apply(request *api.RewindRequest, change rewind.Change, plan *rewind.Plan) (*rewound.Run, api.RewindPlan, error) {
 	given := &rewound.Run{Parent: o.ID, Note: request.Note, Steps: []rewound.Step{}}
-	if o.Rewound != nil {
+	if o.Rewound != nil && !request.DropNote {
 		// An agent that is redone once more must not lose the correction that it had.
 		given.Note = cmp.Or(given.Note, o.Rewound.Note)
 	}
 	shown := api.RewindPlan{Run: o.ID, Reused: []int{}, First: []string{}, Files: []string{}, Note: given.Note}
+	if o.Imported {
+		shown.Warnings = append(shown.Warnings, "This run was imported. Its script, arguments and results come from whoever made the file, "+
+			"and will instruct agents that have your permissions: read them first.")
+	}
 	indexOf := make(map[string]int, len(o.Keys))
 	for i, key := range o.Keys {
 		indexOf[key] = i
@@ -58,11 +62,13 @@ func (o *Old) Apply(request *api.RewindRequest, change rewind.Change, plan *rewi
 	shown.Redone = o.stepsWhere(func(s *api.Step) bool { return !answered[s.Index] })
 	if plan.Ending == nil {
 		o.addFirst(&shown, plan.First)
+		shown.Cost = o.estimate(&shown, work)
 	}
 	if err := o.addEnding(&shown, request, plan.Ending); err != nil {
 		return nil, shown, err
 	}
 	o.addFiles(&shown, work)
+	o.addDeaths(&shown, work)
 	return given, shown, nil
 }
 
@@ -104,13 +110,12 @@ func (o *Old) addFirst(shown *api.RewindPlan, first []rewind.Call) {
 			shown.New++
 		}
 	}
-	shown.Cost = o.estimate(shown)
 }
 
 // estimate prices each redone step at what it cost before. One that did not finish is priced as the others on its node.
-func (o *Old) estimate(shown *api.RewindPlan) api.Cost {
+func (o *Old) estimate(shown *api.RewindPlan, work []rewound.Step) api.Cost {
 	type total struct{ usd, steps float64 }
-	work, finished := o.work(), map[string]total{}
+	finished := map[string]total{}
 	isWhole := func(i int) bool { return work[i].USD != nil && !work[i].Died && o.Steps[i].Status != run.Interrupted }
 	for i := range o.Steps {
 		if node := o.Steps[i].Node; isWhole(i) && node != "" {
@@ -172,6 +177,9 @@ func (o *Old) addFiles(shown *api.RewindPlan, work []rewound.Step) {
 	if o.Files.Unread > 0 {
 		shown.Warnings = append(shown.Warnings, fmt.Sprintf("%s could not be read, so more files may have been changed.", textutil.Count(o.Files.Unread, "transcript")))
 	}
+}
+
+func (o *Old) addDeaths(shown *api.RewindPlan, work []rewound.Step) {
 	var dead []string
 	for _, index := range shown.Reused {
 		if work[index].Died && !o.Steps[index].Superseded {

@@ -23,6 +23,23 @@ type Run struct {
 	Note string `json:"note,omitempty"`
 	// Steps are in the order in which the script gets their answers.
 	Steps []Step `json:"steps"`
+	// Children are the child workflows that are part of the run's script, whatever becomes of their files.
+	Children []Child `json:"children,omitempty"`
+}
+
+// Child is the script that workflow() runs for a name or a path.
+type Child struct {
+	Reference string `json:"reference"`
+	IsPath    bool   `json:"is_path,omitempty"`
+	Source    string `json:"source"`
+}
+
+// ChildScripts returns the Children of a run, which may be nil.
+func (r *Run) ChildScripts() []Child {
+	if r == nil {
+		return nil
+	}
+	return r.Children
 }
 
 // Step is a call that is answered without an agent.

@@ -39,24 +39,17 @@ type index struct {
 	Parts  []string `json:"parts,omitempty"`
 }
 
-// Child is the script that workflow() runs for a name or a path.
-type Child struct {
-	Reference string
-	IsPath    bool
-	Source    string
-}
-
 // Part is a file that holds some of the results, where they do not fit in the script.
 type Part struct{ Path, Text string }
 
 // Write returns the script that runs original with the answers of run. A child workflow runs where the script cannot
 // reach its calls, so the children become functions of the script. pathOf gives the path of each part, from 1.
-func Write(original string, children []Child, run *Run, pathOf func(part int) string) (string, []Part, error) {
+func Write(original string, run *Run, pathOf func(part int) string) (string, []Part, error) {
 	meta, body, ok := wfparse.SplitMeta(original)
 	if !ok {
 		return "", nil, errors.New("the script does not begin with its meta, or cannot be parsed")
 	}
-	inlined, err := childFunctions(children)
+	inlined, err := childFunctions(run.Children)
 	if err != nil {
 		return "", nil, err
 	}

@@ -67,7 +67,7 @@ func TestAnyTextComesBackAsItWas(t *testing.T) {
 		note := pieces[random.IntN(len(pieces))]
 		original := testMeta + []string{";", "\r\n", " // x\n"}[seed%3] + "return [(await agent('a')).__proto__, args, (await agent('a')).slice(-args.length)] // end"
 		args, _ := json.Marshal(note)
-		script, parts, err := Write(original, nil, &Run{Parent: "wf_1", Args: args, Note: note, Steps: []Step{{Prompt: "a", After: 1, Value: value}}}, partPath)
+		script, parts, err := Write(original, &Run{Parent: "wf_1", Args: args, Note: note, Steps: []Step{{Prompt: "a", After: 1, Value: value}}}, partPath)
 		is.NoErr(err)
 		is.Equal(len(parts) > 1, seed == 0)
 		is.Equal(len(Parts(script)), len(parts))
@@ -89,7 +89,7 @@ func TestAnyTextComesBackAsItWas(t *testing.T) {
 
 func TestAScriptThatLeavesThePlanIsGivenUp(t *testing.T) {
 	is := is.New(t)
-	script, _, err := Write(testMeta+"\nawait new Promise(() => {})", nil, &Run{Parent: "wf_1", Steps: []Step{{Prompt: "a", Label: "a", After: 1}}}, partPath)
+	script, _, err := Write(testMeta+"\nawait new Promise(() => {})", &Run{Parent: "wf_1", Steps: []Step{{Prompt: "a", Label: "a", After: 1}}}, partPath)
 	is.NoErr(err)
 	is.Equal(launch(t, script, nil).Throw.Message, `The rewind was given up: the script did not reach "a" as it had in wf_1.`)
 }
@@ -99,7 +99,7 @@ func TestAScriptMayDeclareTheNamesOfGlobals(t *testing.T) {
 	child := Child{Reference: "kid", Source: testMeta + "\nconst agent = p => globalThis.agent(p + args); return await agent('k')"}
 	body := "\nconst run = 1, real = 2, args = 3; const agent = p => globalThis.agent(p + args); return [await agent('a'), await workflow('kid', 4)]"
 	steps := []Step{{Prompt: "a3", After: 1, Value: []byte(`"x"`)}, {Prompt: "k4", Index: 1, After: 2, Value: []byte(`"y"`)}}
-	script, _, err := Write(testMeta+body, []Child{child}, &Run{Steps: steps}, partPath)
+	script, _, err := Write(testMeta+body, &Run{Steps: steps, Children: []Child{child}}, partPath)
 	is.NoErr(err)
 	is.Equal(string(launch(t, script, nil).Result), `["x","y"]`)
 }
@@ -109,13 +109,13 @@ func TestWhatCannotBeReadIsSaid(t *testing.T) {
 	plain, err := Read(testMeta+"\nfunction f() { return 1 }\n", nil)
 	is.True(plain == nil && err == nil)
 
-	script, _, err := Write(testMeta, nil, &Run{Parent: "wf_1", Note: "n", Args: []byte(`"` + strings.Repeat("x", 600_000) + `"`)}, partPath)
+	script, _, err := Write(testMeta, &Run{Parent: "wf_1", Note: "n", Args: []byte(`"` + strings.Repeat("x", 600_000) + `"`)}, partPath)
 	is.NoErr(err)
 	for damaged, want := range map[string]string{script: "no such file", strings.Replace(script, `"format":1`, `"format":2`, 1): "format 2"} {
 		read, err := Read(damaged, partReader(nil))
 		is.True(strings.Contains(err.Error(), want))
 		is.Equal(read.Parent, "wf_1")
 	}
-	_, _, err = Write(testMeta+"\n//"+strings.Repeat("x", wfparse.MaxLaunchBytes-100), nil, &Run{}, partPath)
+	_, _, err = Write(testMeta+"\n//"+strings.Repeat("x", wfparse.MaxLaunchBytes-100), &Run{}, partPath)
 	is.True(strings.Contains(err.Error(), "512 KiB"))
 }

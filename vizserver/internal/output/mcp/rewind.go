@@ -75,10 +75,10 @@ func (t *Tools) prepareRewind(ctx context.Context, args prepareRewindArgs) (any,
 	if err != nil {
 		return nil, err
 	}
-	if project := planned.Old.Project; project != "" && project != t.Project {
+	if project := planned.Old.Project; project != "" && project != t.Project && !planned.Old.Imported {
 		return nil, fmt.Errorf("the run is of the project %s, and its agents would work in this one; prepare it from a session there", project)
 	}
-	files, err := rewindfile.InProject(t.Cwd).Make(planned.Script, planned.Children, planned.Given)
+	files, err := rewindfile.InProject(t.Cwd).Make(planned.Script, planned.Given)
 	if err == nil {
 		err = files.Save()
 	}
@@ -113,7 +113,9 @@ func (t *Tools) rewindRequest(args *prepareRewindArgs) (request *api.RewindReque
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(t.Cwd, path)
 		}
-		request.Script, _, err = graphs.ReadScript(path, t.Hub.Config)
+		if request.Script, _, err = graphs.ReadScript(path, t.Hub.Config); err == nil && strings.TrimSpace(request.Script) == "" {
+			err = fmt.Errorf("%s is empty", path)
+		}
 	}
 	return request, err
 }

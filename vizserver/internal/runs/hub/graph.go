@@ -14,10 +14,14 @@ import (
 )
 
 func (m *model) subject() graphs.Subject {
-	return graphs.Subject{
+	subject := graphs.Subject{
 		Name: m.run.Name, Project: m.facts.Project, Cwd: m.facts.Cwd, ConfigDir: m.facts.ConfigDir,
 		LaunchedAt: m.run.StartedAt.Time(), Posted: m.source.Traits().Kind == view.FromPosts, Kept: m.keeping().Graph,
 	}
+	if m.retrace.from != nil {
+		subject.Carried = m.retrace.from.Rewound().ChildScripts()
+	}
+	return subject
 }
 
 // chosen returns the graph that the run is shown on.

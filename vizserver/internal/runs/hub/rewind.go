@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/cwviz/cwviz/vizserver/internal/graphs"
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/redo"
 	"github.com/cwviz/cwviz/vizserver/internal/model/rewound"
@@ -19,32 +20,34 @@ import (
 // Rewind is a planned rewind. Nothing has been written or started.
 type Rewind struct {
 	Plan api.RewindPlan
-	// Old is the run that it is made from, and Cwd the folder in which that worked.
+	// Old is the run that it is made from, and Cwd the folder in which that worked. An imported run has none.
 	Old *redo.Old
 	Cwd string
-	// Script, Children and Given are what rewound.Write takes.
-	Script   string
-	Children []rewound.Child
-	Given    *rewound.Run
+	// Script and Given are what rewound.Write takes.
+	Script string
+	Given  *rewound.Run
 }
 
 // rewindInput is what is read of the old run under its lock.
 type rewindInput struct {
 	redo.Old
 	retraceInput
-	cwd, doubt string
+	latestChildren *graphs.Children
+	cwd, doubt     string
 }
 
 // PlanRewind works out what a rewind of the run would do. What keeps it from being made is an *api.Fault.
 func (r *Run) PlanRewind(ctx context.Context, request *api.RewindRequest) (*Rewind, error) {
 	var in rewindInput
 	err := r.readCounted(func(m *model) {
-		in.Run, in.cwd = r.view(m), m.facts.Cwd
+		if in.Run, in.Imported = r.view(m), m.keeping().Imported; !in.Imported {
+			in.cwd = m.facts.Cwd
+		}
 		if m.retrace.from == nil {
 			return
 		}
 		in.retraceSetup, in.Journal, in.doubt = m.retraceSetup(), m.retrace.from.Journal(m.retrace.needsPrompts), m.source.Script().Doubt
-		in.Rewound = in.rewound
+		in.Rewound, in.latestChildren = in.rewound, graphs.LatestChildren(m.subject())
 		for _, step := range m.run.Steps {
 			in.Keys = append(in.Keys, step.Call)
 		}
@@ -89,7 +92,7 @@ func (in *rewindInput) plan(ctx context.Context, request *api.RewindRequest) (*R
 	if err != nil {
 		return nil, err
 	}
-	found, err := job.Plan(ctx, in.children.Find)
+	found, err := job.Plan(ctx, in.latestChildren.Find)
 	switch {
 	case err != nil:
 		return nil, err
@@ -100,12 +103,12 @@ func (in *rewindInput) plan(ctx context.Context, request *api.RewindRequest) (*R
 	case found.Parted != nil && found.Proved == 0:
 		return nil, fmt.Errorf("it cannot be retraced, so no step is proved reusable: %s", found.Parted.Reason)
 	}
-	planned := &Rewind{Old: &in.Old, Cwd: in.cwd, Script: job.Source, Children: found.Children}
+	planned := &Rewind{Old: &in.Old, Cwd: in.cwd, Script: job.Source}
 	planned.Given, planned.Plan, err = in.Apply(request, job.Change, &found.Plan)
 	if err != nil {
 		return nil, err
 	}
-	planned.Given.Args = job.Args
+	planned.Given.Args, planned.Given.Children = job.Args, found.Children
 	if job.NewArgs != nil {
 		planned.Given.Args = job.NewArgs
 	}
@@ -123,7 +126,7 @@ func (in *rewindInput) plan(ctx context.Context, request *api.RewindRequest) (*R
 }
 
 func (in *rewindInput) job(request *api.RewindRequest) (job sandbox.Rewind, err error) {
-	job = sandbox.Rewind{Source: in.script, Reuse: in.rewound.Reuse(), NewSource: rewound.Original(request.Script)}
+	job = sandbox.Rewind{Source: in.script, Reuse: in.rewound.Reuse(), Carried: in.rewound.ChildScripts(), NewSource: rewound.Original(request.Script)}
 	switch {
 	case in.argsKnown:
 		job.NewArgs = request.Args

@@ -101,7 +101,7 @@ func (k *Keepable) lookAtCopy() (now source.Keeping, useCopy bool) {
 	original, copied := extentOf(k.id, slices.Compact(sessions)), k.header.Extent
 	switch {
 	case original.Files == 0:
-		return source.Keeping{HasCopy: true}, true
+		return source.Keeping{HasCopy: true, Imported: k.header.Imported}, true
 	case k.header.ID != k.id, k.header.Imported:
 		// What is damaged, or came from outside, is no copy of what this machine has.
 		return now, false
