@@ -151,10 +151,7 @@ func (a *app) rewind(ctx context.Context, name string, o *rewindOptions) error {
 			return err
 		}
 	}
-	store.Prune(func(runID string) bool {
-		_, err := runs.Find(runID)
-		return !errors.Is(err, api.ErrNotFound)
-	})
+	store.Prune(runs.MayHave)
 	if len(files.Parts) == 0 {
 		return a.start(ctx, launch, nil)
 	}

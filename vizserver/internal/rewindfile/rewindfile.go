@@ -4,6 +4,7 @@ package rewindfile
 import (
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -107,34 +108,73 @@ func (f *Files) NoteRun(runID string) error {
 // Without exists, nothing is known of the runs, and so a folder with results stays too.
 func (s Store) Prune(exists func(runID string) bool) {
 	const month = 30 * 24 * time.Hour
+	// What cannot be removed is tried again the next time.
+	_ = s.removeWhere(func(folder saved) bool {
+		if time.Since(folder.usedAt) < month {
+			return false
+		}
+		if exists == nil {
+			return !folder.hasParts
+		}
+		return !slices.ContainsFunc(folder.runIDs, exists)
+	})
+}
+
+// Forget removes the folders of a run that is gone, but for those that another run needs too.
+func (s Store) Forget(runID string, exists func(runID string) bool) error {
+	return s.removeWhere(func(folder saved) bool {
+		return slices.Contains(folder.runIDs, runID) && !slices.ContainsFunc(folder.runIDs, func(other string) bool { return other != runID && exists(other) })
+	})
+}
+
+// saved is a rewind's folder as it is on disk.
+type saved struct {
+	usedAt   time.Time
+	runIDs   []string
+	hasParts bool
+}
+
+// removeWhere removes folders, and the store itself with the last of them.
+func (s Store) removeWhere(isUnneeded func(saved) bool) error {
 	root, err := os.OpenRoot(s.base)
-	if err != nil {
-		return
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
 	}
 	defer root.Close()
-	isNeeded := func(file fs.DirEntry) bool {
-		if runID, isMark := strings.CutPrefix(file.Name(), runMark); isMark {
-			return exists == nil || exists(runID)
-		}
-		if strings.HasPrefix(file.Name(), partPrefix) {
-			return exists == nil
-		}
-		// Any other file is the user's.
-		return file.Name() != scriptName && file.Name() != ignoreName
-	}
 	folders, _ := fs.ReadDir(root.FS(), s.name)
-	left := len(folders)
-	for _, folder := range folders {
-		if info, err := folder.Info(); err != nil || !folderName.MatchString(folder.Name()) || time.Since(info.ModTime()) < month {
-			continue
-		}
-		// What cannot be removed is tried again the next time.
-		dir := s.name + "/" + folder.Name()
-		if files, err := fs.ReadDir(root.FS(), dir); err == nil && !slices.ContainsFunc(files, isNeeded) && root.RemoveAll(dir) == nil {
-			left--
+	removed := 0
+	for _, entry := range folders {
+		dir := s.name + "/" + entry.Name()
+		if folder, isOurs := readSaved(root.FS(), dir); isOurs && isUnneeded(folder) {
+			err = errors.Join(err, root.RemoveAll(dir))
+			removed++
 		}
 	}
-	if left == 0 && len(folders) > 0 {
-		_ = root.Remove(s.name)
+	if removed > 0 && removed == len(folders) {
+		_ = root.Remove(s.name) // It stays if a rewind was saved meanwhile.
 	}
+	return err
+}
+
+// readSaved tells whether a folder holds only what Save and NoteRun write, as one in a project may not.
+func readSaved(base fs.FS, dir string) (folder saved, isOurs bool) {
+	info, undated := fs.Stat(base, dir)
+	files, unread := fs.ReadDir(base, dir)
+	if undated != nil || unread != nil || !folderName.MatchString(info.Name()) {
+		return folder, false
+	}
+	folder.usedAt = info.ModTime()
+	for _, file := range files {
+		switch runID, isMark := strings.CutPrefix(file.Name(), runMark); {
+		case isMark:
+			folder.runIDs = append(folder.runIDs, runID)
+		case strings.HasPrefix(file.Name(), partPrefix):
+			folder.hasParts = true
+		case file.Name() != scriptName && file.Name() != ignoreName:
+			return folder, false
+		}
+	}
+	return folder, true
 }
