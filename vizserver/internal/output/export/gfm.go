@@ -3,6 +3,7 @@ package export
 import (
 	"strings"
 
+	"github.com/cwviz/cwviz/vizserver/internal/output/sheet"
 	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
@@ -14,12 +15,7 @@ const longestSpan = 300
 
 // code gives a text as a span of code on one line, or nothing for an empty one.
 func code(text string) string {
-	text = strings.TrimSpace(textutil.Printable(textutil.OneLine(text, longestSpan)))
-	if !strings.Contains(text, "`") {
-		return enclose("`", text, "`")
-	}
-	fence := fenceFor(text, 1)
-	return enclose(fence+" ", text, " "+fence)
+	return sheet.CodeSpan(strings.TrimSpace(textutil.Printable(textutil.OneLine(text, longestSpan))))
 }
 
 func enclose(before, text, after string) string {
@@ -32,20 +28,8 @@ func enclose(before, text, after string) string {
 // codeBlock gives lines of code in a language.
 func codeBlock(language, text string) string {
 	text = strings.TrimRight(textutil.Printable(text), "\n")
-	fence := fenceFor(text, len("```"))
+	fence := sheet.Fence(text, len("```"))
 	return fence + language + "\n" + text + "\n" + fence + "\n"
-}
-
-// fenceFor returns more backticks than the text has in a row.
-func fenceFor(text string, fewest int) string {
-	inRow := 0
-	for i := range len(text) {
-		if inRow++; text[i] != '`' {
-			inRow = 0
-		}
-		fewest = max(fewest, inRow+1)
-	}
-	return strings.Repeat("`", fewest)
 }
 
 // cellEscapes keeps a bar from ending its cell, as it would even in code. Renderers disagree on a bar after two

@@ -3,6 +3,7 @@ package sheet
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
@@ -41,9 +42,47 @@ func writeRow(out *bytes.Buffer, cells []string) {
 	out.WriteString("|\n")
 }
 
-// escape keeps a text as text on one line: it can open no link, image, tag or emphasis, and cannot end its cell.
+// CodeSpan gives one printable line as a span of code, or nothing for an empty one.
+func CodeSpan(line string) string {
+	switch fence := Fence(line, 1); {
+	case line == "":
+		return ""
+	case fence == "`":
+		return fence + line + fence
+	default:
+		return fence + " " + line + " " + fence
+	}
+}
+
+// Fence returns more backticks than the text has in a row.
+func Fence(text string, fewest int) string {
+	inRow := 0
+	for i := range len(text) {
+		if inRow++; text[i] != '`' {
+			inRow = 0
+		}
+		fewest = max(fewest, inRow+1)
+	}
+	return strings.Repeat("`", fewest)
+}
+
+// linkedWord matches a word that GitHub would make a mention or a link of, which no backslash prevents.
+var linkedWord = regexp.MustCompile(`(?i)[^\s|]*(?:@\w|#\d|\bGH-\d|://|\bwww\.)[^\s|]*`)
+
+// escape keeps a text as text on one line: it can mention nobody, open no link, image, tag or emphasis, and cannot
+// end its cell.
 func escape(text string) string {
 	text = strings.TrimSpace(textutil.Printable(text))
+	var escaped strings.Builder
+	from := 0
+	for _, at := range linkedWord.FindAllStringIndex(text, -1) {
+		escaped.WriteString(escapeMarkup(text[from:at[0]]) + CodeSpan(text[at[0]:at[1]]))
+		from = at[1]
+	}
+	return escaped.String() + escapeMarkup(text[from:])
+}
+
+func escapeMarkup(text string) string {
 	var escaped strings.Builder
 	escaped.Grow(len(text))
 	for i := range len(text) {

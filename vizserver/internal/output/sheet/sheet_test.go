@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/csv"
 	"encoding/json"
+	"strings"
 	"testing"
 
 	"github.com/matryer/is"
@@ -51,6 +52,11 @@ func TestMarkdownKeepsTextAsText(t *testing.T) {
 
 | agent | status | a\|b |
 |---|---|---|
-| @one | done | !\[x\](y) \<b\><br>\\\| \_a_b\_ |
+| `+"`@one`"+` | done | !\[x\](y) \<b\><br>\\\| \_a_b\_ |
 `)
+}
+
+func TestMarkdownMentionsNobodyAndLinksNowhere(t *testing.T) {
+	got := sheet.Markdown([]api.ResultTable{tableOf("n", "a", "\"ask @ada|#12 at https://a.example/`<b> or WWW.b.example # 1\"")})
+	is.New(t).True(strings.Contains(string(got), "| ask `@ada`\\|`#12` at `` https://a.example/`<b> `` or `WWW.b.example` \\# 1 |"))
 }
