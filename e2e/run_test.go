@@ -195,6 +195,16 @@ func TestRunNamesTheToolsThatWereDenied(t *testing.T) {
 	wantEnd(t, w.Run("cwviz-serve", "show", "last"), 0, denied)
 }
 
+func TestPageNamesTheToolsThatWereDenied(t *testing.T) {
+	t.Parallel()
+	scene, _ := newPageScene(t)
+	r := newRewindWorld(t, scene.World)
+	r.on("touch#1", model.Turns(model.Use("Bash", model.Object{"command": "touch touched"})))
+	tab := scene.open(r.start(rewindMeta+"await agent('touch')", "--", "--permission-mode", "default"), "&view=results")
+	tab.shows(".denied-tools", "work may be incomplete", "Bash (1 call)")
+	tab.isAccessible("the tools that were denied")
+}
+
 func TestRunRefusesForFreeWhatCannotLaunch(t *testing.T) {
 	t.Parallel()
 	w, asked := greetWorld(t, model.Script{})

@@ -1,4 +1,4 @@
-import { moment } from '../lib/format.js';
+import { moment, plural } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { ResultNodes } from '../results/node-list.js';
 import { ResultTableView } from '../results/table-view.js';
@@ -26,6 +26,18 @@ function noResultWords(run, details) {
   return run.status === 'completed' || run.status === 'preview' ? 'The script returned nothing.' : 'The run ended before its script could return a result.';
 }
 
+/** The calls that lacked a permission in a run that cwviz started. @param {{byTool: Record<string, number>}} props */
+function Denied({ byTool }) {
+  return html`
+    <${Section} title="Denied tools">
+      <div class="well tinted denied-tools" data-look="fail">
+        <p>Agents were denied for lack of permission, so their work may be incomplete.</p>
+        ${Object.entries(byTool).map(([tool, calls]) => html`<p key=${tool}><code>${tool}</code> (${plural(calls, 'call')})</p>`)}
+      </div>
+    <//>
+  `;
+}
+
 /** How a run ended, what its agents returned, and what it was given. @param {{run: Run}} props */
 function Outcome({ run }) {
   const { data, error } = useDetails(run, run.log_count);
@@ -41,6 +53,7 @@ function Outcome({ run }) {
           ${!!data.error_line && html`<${Excerpt} script=${data.script} line=${data.error_line} before=${2} after=${2} />`}
         <//>
       `}
+      ${data.denied && html`<${Denied} byTool=${data.denied} />`}
       ${data.resume_steps && html`<${Resume} steps=${data.resume_steps} />`}
       <${ResultNodes} run=${run} />
       ${data.result !== undefined
