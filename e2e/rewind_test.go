@@ -233,6 +233,10 @@ func TestRewindFromANodeShowsItsPlanAndStartsOnlyOnAYes(t *testing.T) {
 	wantEnd(t, got, 0, "Reused 3 steps: plan, port:b, check:b", "Run again 3 steps: port:a, check:a, merge", "Cost about $", "Nothing is rolled back: a.go", "--permission-mode acceptEdits")
 	is.True(!strings.Contains(got.Stdout, "b.go"))
 	wantEnd(t, r.Run("cwviz-serve", "rewind", id, "--from", "check"), 1, "Run again 3 steps", "add --yes")
+	project := r.Dir
+	r.Dir = r.Path(".claude")
+	wantEnd(t, r.Run("cwviz-serve", "rewind", "last", "--from", "check", "--yes"), 1, "to rewind that one, give its id")
+	r.Dir = project
 	wantEnd(t, r.Run("cwviz-serve", "rewind", id, "--from", "nobody", "--yes"), 1, `is named "nobody"`, `"plan"`)
 	wantEnd(t, r.Run("cwviz-serve", "rewind", id, "--failed", "--yes"), 1, "nothing to redo")
 	wantEnd(t, r.Run("cwviz-serve", "rewind", id, "--from", "check", "--script", "", "--yes"), 2, "--script is empty")
@@ -398,6 +402,21 @@ return all`)
 	harness.Must(t, os.RemoveAll(filepath.Join(r.StateDir(), "rewinds")))
 	is.True(strings.Contains(fmt.Sprint(r.show(second.ID).Problems), "reused could not be read"))
 	wantEnd(t, r.Run("cwviz-serve", "rewind", second.ID, "--from", "sum", "--yes"), 1, "cannot be read")
+}
+
+func TestAnEarlyErrorInARewindTakesNoOtherCallsAnswer(t *testing.T) {
+	t.Parallel()
+	is, r := is.New(t), newRewindWorld(t, harness.NewWorld(t))
+	const script = rewindMeta + `await agent('refused', { model: 1 }).catch(() => {})
+return await parallel([
+  () => agent('try').catch(() => agent('report', { label: 'mine' })),
+  async () => { for (let i = 0; i < 12; i++) await agent('wait', { label: 'wait' }); return agent('report', { label: 'theirs' }) },
+])`
+	id := r.start(script)
+	edited := r.WriteFile("edited.js", strings.Replace(script, "'try'", "'try', { agentType: 'nobody' }", 1))
+	shown := r.serve("rewind", id, "--script", edited, "--yes")
+	r.wantAsked("report")
+	is.Equal(r.result(shown.ID), `["report#2","report#1"]`)
 }
 
 const (

@@ -32,11 +32,9 @@ func (a *app) cancel(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	found, elsewhere, err := lookUpRun(runs, name, f)
+	found, err := findOwnRun(runs, name, "cancel", f)
 	if err != nil {
 		return err
-	} else if elsewhere != "" {
-		return errors.New(elsewhere + "; to cancel that one, give its id")
 	}
 	refusal := runner.Cancel(ctx, f.state, found.ID())
 	shown, err := found.View()

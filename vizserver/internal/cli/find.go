@@ -28,12 +28,12 @@ func (a *app) findRun(runs *hub.Hub, name string, f folders) (*hub.Run, error) {
 	return found, err
 }
 
-// findRunToJudge is findRun for a command whose exit code says how the run went. It must not fall back on
-// another project's run.
-func findRunToJudge(runs *hub.Hub, name string, f folders) (*hub.Run, error) {
+// findOwnRun is findRun for a command that acts on the run, or whose exit code says how it went. There, "last" must
+// not fall back on another project's run.
+func findOwnRun(runs *hub.Hub, name, verb string, f folders) (*hub.Run, error) {
 	found, elsewhere, err := lookUpRun(runs, name, f)
 	if elsewhere != "" {
-		return nil, errors.New(elsewhere + "; to watch that one, give its id")
+		return nil, errors.New(elsewhere + "; to " + verb + " that one, give its id")
 	}
 	return found, err
 }

@@ -111,7 +111,7 @@ func (a *app) rewind(ctx context.Context, name string, o *rewindOptions) error {
 	if err != nil {
 		return err
 	}
-	planned, err := a.planRewind(ctx, runs, f, name, o)
+	planned, err := planRewind(ctx, runs, f, name, o)
 	if err != nil {
 		return interruptedOr(ctx, err)
 	}
@@ -162,8 +162,8 @@ func (a *app) rewind(ctx context.Context, name string, o *rewindOptions) error {
 	return a.start(ctx, launch, files.NoteRun)
 }
 
-func (a *app) planRewind(ctx context.Context, runs *hub.Hub, f folders, name string, o *rewindOptions) (*hub.Rewind, error) {
-	found, err := a.findRun(runs, name, f)
+func planRewind(ctx context.Context, runs *hub.Hub, f folders, name string, o *rewindOptions) (*hub.Rewind, error) {
+	found, err := findOwnRun(runs, name, "rewind", f)
 	if err != nil {
 		return nil, err
 	}

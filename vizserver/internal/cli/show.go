@@ -52,7 +52,7 @@ Examples:
 			}
 			find := a.findRun
 			if options.watch {
-				find = findRunToJudge
+				find = func(runs *hub.Hub, name string, f folders) (*hub.Run, error) { return findOwnRun(runs, name, "watch", f) }
 			}
 			found, err := find(runs, args[0], f)
 			if err != nil {

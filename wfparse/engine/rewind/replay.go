@@ -128,5 +128,10 @@ func (r *replay) plan() Plan {
 	for _, c := range r.run.Pending() {
 		plan.First = append(plan.First, r.calls[c.Index])
 	}
+	for _, c := range r.run.Calls() {
+		if c.State == engine.Refused {
+			plan.Refused = append(plan.Refused, c.Index)
+		}
+	}
 	return plan
 }

@@ -32,6 +32,8 @@ type Plan struct {
 	Answers []Answer
 	// First are the calls that agents then start on.
 	First []Call
+	// Refused are the indexes of the calls that throw at once, because of their options.
+	Refused []int
 	// Ending is set if the script comes to its end on those answers alone.
 	Ending *engine.Ending
 	// Assumed lists the calls of workflow() whose script is not known. A plan that has any must not be used, since the

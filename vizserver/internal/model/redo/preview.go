@@ -17,7 +17,7 @@ import (
 
 // Apply returns what the new run is given, less its arguments and children, and what the user is shown of that.
 func (o *Old) Apply(request *api.RewindRequest, change rewind.Change, plan *rewind.Plan) (*rewound.Run, api.RewindPlan, error) {
-	given := &rewound.Run{Parent: o.ID, Note: request.Note, Steps: []rewound.Step{}}
+	given := &rewound.Run{Parent: o.ID, Note: request.Note, Steps: []rewound.Step{}, Refused: plan.Refused}
 	if o.Rewound != nil && !request.DropNote {
 		// An agent that is redone once more must not lose the correction that it had.
 		given.Note = cmp.Or(given.Note, o.Rewound.Note)

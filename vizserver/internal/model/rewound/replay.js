@@ -1,5 +1,5 @@
 // Runs the workflow, and gives it the reused answers one by one in their old order. Agents start as usual meanwhile,
-// but their answers are held back, so that the workflow makes the very calls that were planned.
+// but their answers and errors are held back, so that the workflow makes the very calls that were planned.
 async function cwvizReplay(main) {
   const real = { agent, workflow, log, console, setTimeout, clearTimeout };
   const index = cwvizIndex();
@@ -20,12 +20,13 @@ async function cwvizReplay(main) {
     const prompt = plainText(value), name = prompt.replace(/\p{Surrogate}/gu, '\ufffd');
     const repeat = repeats.get(name) ?? 0;
     repeats.set(name, repeat + 1);
+    const isRefused = run.refused?.includes(calls);
     calls++;
     const step = steps.get(`${repeat} ${name}`);
     if (step) return new Promise((resolve, reject) => Object.assign(step, { resolve, reject }));
     // Without a label of its own, a short prompt would have the note in its label.
     const answer = index.suffix ? real.agent(prompt + index.suffix, { ...options, label: options?.label ?? prompt.slice(0, 60) }) : real.agent(value, options);
-    return replaying ? answer.then((result) => released.then(() => result)) : answer;
+    return replaying && !isRefused ? answer.finally(() => released) : answer;
   }
 
   // No time passes among the reused steps, so a pause between two of them is not sat out again.

@@ -23,6 +23,9 @@ type Run struct {
 	Note string `json:"note,omitempty"`
 	// Steps are in the order in which the script gets their answers.
 	Steps []Step `json:"steps"`
+	// Refused are the indexes of the calls that the plan expects to throw at once. Any other error is held back, like an
+	// answer, until the script has had all Steps.
+	Refused []int `json:"refused,omitempty"`
 	// Children are the child workflows that are part of the run's script, whatever becomes of their files.
 	Children []Child `json:"children,omitempty"`
 }
