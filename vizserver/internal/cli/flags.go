@@ -48,8 +48,8 @@ func setFromVariable(flag ff.Flag) error {
 		return nil
 	}
 	err := flag.SetValue(value)
-	// Two commands have --format, and a format that only the other has was meant for that one.
-	if err == nil || name == "format" && isOneOf(export.Formats+"|"+graphFormats, value) {
+	// Several commands have --format, and a format that only another has was meant for that one.
+	if err == nil || name == "format" && isOneOf(export.Formats+"|"+graphFormats+"|"+resultFormats, value) {
 		return nil
 	}
 	return plainError(fmt.Errorf("%s=%q: %w", variable, value, err))
