@@ -4,13 +4,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // mostEchoes is the number of kinds of made-up texts in a prompt that stand-ins repeat, each on a route of its own.
 const mostEchoes = 3
 
 // numberedText matches what plainText makes up for an answer or an item of a list.
-var numberedText = regexp.MustCompile(`example(?:-[a-z]+)+(?:-\d+)+`)
+var numberedText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`example(?:-[a-z]+)+(?:-\d+)+`) })
 
 // echoesIn returns the made-up texts in a prompt that are of the nth kind to appear in it, from 1. Texts of a kind
 // differ only in their numbers.
@@ -19,7 +20,7 @@ func echoesIn(prompt string, n int) []string {
 		return nil
 	}
 	kindOf := func(text string) string { return strings.TrimRight(text, "-0123456789") }
-	texts := distinct(numberedText.FindAllString(prompt, -1))
+	texts := distinct(numberedText().FindAllString(prompt, -1))
 	var kinds []string
 	for _, text := range texts {
 		if kind := kindOf(text); len(kinds) < n && !slices.Contains(kinds, kind) {

@@ -4,17 +4,18 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"strings"
+	"sync"
 )
 
 // lookaround matches the simple assertions that JavaScript has and Go lacks.
-var lookaround = regexp.MustCompile(`\(\?<?[=!][^()]*\)`)
+var lookaround = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\(\?<?[=!][^()]*\)`) })
 
 // matching returns a text that a JavaScript pattern matches. The variant picks among alternatives and characters.
 func matching(pattern string, variant int) (string, bool) {
 	if pattern == "" {
 		return "", false
 	}
-	tree, err := syntax.Parse(strings.ReplaceAll(lookaround.ReplaceAllString(pattern, ""), "[^]", `[\s\S]`), syntax.Perl)
+	tree, err := syntax.Parse(strings.ReplaceAll(lookaround().ReplaceAllString(pattern, ""), "[^]", `[\s\S]`), syntax.Perl)
 	if err != nil {
 		return "", false
 	}

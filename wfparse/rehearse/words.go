@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/cwviz/cwviz/wfparse/engine"
 	"github.com/cwviz/cwviz/wfparse/internal/usage"
@@ -50,19 +51,21 @@ func listed(numbers []int) string {
 }
 
 // nullish matches the interpreter's messages for an operation on null or undefined.
-var nullish = regexp.MustCompile(`\b(undefined|null)\b|not object coercible|not iterable`)
+var nullish = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\b(undefined|null)\b|not object coercible|not iterable`)
+})
 
 // namedField matches the field in the interpreter's message for a read or a call that failed.
-var namedField = regexp.MustCompile(`(?:property|member) '([^']+)'`)
+var namedField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:property|member) '([^']+)'`) })
 
 func isNullish(throw *engine.Throw) bool {
-	return throw.Name == "TypeError" && nullish.MatchString(throw.Message)
+	return throw.Name == "TypeError" && nullish().MatchString(throw.Message)
 }
 
 func (r *rehearsal) operandOf(throw *engine.Throw) (usage.Operand, usage.Origin) {
 	script := r.scriptAt(throw.Site.Last()).usage
 	field := ""
-	if match := namedField.FindStringSubmatch(throw.Message); match != nil {
+	if match := namedField().FindStringSubmatch(throw.Message); match != nil {
 		field = match[1]
 	}
 	operand := script.Operand(position(throw.Site.Last()), field)

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -27,7 +28,7 @@ const (
 )
 
 // budgetSpent is the only sign that the client stopped a run for its budget. It is a line of its standard error.
-var budgetSpent = regexp.MustCompile(`^Budget limit reached \(\S+ of (\$[\d.,]+)\)`)
+var budgetSpent = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^Budget limit reached \(\S+ of (\$[\d.,]+)\)`) })
 
 // attempt is what the client has said on its way to the launch.
 type attempt struct {
@@ -59,7 +60,7 @@ func (a *attempt) describeNoCall() string {
 func quote(text string) string { return textutil.OneLine(text, longestQuote) }
 
 func (s *supervisor) handleComplaint(line string) {
-	if spent := budgetSpent.FindStringSubmatch(line); spent != nil {
+	if spent := budgetSpent().FindStringSubmatch(line); spent != nil {
 		s.setCause("its budget of " + spent[1] + " (--max-usd) was spent")
 	}
 	if len(s.attempt.complaints) < mostComplaints {

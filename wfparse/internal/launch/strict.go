@@ -4,6 +4,7 @@ import (
 	"errors"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
@@ -14,7 +15,9 @@ import (
 )
 
 // compilerLimit matches the errors that say what goja cannot do, and not what is wrong with a script.
-var compilerLimit = regexp.MustCompile(`(?i)^unsupported|not supported|^compiler bug|^maximum nesting|^too many`)
+var compilerLimit = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^unsupported|not supported|^compiler bug|^maximum nesting|^too many`)
+})
 
 // remedies adds to the compiler's commoner errors what to do about them.
 var remedies = []struct{ error, remedy string }{
@@ -41,7 +44,7 @@ func (c *checker) checkStrictMode() {
 	program := &ast.Program{File: c.script.File(), Body: []ast.Statement{&ast.ExpressionStatement{Expression: c.script.Function()}}}
 	_, err := goja.CompileAST(program, true)
 	fault, ok := errors.AsType[*goja.CompilerSyntaxError](err)
-	if !ok || compilerLimit.MatchString(fault.Message) {
+	if !ok || compilerLimit().MatchString(fault.Message) {
 		return
 	}
 	c.reportSyntax(file.Idx(fault.Offset+1), fault.Message)
@@ -83,7 +86,7 @@ func (c *checker) checkTopLevelFunctions() (found bool) {
 
 // newerRegExp matches the patterns whose meaning goja and the client's engine may not agree on:
 // those with Unicode properties, named groups or modifiers.
-var newerRegExp = regexp.MustCompile(`\\[pPk]|\(\?<[^=!]|\(\?[ims-]`)
+var newerRegExp = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\[pPk]|\(\?<[^=!]|\(\?[ims-]`) })
 
 // simplify takes out of the tree what the client accepts and the compiler would reject, or take long over.
 func simplify(node ast.Node) bool {
@@ -96,7 +99,7 @@ func simplify(node ast.Node) bool {
 		// The compiler works out constants, and 9n ** 9n ** 9n would never end.
 		n.Value = int64(1)
 	case *ast.RegExpLiteral:
-		if strings.Contains(n.Flags, "v") || newerRegExp.MatchString(n.Pattern) {
+		if strings.Contains(n.Flags, "v") || newerRegExp().MatchString(n.Pattern) {
 			n.Pattern = "."
 		}
 		n.Flags = strings.NewReplacer("d", "", "v", "").Replace(n.Flags)

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -13,7 +14,7 @@ import (
 )
 
 // hole is a part of a label that only a run can tell, such as ‹file›. A label may be cut off within one.
-var hole = regexp.MustCompile(`‹[^›]*›?`)
+var hole = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`‹[^›]*›?`) })
 
 // wordEnding gives the terminal that the run reached the run's own text, where its label has holes.
 func (s *walkedRun) wordEnding(g *api.Graph) {
@@ -22,7 +23,7 @@ func (s *walkedRun) wordEnding(g *api.Graph) {
 		return
 	}
 	node := &g.Nodes[s.ending.terminal]
-	literals := hole.Split(strings.TrimSuffix(node.Label, "…"), -1)
+	literals := hole().Split(strings.TrimSuffix(node.Label, "…"), -1)
 	if len(literals) == 1 {
 		return
 	}

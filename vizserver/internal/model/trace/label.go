@@ -4,10 +4,13 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // roundMark matches an ending such as ":r2", " (attempt 3)" or "-retry".
-var roundMark = regexp.MustCompile(`(?i)(?:^|[ _:#(\[-]+)(?:(?:r|round|attempt|try|retry|iter|iteration|cycle)[ _:#=-]*([0-9]{1,9})|retry)[)\]]?$`)
+var roundMark = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(?:^|[ _:#(\[-]+)(?:(?:r|round|attempt|try|retry|iter|iteration|cycle)[ _:#=-]*([0-9]{1,9})|retry)[)\]]?$`)
+})
 
 // SplitRound takes an ending that counts rounds off a label. Of two labels with the same rest, the one with the higher
 // order is the later round. A label with no such ending has the order zero.
@@ -18,7 +21,7 @@ func SplitRound(label string) (rest string, order int) {
 	}
 	const longestMark = 32
 	from := max(len(label)-longestMark, 0)
-	found := roundMark.FindStringSubmatchIndex(label[from:])
+	found := roundMark().FindStringSubmatchIndex(label[from:])
 	switch {
 	case found == nil:
 		return label, 0

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/cwviz/cwviz/vizgraph"
@@ -31,7 +32,9 @@ type names struct {
 
 // literalName finds the text that a script writes as a label, a phase or a child workflow, up to the first part that
 // is computed. It serves scripts that could not be drawn, and so cannot be asked.
-var literalName = regexp.MustCompile("(?:\\b(?:label|phase)\\s*:|\\b(?:phase|workflow)\\s*\\()\\s*['\"`]([^'\"`$\\\\\n]+)")
+var literalName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("(?:\\b(?:label|phase)\\s*:|\\b(?:phase|workflow)\\s*\\()\\s*['\"`]([^'\"`$\\\\\n]+)")
+})
 
 // newNames takes the script's text only for a run whose graph was not drawn from it.
 func newNames(r *api.Run, plan *vizgraph.Graph, script string) *names {
@@ -62,7 +65,7 @@ func (n *names) declareFromScript(script string) {
 	for _, phase := range wfparse.ReadMeta(script).Phases {
 		n.declare(phase.Title)
 	}
-	for _, match := range literalName.FindAllStringSubmatch(script, -1) {
+	for _, match := range literalName().FindAllStringSubmatch(script, -1) {
 		// A linear graph calls the steps labelled `move:${file}` "move".
 		word := strings.TrimFunc(match[1], func(r rune) bool { return !unicode.IsLetter(r) })
 		n.declare(match[1], word, vizgraph.ChildPhasePrefix+match[1])

@@ -4,6 +4,7 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
@@ -70,7 +71,9 @@ func (s *retraceState) close() {
 }
 
 // mentionsArgs is false of a script that cannot read its arguments.
-var mentionsArgs = regexp.MustCompile(`\bargs\b`).MatchString
+func mentionsArgs(script string) bool { return argsWord().MatchString(script) }
+
+var argsWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bargs\b`) })
 
 func (m *model) retraceSetup() retraceSetup {
 	choice := m.chosen()

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -46,9 +47,9 @@ func headline(failure string) string {
 }
 
 // mayHaveJobs is false of a script that cannot have called parallel() or pipeline(), itself or through a child.
-func mayHaveJobs(script string) bool { return script == "" || jobStarter.MatchString(script) }
+func mayHaveJobs(script string) bool { return script == "" || jobStarter().MatchString(script) }
 
-var jobStarter = regexp.MustCompile(`\b(?:parallel|pipeline)\b|\bworkflow\s*\(`)
+var jobStarter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(?:parallel|pipeline)\b|\bworkflow\s*\(`) })
 
 // thrownInJobs reads the log lines such as "parallel[2] failed: …", which are the only sign of a job that threw.
 // What agent() itself threw is left out, as its step shows that.
