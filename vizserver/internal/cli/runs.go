@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -41,6 +42,8 @@ Examples:
 			if err := completeQuery(&query); err != nil {
 				return err
 			}
+			// A list keeps little of what it reads, so at the usual pace the collector would run every few megabytes.
+			defer debug.SetGCPercent(debug.SetGCPercent(300))
 			runs, f, err := a.readingHub()
 			if err != nil {
 				return err
