@@ -157,12 +157,17 @@ func (h *Hub) Watched() bool { return h.subscribers.any() }
 // runOf returns the run of an entry. One that was not added with a source of its own is in Claude Code's files.
 func (h *Hub) runOf(entry *catalog.Entry) *Run {
 	return h.runs.getOrAdd(entry, func() *Run {
-		files := claudecode.NewKeepable(entry.ID(), &h.Catalog.Clients, entry.Sessions, h.StateDir)
-		files.Started = launches.In(h.StateDir)
+		files := h.filesOf(entry)
 		r := newRun(h, entry, files)
 		r.handleHook = files.HandleHook
 		return r
 	})
+}
+
+func (h *Hub) filesOf(entry *catalog.Entry) *claudecode.Keepable {
+	files := claudecode.NewKeepable(entry.ID(), &h.Catalog.Clients, entry.Sessions, h.StateDir)
+	files.Started = launches.In(h.StateDir)
+	return files
 }
 
 // add enters a run that no scan would find, or returns the one that already has the id.

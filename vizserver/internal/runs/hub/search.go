@@ -73,16 +73,40 @@ func (h *Hub) SearchAll(ctx context.Context, search Search) (api.Found, error) {
 }
 
 // search scans one run. It does not count as having looked at the run, so it pushes none out of those kept open.
-func (r *Run) search(ctx context.Context, search Search) (matches transcript.Matches) {
-	ruledOut, all := r.ruleOut(ctx, search)
-	if all {
-		return matches
+func (r *Run) search(ctx context.Context, search Search) transcript.Matches {
+	if !r.isOnlyOnDisk() {
+		defer r.keepOpen()()
+		return r.scan(ctx, search, nil, func(m *model) bool { return r.refresh(m, time.Now()) })
 	}
-	defer r.keepOpen()()
+	// Most runs have no hit, and scanning their files takes less than opening them.
+	ruledOut, all := search.RuleOut(ctx, claudecode.TextFiles(r.ID(), r.entry.Sessions()))
+	if all {
+		return transcript.Matches{}
+	}
+	// A hit has no status, so the run is opened without judging its results, in a handle that the hub never hears of.
+	files := r.hub.filesOf(r.entry)
+	files.Unjudged = true
+	return newRun(r.hub, r.entry, files).scan(ctx, search, ruledOut, func(m *model) bool {
+		_, exists := m.refresh(time.Now())
+		return exists
+	})
+}
+
+// isOnlyOnDisk reports whether the run is closed, and Claude Code's files hold all that there is of it.
+func (r *Run) isOnlyOnDisk() bool {
+	closed := false
+	_ = r.locked(func() { closed = r.model == nil })
+	// A kept copy can hold what the files no longer do.
+	_, err := os.Lstat(kept.Path(r.hub.StateDir, r.ID()))
+	return closed && err != nil && r.handleHook != nil && len(r.entry.Sessions()) > 0
+}
+
+// scan searches the transcripts that are not ruled out, once update has reported that the run exists.
+func (r *Run) scan(ctx context.Context, search Search, ruledOut map[string]bool, update func(m *model) (exists bool)) (matches transcript.Matches) {
 	var agents []source.AgentFiles
 	exists := false
 	err := r.with(func(m *model) {
-		if exists = r.refresh(m, time.Now()); exists {
+		if exists = update(m); exists {
 			agents = m.source.AgentFiles()
 		}
 	})
@@ -95,17 +119,6 @@ func (r *Run) search(ctx context.Context, search Search) (matches transcript.Mat
 		return transcript.Matches{Unreadable: max(1, len(agents))}
 	}
 	return matches
-}
-
-// ruleOut scans the files of a run that is closed. Most runs have no hit, and this takes less than opening them.
-func (r *Run) ruleOut(ctx context.Context, search Search) (without map[string]bool, all bool) {
-	closed := false
-	_ = r.locked(func() { closed = r.model == nil })
-	// A kept copy can hold what the files no longer do.
-	if _, err := os.Lstat(kept.Path(r.hub.StateDir, r.ID())); !closed || err == nil {
-		return nil, false
-	}
-	return search.RuleOut(ctx, claudecode.TextFiles(r.ID(), r.entry.Sessions()))
 }
 
 // completeHits says which run and step each hit is of, and adds those in results that no transcript holds.

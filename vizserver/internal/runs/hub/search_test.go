@@ -217,3 +217,21 @@ func TestSearchStopsWhenCancelledAndCountsWhatItCannotRead(t *testing.T) {
 	is.Equal(reports[0].Hits[0].Run, "wf_2")
 	is.Equal(reports[0].Unreadable, 1)
 }
+
+func TestSearchingAClosedRunLeavesItsResultsToBeJudged(t *testing.T) {
+	is := is.New(t)
+	r := claudetest.NewRun(t, newConfig(t), "wf_1")
+	addAgent(r, "a", claudetest.Row{"verdict": "fail"}, saidAt(1, "a needle"))
+	addAgent(r, "b", claudetest.Row{"verdict": "pass", "note": "no needle"})
+	r.End("completed", nil)
+	h := coldHub(t, r.Config)
+	whileClosed := hitsOf(t, h, searchFor(t, "needle"))
+	is.Equal(len(whileClosed), 2)
+
+	opened, err := h.Find("wf_1")
+	is.NoErr(err)
+	shown, err := opened.View()
+	is.NoErr(err)
+	is.Equal(string(shown.Steps[0].Status), "fail")
+	is.Equal(hitsOf(t, h, searchFor(t, "needle")), whileClosed)
+}

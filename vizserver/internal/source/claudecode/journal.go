@@ -75,7 +75,7 @@ func (r *Reader) addJournalRow(text string, where place) {
 	if !whole {
 		r.journal.skipped++
 	}
-	event, ok := journalEvent(text)
+	event, ok := journalEvent(text, r.unjudged)
 	if !ok {
 		return
 	}
@@ -148,7 +148,7 @@ func intactRow(text string) (whole string, ok bool) {
 }
 
 // journalEvent turns a journal row into an event. The result itself is left in the file.
-func journalEvent(text string) (event run.Event, ok bool) {
+func journalEvent(text string, unjudged bool) (event run.Event, ok bool) {
 	var kind string
 	var result gjson.Result
 	gjson.Parse(text).ForEach(func(key, value gjson.Result) bool {
@@ -176,6 +176,8 @@ func journalEvent(text string) (event run.Event, ok bool) {
 		event.Kind, event.Status = run.StepStop, run.Error
 	case kind == "result" && result.Raw == "null":
 		event.Kind, event.Status, event.Summary = run.StepStop, run.Error, "the agent gave no result"
+	case kind == "result" && unjudged:
+		event.Kind, event.Status, event.Result, event.NoAnswer = run.StepStop, run.Done, new(run.Result), result.Raw == `""`
 	case kind == "result":
 		setResult(&event, result.Raw)
 	}

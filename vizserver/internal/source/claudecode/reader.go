@@ -21,6 +21,8 @@ type Reader struct {
 	id      string
 	clients *Clients
 	started startedRuns
+	// unjudged is as in Source.
+	unjudged bool
 	// kept is set for a run that is read from its copy, which then stands for every file outside its sessions.
 	kept *keptCopy
 	// sessions are the session folders that hold files of the run, in the order in which the run went through them.

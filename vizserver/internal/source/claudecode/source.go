@@ -16,6 +16,9 @@ import (
 type Source struct {
 	// Started has what cwviz stored of the runs that it started. It is set before the first use, if at all.
 	Started launches.Store
+	// Unjudged leaves out what the journal's results say, which is most of the work of opening a run. Steps and their
+	// files are then right, but their statuses are not, and must not be shown. It too is set before the first use.
+	Unjudged bool
 
 	id      string
 	clients *Clients
@@ -38,7 +41,7 @@ func NewSource(runID string, clients *Clients, sessions func() []Session) *Sourc
 func (s *Source) open() *Reader {
 	if s.reader == nil {
 		s.reader = NewReader(s.id, s.clients, s.launcher)
-		s.reader.started = s.Started
+		s.reader.started, s.reader.unjudged = s.Started, s.Unjudged
 	}
 	return s.reader
 }
