@@ -215,3 +215,11 @@ func TestSpellingIsNoDifference(t *testing.T) {
 		is.Equal(Runs(reviewed("", a), reviewed("", b)).Nodes[0].Steps[0].Result, api.Same)
 	}
 }
+
+func TestWhatARewindReusedTookNoTime(t *testing.T) {
+	is, after := is.New(t), chain("plan=Draft")
+	after.Steps[0].Cached, after.Steps[0].DurationMS = true, 0
+	is.Equal(Runs(chain("plan=Draft"), after).Nodes[0].DurationMS.After, nil)
+	after.Run.RewoundFrom = "wf_parent"
+	is.Equal(Runs(chain("plan=Draft"), after).Nodes[0].DurationMS.Change, &api.Figure{Value: -1000})
+}

@@ -78,7 +78,9 @@ func nodeTotals(n *node, in *Input) totals {
 			agents++
 		}
 		took, usd = took+step.DurationMS, usd+step.USD()
-		timeMissing = timeMissing || step.DurationMS == 0 || step.Status == run.Interrupted
+		// What a rewind reuses takes no time. Any other step with none has lost it.
+		reused := step.Cached && in.Run.RewoundFrom != ""
+		timeMissing = timeMissing || step.DurationMS == 0 && !reused || step.Status == run.Interrupted
 		costMissing = costMissing || step.CostUSD == nil || step.CostAtLeast
 	}
 	return totals{figure(agents, mayBeMore), figure(took, timeMissing), costFigure(api.NewCost(usd, costMissing), false)}

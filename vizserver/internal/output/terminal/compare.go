@@ -68,8 +68,10 @@ func (s Screen) Comparison(c *api.Comparison, all bool) []string {
 		{text("Status"), s.status(a.Outcome, digest.Status(a)), s.status(b.Outcome, digest.Status(b))},
 		unit(asCount).row("Agents", c.Agents), unit(asTime).row("Took", c.DurationMS), unit(digest.USD).row("Cost", c.CostUSD),
 	}
-	for _, model := range c.Models {
-		rows = append(rows, unit(digest.USD).row("on "+model.Model, model.CostUSD))
+	if len(c.Models) > 1 {
+		for _, model := range c.Models {
+			rows = append(rows, unit(digest.USD).row("on "+model.Model, model.CostUSD))
+		}
 	}
 	lines := s.table([]column{{least: 8}, {title: "BEFORE", least: 15}, {title: "AFTER", least: 15}, {title: "CHANGE"}}, rows)
 	lines = paragraphs(lines, s.comparedNodes(c.Nodes))
@@ -99,6 +101,13 @@ func ofNode(pair *api.NodePair, words func(*api.ComparedNode) string) string {
 
 func nodeLabel(n *api.ComparedNode) string { return n.Label }
 
+func nodeStatus(n *api.ComparedNode) string {
+	if n.Cached == 0 {
+		return string(n.Status)
+	}
+	return fmt.Sprintf("%s, %d cached", n.Status, n.Cached)
+}
+
 func (s Screen) comparedNodes(nodes []api.NodePair) []string {
 	if len(nodes) == 0 {
 		return nil
@@ -124,7 +133,7 @@ func (s Screen) comparedNodes(nodes []api.NodePair) []string {
 			mark = "moved"
 		}
 		rows[i] = []cell{
-			text(ofNode(pair, nodeLabel)), styled(cyan, mark), text(ofNode(pair, func(n *api.ComparedNode) string { return string(n.Status) })),
+			text(ofNode(pair, nodeLabel)), styled(cyan, mark), text(ofNode(pair, nodeStatus)),
 			figures(asCount, pair.Agents), figures(asTime, pair.DurationMS), figures(digest.USD, pair.CostUSD), styled(bold, unit(digest.USD).change(pair.CostUSD)),
 		}
 	}
@@ -150,7 +159,7 @@ func (s Screen) nodeChanges(pair *api.NodePair, all bool) []string {
 	}
 	var changes, steps []string
 	add := func(title, before, after string) {
-		if before != after {
+		if !strings.EqualFold(before, after) {
 			changes = append(changes, title+": "+either(before, after))
 		}
 	}
