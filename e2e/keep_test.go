@@ -117,3 +117,45 @@ func TestARealRunIsKeptWithNoPageOpen(t *testing.T) {
 	is.Equal(revision.ReplaceAllString(w.MustRun("cwviz-serve", "show", runID, "--json"), ""), revision.ReplaceAllString(shown, ""))
 	is.Equal(w.MustRun("cwviz-serve", "rewind", runID, "--failed", "--dry-run"), plan)
 }
+
+func TestAKeptRewindNeedsNothingElseAndIsForgottenWhole(t *testing.T) {
+	t.Parallel()
+	is, r := is.New(t), newRewindWorld(t, harness.NewWorld(t))
+	// The reused results are too large for the script, and go into the state folder.
+	const secret = "what only an agent saw "
+	reused := []string{"read 0", "read 1", "read 2"}
+	for _, label := range reused {
+		r.on(label+"#1", model.Turns(model.Say(strings.Repeat(secret, 8000))))
+	}
+	first := r.start(rewindMeta + "await parallel([0, 1, 2].map(n => () => agent('read ' + n)))\nreturn await agent('sum ' + args.goal)")
+	second := r.rewind(first, reused, "--from", "sum it").ID
+	aboutTheCopy := regexp.MustCompile(`,"kept":true|,"revision":\d+|"exported_at":\d+`)
+	views := func() string {
+		said := r.MustRun("cwviz-serve", "compare", first, second, "--json") + r.MustRun("cwviz-serve", "rewind", second, "--from", "sum it", "--dry-run")
+		for _, id := range []string{first, second} {
+			said += r.MustRun("cwviz-serve", "export", id, "--format", "json", "--transcripts", "--output", "-")
+		}
+		return aboutTheCopy.ReplaceAllString(said, "")
+	}
+	r.MustRun("cwviz-serve", "keep", first)
+	r.MustRun("cwviz-serve", "keep", second)
+	want, aside := views(), t.TempDir()
+	is.True(regexp.MustCompile(`done → done, 3 cached .* → 0s`).MatchString(r.MustRun("cwviz-serve", "compare", first, second)))
+	is.NoErr(os.RemoveAll(filepath.Join(r.Getenv("HOME"), ".claude", "projects")))
+	move := func(from, to string) {
+		for _, name := range []string{"launches", "rewinds"} {
+			is.NoErr(os.Rename(filepath.Join(from, name), filepath.Join(to, name)))
+		}
+	}
+	move(r.StateDir(), aside)
+	is.True(views() == want)
+
+	move(aside, r.StateDir())
+	r.MustRun("cwviz-serve", "forget", first)
+	r.MustRun("cwviz-serve", "forget", second)
+	for _, name := range []string{"kept", "launches", "rewinds"} {
+		left, err := filepath.Glob(filepath.Join(r.StateDir(), name, "*"))
+		is.NoErr(err)
+		is.Equal(len(left), 0)
+	}
+}

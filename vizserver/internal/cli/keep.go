@@ -11,6 +11,7 @@ import (
 	"github.com/peterbourgon/ff/v4"
 
 	"github.com/cwviz/cwviz/hookfwd/atomicfile"
+	"github.com/cwviz/cwviz/vizserver/internal/rewindfile"
 	"github.com/cwviz/cwviz/vizserver/internal/runner/launches"
 	"github.com/cwviz/cwviz/vizserver/internal/runs/hub"
 	"github.com/cwviz/cwviz/vizserver/internal/source/kept"
@@ -156,7 +157,8 @@ func (a *app) forget(name string) error {
 		fmt.Fprintf(a.stdout, "Forgot the copy of %s. Claude Code still has the run itself.\n", found.ID())
 	default:
 		isForgotten := func(runID, _ string) bool { return runID == found.ID() }
-		if err := errors.Join(a.controls.Remove(found.ID()), launches.In(f.state).Prune(isForgotten)); err != nil {
+		err := errors.Join(a.controls.Remove(found.ID()), launches.In(f.state).Prune(isForgotten), rewindfile.InState(f.state).Forget(found.ID(), runs.MayHave))
+		if err != nil {
 			return fmt.Errorf("the copy is gone, but not all else of the run: %w", err)
 		}
 		fmt.Fprintf(a.stdout, "Forgot %s.\n", found.ID())

@@ -270,6 +270,33 @@ func TestKeepDoesNotReplaceACopyWithLess(t *testing.T) {
 	m.run("keep", "one").expect(t, 0, "Kept wf_one")
 }
 
+func TestImportDoesNotKeepLessThanItsFileHas(t *testing.T) {
+	m := newMachine(t)
+	r := m.finishedRun("wf_one", row{})
+	m.run("keep", "one", "--output", "whole").expect(t, 0)
+	m.remove(r.Transcript("a0"))
+	m.run("import", "whole").expect(t, 1, "whole was not imported", "1 transcript")
+	m.cleanUpAsClaudeCodeDoes()
+	m.run("import", "whole").expect(t, 0, "Imported")
+}
+
+func TestForgetRemovesARewindsFilesWithTheLastRunThatNeedsThem(t *testing.T) {
+	is, m := is.New(t), newMachine(t)
+	shared, others := filepath.Join(m.state(), "rewinds", "00000000000000aa"), filepath.Join(m.state(), "rewinds", "00000000000000bb")
+	for _, id := range []string{"wf_one", "wf_two"} {
+		r := m.finishedRun(id, row{})
+		r.Write(filepath.Join(shared, "run-"+id), "")
+		r.Write(filepath.Join(others, "run-wf_elsewhere"), "")
+		m.run("keep", id).expect(t, 0)
+	}
+	exists := func(path string) bool { return kept.StampOf(path) != kept.Stamp{} }
+	m.cleanUpAsClaudeCodeDoes()
+	m.run("forget", "one").expect(t, 0)
+	is.True(exists(shared))
+	m.run("forget", "two").expect(t, 0)
+	is.True(!exists(shared) && exists(others))
+}
+
 func TestImportRefusesAndLosesNothing(t *testing.T) {
 	is, m := is.New(t), newMachine(t)
 	read := func(path string) []byte {

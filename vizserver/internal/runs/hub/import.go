@@ -10,6 +10,7 @@ import (
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/source/claudecode"
 	"github.com/cwviz/cwviz/vizserver/internal/source/kept"
+	"github.com/cwviz/cwviz/vizserver/internal/textutil"
 )
 
 // Import checks a kept run's file, which is not trusted, and copies it into the state folder. It replaces another copy
@@ -62,6 +63,13 @@ func (r *Run) keepInPlaceOf(ctx context.Context, archive *kept.Archive) (Stored,
 	}
 	if row := r.Row(); row == nil || row.StartedAt != archive.StartedAt || row.Project != archive.Project {
 		return Stored{}, refusal("id_taken", "Claude Code has another run with the id %s on this machine", r.ID())
+	}
+	// Whoever is told that the file was imported may delete it. A run that cannot be packed is left to Keep to explain.
+	if packing, err := r.pack(); err == nil {
+		if lost := packing.TranscriptsOnlyIn(archive); lost > 0 {
+			return Stored{}, refusal("would_lose", "it has %s that Claude Code has since deleted, and can be imported once the rest of %s is gone too",
+				textutil.Count(lost, "transcript"), r.ID())
+		}
 	}
 	return r.Keep(ctx)
 }
