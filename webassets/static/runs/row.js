@@ -37,7 +37,6 @@ export const RunRow = memo((/** @type {{run: Summary, selected: boolean, now: nu
       <${StatusIcon} status=${runLook(run)} label=${runWords(run)} />
       <span class="run-line">
         <b class="clip">${run.name || run.id}</b>
-        ${run.kept && html`<span class="badge">Kept</span>`}
         ${!expanded && html`<${PhaseProgress} run=${run} />`}
         <span class="muted end clip" title=${running ? `${run.project}, session ${run.session_id}` : undefined}>
           ${running ? baseName(run.project) : moment(run.started_at)}
@@ -46,7 +45,9 @@ export const RunRow = memo((/** @type {{run: Summary, selected: boolean, now: nu
       ${expanded && html`
         <span class="run-line run-phase"><${PhaseProgress} run=${run} /><span class="clip">${run.phase || runWords(run)}</span>${cost}</span>
       `}
-      <span class="run-line muted"><${StatusCounts} counts=${run.counts} />${!expanded && cost}</span>
+      <span class="run-line muted">
+        <${StatusCounts} counts=${run.counts} />${run.kept && html`<span class="badge">Kept</span>`}${!expanded && cost}
+      </span>
       ${run.cause && html`<span class="run-cause clip" data-look=${causeLook(run)} title=${run.cause}>${run.cause}</span>`}
     <//>
   `;
