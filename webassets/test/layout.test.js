@@ -82,6 +82,15 @@ test('the spine is one straight line down, and a band holds its own rows only', 
   }
 }));
 
+test("on a phone a band's title begins past the lines that run beside the cards", () => {
+  const graph = phases(2);
+  graph.edges.push(...['n3', 'n4', 'n5'].map((to) => ({ id: to, from: 'n0', to })));
+  const layout = layOut(graph, new Set(), scalesFor(PHONE)[1], false);
+  const left = layout.boxes.get('n0').x;
+  assert.ok(layout.lines.some(({ points }) => points.some(({ x }) => x < left)));
+  for (const { box, indent } of layout.bands) assert.equal(box.x + indent, left);
+});
+
 /** A line of calls in phases of three. */
 function phases(count) {
   const ids = Array.from({ length: 3 * count }, (_, i) => `n${i}`);

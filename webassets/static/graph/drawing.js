@@ -64,8 +64,8 @@ export function Drawing({ graph, layout, steps, at, selected, live, rehearsal, f
     ];
   };
   /** @param {Layout['bands'][number]} band */
-  const drawTitle = ({ fold, box }) => html`
-    <${BandTitle} key=${`title ${fold.id}`} fold=${fold} group=${groups.get(fold.group ?? '')} box=${box}
+  const drawTitle = ({ fold, box, indent }) => html`
+    <${BandTitle} key=${`title ${fold.id}`} fold=${fold} group=${groups.get(fold.group ?? '')} box=${{ ...box, x: box.x + indent }}
       onToggle=${foldable.includes(fold.id) ? onToggle : undefined} />
   `;
 

@@ -25,7 +25,7 @@ import { CAPTION_HEIGHT, isJunction } from './sizes.js';
  * @property {Scale} scale
  * @property {{item: Item, box: NodeBox, tags: Tag[]}[]} items
  * @property {Map<string, NodeBox>} boxes
- * @property {{fold: Fold, box: Box}[]} bands
+ * @property {{fold: Fold, box: Box, indent: number}[]} bands `indent` is how far right of the band's edge its title begins.
  * @property {{link: Link, points: Point[], arrow: boolean, caption?: Box, onLine: boolean}[]} lines
  */
 
@@ -71,12 +71,15 @@ export function layOut(graph, closed, scale, withParts) {
   const partsAround = new Map();
   for (const { fold } of bands) partsAround.set(fold.id, (partsAround.get(fold.parent) ?? 0) + (fold.group ? 0 : 1));
   const brackets = [...partsAround.values()].reduce((most, n) => Math.max(most, n), 0);
+  const cardsLeft = boundsOf(items.map(({ box }) => box)).x;
   const placed = [...spans].map(([{ fold, depth }, { top, bottom }]) => {
     const right = content.x + content.width;
     const x = fold.group
       ? content.x - (scale.narrow ? margin(depth) : TITLE_WIDTH * (depths - depth))
       : right + margin(0) + BRACKET_WIDTH * (brackets - (partsAround.get(fold.id) ?? 0));
-    return { fold, box: { x, y: top, width: fold.group ? right + margin(depth) - x : BRACKET_WIDTH, height: bottom - top } };
+    // On a phone a title is above the cards, and begins where the widest do so that the lines beside them pass it by.
+    const indent = scale.narrow && fold.group ? cardsLeft - x : 0;
+    return { fold, indent, box: { x, y: top, width: fold.group ? right + margin(depth) - x : BRACKET_WIDTH, height: bottom - top } };
   });
 
   parts.push(...placed.map(({ box }) => box));
