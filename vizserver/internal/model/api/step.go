@@ -49,7 +49,7 @@ type StepState struct {
 	Node string `json:"node"`
 	// Line is that of the step's agent( call, or of the workflow( call that it is within. Only a retrace proves it.
 	Line int `json:"line,omitempty"`
-	// Placing marks a step whose node is empty only until the retrace has come to it, which takes milliseconds.
+	// Placing marks a step whose node is empty only until the retrace has come to it, or its prompt has been read.
 	Placing bool       `json:"placing,omitempty"`
 	Status  run.Status `json:"status"`
 	Verdict string     `json:"verdict"`

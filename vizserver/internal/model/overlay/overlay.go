@@ -84,7 +84,7 @@ type Placement struct {
 	// Fits holds the id of every node that a step which is not proved can be on; a gate on any of them holds it.
 	// It is empty when no node fits, and must not be changed.
 	Fits []string
-	// Placing tells that Node is empty only until the retrace has come to the step.
+	// Placing tells that Node is empty only until the retrace has come to the step, or its prompt has been read.
 	Placing bool
 	// Round is at least 1.
 	Round int

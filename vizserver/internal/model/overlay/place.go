@@ -95,6 +95,9 @@ func (p *placer) update(r *run.Run, opts *Options) {
 		placed.round, placed.obsolete = cmp.Or(max(step.Round, 0), placed.match.Round), step.Report.Obsolete
 		placed.call = opts.Trace.IndexOf(step)
 		p.decideNode(i, opts)
+		// A posted step has no transcript to wait for.
+		isUnread := !r.Unattended && step.Latest().AgentID != "" && step.Latest().Activity == nil
+		placed.placing = placed.placing || placed.node == none && placed.wantsPrompt && isUnread
 	}
 }
 
