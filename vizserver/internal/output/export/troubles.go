@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/model/run"
@@ -81,7 +82,7 @@ func (s *summary) stepTrouble(step *api.Step) string {
 	case step.Status == run.Error && step.ByUser:
 		what = "was stopped by the user"
 	case step.Status == run.Error:
-		what, why = "died", s.choose(s.clientText(knownStart(knownDeath, step.Cause)), step.Cause)
+		what, why = "died", s.choose(s.clientText(knownStart(knownDeath(), step.Cause)), step.Cause)
 	case step.Status == run.Fail:
 		what, why = "gave a failing verdict", s.choose(s.names.verdict(step.Verdict), digest.Join(": ", step.Verdict, step.Reason))
 	case step.Status == run.Interrupted:
@@ -105,20 +106,25 @@ func (s *summary) clientText(cause string) string {
 
 var (
 	// thrownLiteral finds the text that a script throws, up to the first part that is computed.
-	thrownLiteral = regexp.MustCompile("(?:Error\\s*\\(|\\bthrow\\b)\\s*['\"`]([^'\"`$\\\\\n]+)")
-	errorKind     = regexp.MustCompile(`^(?:Type|Reference|Range|Syntax|URI)Error: `)
+	thrownLiteral = lazyPattern("(?:Error\\s*\\(|\\bthrow\\b)\\s*['\"`]([^'\"`$\\\\\n]+)")
+	errorKind     = lazyPattern(`^(?:Type|Reference|Range|Syntax|URI)Error: `)
 	// engineFault matches the messages of the client's JavaScript engine for as long as they quote only names. The
 	// expression that failed can be a whole call of agent(), with its prompt.
-	engineFault = regexp.MustCompile(`^(?:TypeError: (?:null|undefined) is not an object(?: \(evaluating '[\w$.?\[\]]+'\)$)?|ReferenceError: [\w$]+ is not defined$)`)
+	engineFault = lazyPattern(`^(?:TypeError: (?:null|undefined) is not an object(?: \(evaluating '[\w$.?\[\]]+'\)$)?|ReferenceError: [\w$]+ is not defined$)`)
 	// knownDeath matches the fixed words with which the cause of a death starts. What follows them is not safe: a
 	// gateway can quote the prompt, a refused output is quoted, and an agent's options can be computed.
-	knownDeath = regexp.MustCompile(`^(?:` + strings.Join([]string{
+	knownDeath = lazyPattern(`^(?:` + strings.Join([]string{
 		`API Error(?:: \d{3}\b|: Request rejected \(\d{3}\))?`, `Prompt is too long`, `Credit balance is too low`, `Request timed out`,
 		`agent\(\{\w+\}\)(?:: StructuredOutput retry cap \(\d+\) exceeded|: agent type| received an invalid JSON Schema)?`, `agent stalled`,
 		`stalled`, `its structured output was refused`, `gave no structured output`, `reached its turn limit, or was ended by a hook`,
 		`ended after a tool call`, `ended without a result`, `the agent gave no result`, `failed before it started`,
 	}, "|") + `)`)
 )
+
+// lazyPattern keeps the compiling of a pattern out of the program's start.
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
 
 // knownStart gives the start of a text that a pattern matches, and marks where there was more.
 func knownStart(pattern *regexp.Regexp, text string) string {
@@ -137,12 +143,12 @@ func (s *summary) errorText(message string) string {
 	if s.withResults {
 		return message
 	}
-	if known := knownStart(engineFault, message); known != "" {
+	if known := knownStart(engineFault(), message); known != "" {
 		return known
 	}
-	kind := errorKind.FindString(message)
+	kind := errorKind().FindString(message)
 	var spelled string
-	for _, match := range thrownLiteral.FindAllStringSubmatch(s.Details.Script, -1) {
+	for _, match := range thrownLiteral().FindAllStringSubmatch(s.Details.Script, -1) {
 		if literal := strings.TrimSpace(match[1]); len(literal) > len(spelled) && strings.HasPrefix(message[len(kind):], literal) {
 			spelled = literal
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/api"
 	"github.com/cwviz/cwviz/vizserver/internal/textutil"
@@ -67,7 +68,9 @@ func Fence(text string, fewest int) string {
 }
 
 // linkedWord matches a word that GitHub would make a mention or a link of, which no backslash prevents.
-var linkedWord = regexp.MustCompile(`(?i)[^\s|]*(?:@\w|#\d|\bGH-\d|://|\bwww\.)[^\s|]*`)
+var linkedWord = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)[^\s|]*(?:@\w|#\d|\bGH-\d|://|\bwww\.)[^\s|]*`)
+})
 
 // escape keeps a text as text on one line: it can mention nobody, open no link, image, tag or emphasis, and cannot
 // end its cell.
@@ -75,7 +78,7 @@ func escape(text string) string {
 	text = strings.TrimSpace(textutil.Printable(text))
 	var escaped strings.Builder
 	from := 0
-	for _, at := range linkedWord.FindAllStringIndex(text, -1) {
+	for _, at := range linkedWord().FindAllStringIndex(text, -1) {
 		escaped.WriteString(escapeMarkup(text[from:at[0]]) + CodeSpan(text[at[0]:at[1]]))
 		from = at[1]
 	}
