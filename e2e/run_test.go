@@ -218,6 +218,7 @@ func TestRunRefusesForFreeWhatCannotLaunch(t *testing.T) {
 		"run nonesuch":                            `no file or saved workflow has the name "nonesuch"`,
 		"run greet.js --args @bad.json":           "bad.json is not JSON",
 		"run greet.js -- --output-format=text":    "--output-format cannot be passed",
+		"run greet.js -- --continue":              "a session of its own",
 		"run greet.js -- --no-such-flag":          "unknown option '--no-such-flag'",
 		"run greet.js -- --settings missing.json": "missing.json",
 	} {

@@ -52,7 +52,9 @@ Examples:
 			}
 			find := a.findRun
 			if options.watch {
-				find = func(runs *hub.Hub, name string, f folders) (*hub.Run, error) { return findOwnRun(runs, name, "watch", f) }
+				find = func(runs *hub.Hub, name string, f folders) (*hub.Run, error) {
+					return findOwnRun(runs, name, "watch", f)
+				}
 			}
 			found, err := find(runs, args[0], f)
 			if err != nil {

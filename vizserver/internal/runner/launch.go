@@ -33,6 +33,8 @@ type Launch struct {
 	ClaudeFlags []string
 }
 
+const needsOwnSession = "a run gets a session of its own, so that no earlier one is written to; to go on from a run, use rewind"
+
 // unusableFlags are the client's flags that cannot be passed through, with the reasons.
 var unusableFlags = map[string]string{
 	"--input-format":           "cwviz sets it",
@@ -42,6 +44,10 @@ var unusableFlags = map[string]string{
 	"--bare":                   "it leaves out the Workflow tool",
 	"--cloud":                  "the run has to be on this machine",
 	"--no-session-persistence": "cwviz reads the run from the session's files",
+	"--continue":               needsOwnSession,
+	"-c":                       needsOwnSession,
+	"--resume":                 needsOwnSession,
+	"-r":                       needsOwnSession,
 }
 
 // Check returns what would make the launch fail, as far as that can be told for free.
