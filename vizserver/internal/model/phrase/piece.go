@@ -2,7 +2,6 @@ package phrase
 
 import (
 	"encoding/binary"
-	"math/bits"
 	"strings"
 	"unsafe"
 )
@@ -76,12 +75,6 @@ func indexPair(a, b []byte, wantA, wantB byte) (at int) {
 		a, b := (*[block]byte)(a[at:at+block]), (*[block]byte)(b[at:at+block])
 		if (agreeing(a[:], b[:])|agreeing(a[8:], b[8:])|agreeing(a[16:], b[16:])|agreeing(a[24:], b[24:]))&(0x80*eachByte) != 0 {
 			break
-		}
-	}
-	for ; at <= len(a)-8; at += 8 {
-		// A borrow can set further bits, but only above one that is right.
-		if found := agreeing(a[at:], b[at:]) & (0x80 * eachByte); found != 0 {
-			return at + bits.TrailingZeros64(found)/8
 		}
 	}
 	for at < len(a) && (a[at]^wantA|(b[at]^wantB))&caseless != 0 {
