@@ -49,7 +49,7 @@ export function History({ runs, before, after }) {
     return html`
       <li key=${run.id} data-run=${run.id} data-look=${runLook(run)} title=${words}
         data-before=${run.id === before ? '' : undefined} data-after=${run.id === after ? '' : undefined}>
-        <${Bar} value=${took} most=${longest} atLeast=${unfinished} words=${duration(took) || 'unknown'} />
+        <${Bar} value=${took} most=${longest} atLeast=${unfinished} words=${`${unfinished ? '≥' : ''}${duration(took) || 'unknown'}`} />
         <${Bar} value=${run.cost_usd} most=${dearest} atLeast=${run.cost_at_least || run.status === 'running'} words=${shortCost(run)} />
         <${Link} class="history-run" to=${toRun(run.id)}>
           <${StatusIcon} status=${runLook(run)} label=${runWords(run)} /><span>${day}</span><span>${time}</span>

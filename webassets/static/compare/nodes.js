@@ -14,13 +14,13 @@ function Side({ node, title }) {
   if (!node) return html`<td data-title=${title} class="muted">Not in this run</td>`;
   const verdicts = (node.found ?? node.tally ?? []).map(({ word, count }) => `${exact(count)} ${word}`).join(', ');
   const died = node.counts?.error && node.tally ? `${exact(node.counts.error)} with an error` : '';
-  const more = dotted(died, (node.round ?? 0) > 1 && plural(node.round ?? 0, 'round'), node.cached && `${exact(node.cached)} cached`, node.models?.join(', '));
+  const more = dotted(died, (node.round ?? 0) > 1 && plural(node.round ?? 0, 'round'), node.cached && `${exact(node.cached)} cached`);
   return html`
     <td data-title=${title}>
       <span class="outcome">
         ${node.status && html`<${StatusIcon} status=${node.status} label=${verdicts ? undefined : ''} />`}<span>${verdicts || STATUS_WORDS[node.status]}</span>
       </span>
-      <span class="second muted">${more}</span>
+      <span class="second muted">${more}${more && node.models && ' · '}<span class="model">${node.models?.join(', ')}</span></span>
     </td>
   `;
 }
