@@ -232,6 +232,7 @@ func TestRewindFromANodeShowsItsPlanAndStartsOnlyOnAYes(t *testing.T) {
 	got := r.Run("cwviz-serve", "rewind", id, "--from", "port:a", "--dry-run", "--yes")
 	wantEnd(t, got, 0, "Reused 3 steps: plan, port:b, check:b", "Run again 3 steps: port:a, check:a, merge", "Cost about $", "Nothing is rolled back: a.go", "--permission-mode acceptEdits")
 	is.True(!strings.Contains(got.Stdout, "b.go"))
+	r.Setenv("CWVIZ_YES", "true")
 	wantEnd(t, r.Run("cwviz-serve", "rewind", id, "--from", "check"), 1, "Run again 3 steps", "add --yes")
 	project := r.Dir
 	r.Dir = r.Path(".claude")

@@ -44,7 +44,8 @@ func setFromVariable(flag ff.Flag) error {
 	name, _ := flag.GetLongName()
 	variable := "CWVIZ_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
 	value := os.Getenv(variable)
-	if value == "" || flag.IsSet() {
+	// Consent to a paid run is given each time, and is not inherited from a shell.
+	if value == "" || flag.IsSet() || name == "yes" {
 		return nil
 	}
 	err := flag.SetValue(value)
