@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/cwviz/cwviz/vizserver/internal/model/rewound"
@@ -23,7 +24,7 @@ const (
 	partPrefix, runMark    = "results-", "run-"
 )
 
-var folderName = regexp.MustCompile(`^[0-9a-f]{16}$`)
+var folderName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[0-9a-f]{16}$`) })
 
 // A Store is a folder with one folder for each rewind.
 type Store struct{ base, name string }
@@ -162,7 +163,7 @@ func (s Store) removeWhere(isUnneeded func(saved) bool) error {
 func readSaved(base fs.FS, dir string) (folder saved, isOurs bool) {
 	info, undated := fs.Stat(base, dir)
 	files, unread := fs.ReadDir(base, dir)
-	if undated != nil || unread != nil || !folderName.MatchString(info.Name()) {
+	if undated != nil || unread != nil || !folderName().MatchString(info.Name()) {
 		return folder, false
 	}
 	folder.usedAt = info.ModTime()

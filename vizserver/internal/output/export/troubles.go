@@ -106,25 +106,26 @@ func (s *summary) clientText(cause string) string {
 
 var (
 	// thrownLiteral finds the text that a script throws, up to the first part that is computed.
-	thrownLiteral = lazyPattern("(?:Error\\s*\\(|\\bthrow\\b)\\s*['\"`]([^'\"`$\\\\\n]+)")
-	errorKind     = lazyPattern(`^(?:Type|Reference|Range|Syntax|URI)Error: `)
+	thrownLiteral = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile("(?:Error\\s*\\(|\\bthrow\\b)\\s*['\"`]([^'\"`$\\\\\n]+)")
+	})
+	errorKind = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:Type|Reference|Range|Syntax|URI)Error: `) })
 	// engineFault matches the messages of the client's JavaScript engine for as long as they quote only names. The
 	// expression that failed can be a whole call of agent(), with its prompt.
-	engineFault = lazyPattern(`^(?:TypeError: (?:null|undefined) is not an object(?: \(evaluating '[\w$.?\[\]]+'\)$)?|ReferenceError: [\w$]+ is not defined$)`)
+	engineFault = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:TypeError: (?:null|undefined) is not an object(?: \(evaluating '[\w$.?\[\]]+'\)$)?|ReferenceError: [\w$]+ is not defined$)`)
+	})
 	// knownDeath matches the fixed words with which the cause of a death starts. What follows them is not safe: a
 	// gateway can quote the prompt, a refused output is quoted, and an agent's options can be computed.
-	knownDeath = lazyPattern(`^(?:` + strings.Join([]string{
-		`API Error(?:: \d{3}\b|: Request rejected \(\d{3}\))?`, `Prompt is too long`, `Credit balance is too low`, `Request timed out`,
-		`agent\(\{\w+\}\)(?:: StructuredOutput retry cap \(\d+\) exceeded|: agent type| received an invalid JSON Schema)?`, `agent stalled`,
-		`stalled`, `its structured output was refused`, `gave no structured output`, `reached its turn limit, or was ended by a hook`,
-		`ended after a tool call`, `ended without a result`, `the agent gave no result`, `failed before it started`,
-	}, "|") + `)`)
+	knownDeath = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:` + strings.Join([]string{
+			`API Error(?:: \d{3}\b|: Request rejected \(\d{3}\))?`, `Prompt is too long`, `Credit balance is too low`, `Request timed out`,
+			`agent\(\{\w+\}\)(?:: StructuredOutput retry cap \(\d+\) exceeded|: agent type| received an invalid JSON Schema)?`, `agent stalled`,
+			`stalled`, `its structured output was refused`, `gave no structured output`, `reached its turn limit, or was ended by a hook`,
+			`ended after a tool call`, `ended without a result`, `the agent gave no result`, `failed before it started`,
+		}, "|") + `)`)
+	})
 )
-
-// lazyPattern keeps the compiling of a pattern out of the program's start.
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // knownStart gives the start of a text that a pattern matches, and marks where there was more.
 func knownStart(pattern *regexp.Regexp, text string) string {
