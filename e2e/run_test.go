@@ -243,8 +243,8 @@ func TestRunSaysWhyNothingWasLaunched(t *testing.T) {
 		flags []string
 		want  string
 	}{
-		"no call":          {always(model.Say("I would rather not.")), nil, "did not call the Workflow tool in 4 tries; it said: I would rather not."},
-		"only other tools": {always(model.Use("Read", model.Object{"file_path": "README.md"})), nil, "did not call the Workflow tool"},
+		"no call":          {always(model.Say("I would rather not.")), nil, "made no valid call of the Workflow tool in 4 tries; it said: I would rather not."},
+		"only other tools": {always(model.Use("Read", model.Object{"file_path": "README.md"})), nil, "made no valid call of the Workflow tool"},
 		"an API error":     {always(model.Die("no credit left")), nil, "no credit left"},
 		"a bad key":        {always(model.Reply{Status: 401, Text: "invalid x-api-key"}), nil, "not signed in"},
 		"a rule that asks": {nil, []string{"--settings", `{"permissions": {"ask": ["Workflow"]}}`}, "refused the launch"},

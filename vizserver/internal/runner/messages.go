@@ -50,7 +50,7 @@ func (a *attempt) withComplaints(text string) string {
 }
 
 func (a *attempt) describeNoCall() string {
-	text := fmt.Sprintf("nothing was launched, as the model did not call the Workflow tool in %d tries", mostReplies)
+	text := fmt.Sprintf("nothing was launched, as the model made no valid call of the Workflow tool in %d tries", mostReplies)
 	if a.lastWords != "" {
 		text += "; it said: " + quote(a.lastWords)
 	}
