@@ -61,7 +61,8 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		args = append(slices.Clone(args[1:]), "--"+args[0])
 	}
 	// --version is not registered as a flag: every flag is also a variable, and build scripts often set CWVIZ_VERSION.
-	if slices.Contains(args, "--version") {
+	// After "--" it is a flag for Claude Code.
+	if at := slices.Index(args, "--version"); at >= 0 && !slices.Contains(args[:at], "--") {
 		fmt.Fprintln(stdout, root.Name, version.String())
 		return 0
 	}

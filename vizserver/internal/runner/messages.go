@@ -237,7 +237,11 @@ func (s *supervisor) handleReply(reply gjson.Result) {
 
 // handleTurnEnd is called for a turn that launched nothing.
 func (s *supervisor) handleTurnEnd(result gjson.Result) {
-	said := quote(cmp.Or(textOf(result.Get("errors")), result.Get("result").Str, result.Get("subtype").Str))
+	reason := result.Get("subtype").Str
+	if reason == "success" {
+		reason = "its turn ended with no reply from the model"
+	}
+	said := quote(cmp.Or(textOf(result.Get("errors")), result.Get("result").Str, reason))
 	switch a := &s.attempt; {
 	case result.Get("is_error").Bool(), len(a.replies) == 0:
 		s.fail("Claude Code launched nothing: " + said)

@@ -63,6 +63,9 @@ func (o *Old) Apply(request *api.RewindRequest, change rewind.Change, plan *rewi
 	if plan.Ending == nil {
 		o.addFirst(&shown, plan.First)
 		shown.Cost = o.estimate(&shown, work)
+		if request.Script != "" {
+			shown.Warnings = append(shown.Warnings, "The list and the cost of what runs again are those of the old steps. The edited script may call fewer, or more.")
+		}
 	}
 	if err := o.addEnding(&shown, request, plan.Ending); err != nil {
 		return nil, shown, err
