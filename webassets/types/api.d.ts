@@ -822,6 +822,7 @@ type RewindRequest = {
   from?: Array<string>;
   failed?: boolean;
   note?: string;
+  drop_note?: boolean;
   result?: string;
   script?: string;
   args?: RawMessage;
