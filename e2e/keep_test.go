@@ -131,11 +131,11 @@ func TestAKeptRewindNeedsNothingElseAndIsForgottenWhole(t *testing.T) {
 	second := r.rewind(first, reused, "--from", "sum it").ID
 	aboutTheCopy := regexp.MustCompile(`,"kept":true|,"revision":\d+|"exported_at":\d+`)
 	views := func() string {
-		said := r.MustRun("cwviz-serve", "compare", first, second, "--json") + r.MustRun("cwviz-serve", "rewind", second, "--from", "sum it", "--dry-run")
+		said := []string{r.MustRun("cwviz-serve", "compare", first, second, "--json"), r.MustRun("cwviz-serve", "rewind", second, "--from", "sum it", "--dry-run")}
 		for _, id := range []string{first, second} {
-			said += r.MustRun("cwviz-serve", "export", id, "--format", "json", "--transcripts", "--output", "-")
+			said = append(said, r.MustRun("cwviz-serve", "export", id, "--format", "json", "--transcripts", "--output", "-"))
 		}
-		return aboutTheCopy.ReplaceAllString(said, "")
+		return aboutTheCopy.ReplaceAllString(strings.Join(said, ""), "")
 	}
 	r.MustRun("cwviz-serve", "keep", first)
 	r.MustRun("cwviz-serve", "keep", second)
