@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/matryer/is"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -146,8 +148,17 @@ func TestRealClientPutsAGateToItsUser(t *testing.T) {
 	p.enter(strings.Join(harness.ClaudeEnv(api), " ") + " " + harness.Claude(t) + " --allowedTools mcp__cwviz --permission-mode default --mcp-config " + w.WriteFile("mcp.json", cwvizMCP) + " -- Ask")
 	press := func(key, then string) {
 		t.Helper()
-		p.do("send-keys", key)
-		awaitText(t, p.screen, then)
+		// Claude Code's dialog sometimes drops a key, so one that has had no effect is pressed again.
+		const effectWithin = 5 * time.Second
+		var pressed time.Time
+		wanted := regexp.MustCompile(then)
+		awaitText(t, func() string {
+			if pressed.IsZero() || time.Since(pressed) > effectWithin && !wanted.MatchString(p.screen()) {
+				p.do("send-keys", key)
+				pressed = time.Now()
+			}
+			return p.screen()
+		}, then)
 	}
 	awaitText(t, p.screen, `\(1/2, Accept for more\):\n +Read\(file_path: "/deep/[a-z/]+\n +[a-z/]+\n`)
 	press("Left", `❯ Accept`)
