@@ -93,6 +93,7 @@ func TestPageDrawsWhatARealAgentDid(t *testing.T) {
 	is.True(!harness.Eval[bool](tab.Page, `performance.getEntriesByType('resource').some(({name}) => name.endsWith('/last.js'))`))
 	tab = scene.open(id, "&step=0")
 	tab.shows(".markdown table")
+	is.True(harness.Eval[bool](tab.Page, `document.querySelector('script[src$="/last.js"]').integrity.startsWith('sha256-')`))
 	tab.isAccessible("a transcript")
 	tab.Type("w")
 	tab.WaitFor(`document.querySelector('.drawer').offsetWidth > 640`)

@@ -85,6 +85,11 @@ func exportHead() (string, error) {
 
 // hashSource names inline code in a policy. A browser hashes it after turning CRLF, as in a Windows checkout, into LF.
 func hashSource(code []byte) string {
-	sum := sha256.Sum256(bytes.ReplaceAll(code, []byte("\r\n"), []byte("\n")))
-	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+	return "'" + hashOf(bytes.ReplaceAll(code, []byte("\r\n"), []byte("\n"))) + "'"
+}
+
+// hashOf returns a hash as browsers take it, in a policy or as a script's integrity.
+func hashOf(code []byte) string {
+	sum := sha256.Sum256(code)
+	return "sha256-" + base64.StdEncoding.EncodeToString(sum[:])
 }

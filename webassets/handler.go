@@ -17,7 +17,8 @@ const servedPolicy = basePolicy + "; script-src 'self'; style-src 'self'; connec
 // The first script is a classic one, which waits for neither the style sheet nor the rest of the page.
 const servedHead = `<script src="/static/first.js"></script>
 <link rel="stylesheet" href="/static/page.css">
-<script type="module" src="/static/page.js"></script>`
+<script type="module" src="/static/page.js"></script>
+<meta name="last-script" content="%s">`
 
 // Handler serves the page at / and its files under /static/. Neither holds run data, so neither needs the token.
 func Handler() http.Handler {
@@ -54,7 +55,8 @@ var errNoRoute = errors.New("no such page file")
 func content(route string) ([]byte, error) {
 	switch route {
 	case "/":
-		return fmt.Appendf(nil, documentStart+documentEnd, servedHead), nil
+		last, err := script(2)
+		return fmt.Appendf(nil, documentStart+documentEnd, fmt.Sprintf(servedHead, hashOf(last))), err
 	case "/static/first.js":
 		return script(0)
 	case "/static/page.js":

@@ -1,4 +1,5 @@
 import { createStore } from '../lib/store.js';
+import { connection } from './connection.js';
 import { exported } from './exported.js';
 
 /**
@@ -17,9 +18,18 @@ import { exported } from './exported.js';
 /** Null until the page's last script has run. */
 export const markdownParser = createStore(/** @type {((text: string) => MarkdownToken[]) | null} */ (null));
 
-const LAST_SCRIPT = '/static/last.js';
+/** @type {Promise<unknown> | undefined} */
+let lastScript;
+
+/** Runs the page's last script, but only if it has the hash that came with the page: another program may have the port by now. */
+function addLastScript() {
+  const integrity = document.querySelector('meta[name=last-script]')?.getAttribute('content');
+  return new Promise((done) => document.head.append(Object.assign(document.createElement('script'), {
+    type: 'module', src: '/static/last.js', integrity, onload: done, onerror: done,
+  })));
+}
 
 /** Fetches the parser, which an export has inline. Without it, Markdown shows as the text that it is. */
 export async function loadMarkdown() {
-  if (!markdownParser.get() && !exported) await import(LAST_SCRIPT).catch(() => {});
+  if (!markdownParser.get() && !exported && !connection.get().lostAt) await (lastScript ??= addLastScript());
 }
