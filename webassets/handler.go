@@ -17,8 +17,7 @@ const servedPolicy = basePolicy + "; script-src 'self'; style-src 'self'; connec
 // The first script is a classic one, which waits for neither the style sheet nor the rest of the page.
 const servedHead = `<script src="/static/first.js"></script>
 <link rel="stylesheet" href="/static/page.css">
-<script type="module" src="/static/page.js"></script>
-<meta name="last-script" content="%s">`
+<script type="module" src="/static/page.js"></script>`
 
 // Handler serves the page at / and its files under /static/. Neither holds run data, so neither needs the token.
 func Handler() http.Handler {
@@ -55,10 +54,9 @@ var errNoRoute = errors.New("no such page file")
 func content(route string) ([]byte, error) {
 	switch route {
 	case "/":
-		last, err := script(2)
-		return fmt.Appendf(nil, documentStart+documentEnd, fmt.Sprintf(servedHead, hashOf(last))), err
+		return fmt.Appendf(nil, documentStart+documentEnd, servedHead), nil
 	case "/static/first.js":
-		return script(0)
+		return firstScript()
 	case "/static/page.js":
 		return script(1)
 	case "/static/last.js":
@@ -73,6 +71,16 @@ func content(route string) ([]byte, error) {
 		return nil, errNoRoute
 	}
 	return body, nil
+}
+
+// firstScript also tells the page the hash of the last one. In the HTML, that would make the server's first answer wait
+// until the scripts are joined.
+func firstScript() ([]byte, error) {
+	linked, err := scripts()
+	if err != nil {
+		return nil, err
+	}
+	return fmt.Appendf(nil, "%s\ndocument.documentElement.dataset.lastScript = %q;\n", linked[0], hashOf(linked[2])), nil
 }
 
 // cacheControl keeps an address with a query, which may hold the token, out of the browser's disk cache.

@@ -23,7 +23,7 @@ let lastScript;
 
 /** Runs the page's last script, but only if it has the hash that came with the page: another program may have the port by now. */
 function addLastScript() {
-  const integrity = document.querySelector('meta[name=last-script]')?.getAttribute('content');
+  const integrity = document.documentElement.dataset.lastScript;
   return new Promise((done) => document.head.append(Object.assign(document.createElement('script'), {
     type: 'module', src: '/static/last.js', integrity, onload: done, onerror: done,
   })));
