@@ -35,11 +35,7 @@ Examples:
 }
 
 func (a *app) files(ctx context.Context, name string, query transcript.ChangesQuery, asJSON bool) error {
-	runs, f, err := a.readingHub()
-	if err != nil {
-		return err
-	}
-	found, err := a.findRun(runs, name, f)
+	found, err := a.readRun(name)
 	if err != nil {
 		return err
 	}

@@ -28,6 +28,15 @@ func (a *app) findRun(runs *hub.Hub, name string, f folders) (*hub.Run, error) {
 	return found, err
 }
 
+// readRun is findRun for a command that needs nothing but that one run.
+func (a *app) readRun(name string) (*hub.Run, error) {
+	runs, f, err := a.readingHub()
+	if err != nil {
+		return nil, err
+	}
+	return a.findRun(runs, name, f)
+}
+
 // findOwnRun is findRun for a command that acts on the run, or whose exit code says how it went. There, "last" must
 // not fall back on another project's run.
 func findOwnRun(runs *hub.Hub, name, verb string, f folders) (*hub.Run, error) {

@@ -31,11 +31,7 @@ Examples:
 			if err := exactly(1, args, "RUN"); err != nil {
 				return err
 			}
-			runs, f, err := a.readingHub()
-			if err != nil {
-				return err
-			}
-			found, err := a.findRun(runs, args[0], f)
+			found, err := a.readRun(args[0])
 			if err != nil {
 				return err
 			}
